@@ -1,0 +1,9 @@
+//! `fivefold analyse`.
+
+/// Find the best moves in a position
+#[derive(Debug, clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<()> {
+    anyhow::bail!("this command is not built yet")
+}

@@ -1,0 +1,9 @@
+//! `fivefold convert`.
+
+/// Convert a game file to another format
+#[derive(Debug, clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<()> {
+    anyhow::bail!("this command is not built yet")
+}

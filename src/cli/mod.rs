@@ -1,0 +1,93 @@
+//! The commands. Only this module touches the process's own streams and exit status.
+
+mod analyse;
+mod bench;
+mod book;
+mod convert;
+mod matches;
+mod openings;
+mod options;
+mod output;
+mod play;
+mod queens;
+mod review;
+mod route;
+mod serve;
+mod show;
+mod solve;
+mod tour;
+mod verify;
+
+use std::io::{self, ErrorKind, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// A gomoku and renju engine, match runner and N-queens counter.
+///
+/// With no command, it is the engine itself, and speaks Gomocup, Yixin or UCI on standard input and output.
+#[derive(Debug, Parser)]
+#[command(name = "fivefold", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    Queens(queens::Args),
+    Match(matches::Args),
+    Show(show::Args),
+    Convert(convert::Args),
+    Review(review::Args),
+    Play(play::Args),
+    Tour(tour::Args),
+    Route(route::Args),
+    Solve(solve::Args),
+    Verify(verify::Args),
+    Book(book::Args),
+    Openings(openings::Args),
+    Analyse(analyse::Args),
+    Bench(bench::Args),
+}
+
+/// Runs `fivefold`.
+pub fn main() -> ExitCode {
+    exit_status(match Arguments::parse().command {
+        None => serve::run(),
+        Some(Command::Queens(args)) => queens::run(args),
+        Some(Command::Match(args)) => matches::run(args),
+        Some(Command::Show(args)) => show::run(args),
+        Some(Command::Convert(args)) => convert::run(args),
+        Some(Command::Review(args)) => review::run(args),
+        Some(Command::Play(args)) => play::run(args),
+        Some(Command::Tour(args)) => tour::run(args),
+        Some(Command::Route(args)) => route::run(args),
+        Some(Command::Solve(args)) => solve::run(args),
+        Some(Command::Verify(args)) => verify::run(args),
+        Some(Command::Book(args)) => book::run(args),
+        Some(Command::Openings(args)) => openings::run(args),
+        Some(Command::Analyse(args)) => analyse::run(args),
+        Some(Command::Bench(args)) => bench::run(args),
+    })
+}
+
+/// Runs `pbrain-fivefold`. It ignores its arguments, since some GUIs pass flags meant for other engines.
+pub fn engine_main() -> ExitCode {
+    exit_status(serve::run())
+}
+
+fn exit_status(result: anyhow::Result<()>) -> ExitCode {
+    match result {
+        Err(error) if !is_closed_pipe(&error) => {
+            // If stderr is closed too, the status is all that can be reported.
+            let _ = writeln!(io::stderr(), "error: {error:#}");
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+}

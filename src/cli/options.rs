@@ -1,0 +1,57 @@
+//! Options that mean the same in every command.
+
+use std::num::NonZeroUsize;
+use std::thread;
+use std::time::Duration;
+
+use crate::game::Rule;
+use crate::grid::Size;
+
+/// The game to play. Each is optional so that a game file can supply it.
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct BoardOptions {
+    /// freestyle, standard, renju, caro or caro-overline [default: freestyle]
+    #[arg(long)]
+    pub rule: Option<Rule>,
+    /// A side from 5 to 22, or WIDTHxHEIGHT [default: 15]
+    #[arg(long)]
+    pub size: Option<Size>,
+}
+
+impl BoardOptions {
+    pub fn rule(self) -> Rule {
+        self.rule.unwrap_or_default()
+    }
+
+    pub fn size(self) -> Size {
+        self.size.unwrap_or_default()
+    }
+}
+
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct ThreadOptions {
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl ThreadOptions {
+    pub fn count(self) -> usize {
+        self.threads.map_or_else(|| thread::available_parallelism().map_or(1, NonZeroUsize::get), usize::from)
+    }
+
+    pub fn pool(self) -> Result<rayon::ThreadPool, rayon::ThreadPoolBuildError> {
+        rayon::ThreadPoolBuilder::new().num_threads(self.count()).build()
+    }
+}
+
+/// Reads a time such as `500ms`, `2s` or `1h`.
+pub fn parse_time(text: &str) -> Result<Duration, String> {
+    humantime::parse_duration(text).map_err(|_| "write a time with its unit, like 500ms, 2s or 1h".to_owned())
+}
+
+/// Reads an amount of memory such as `64MiB`, `2G` or `350MB`, as bytes.
+pub fn parse_bytes(text: &str) -> Result<u64, String> {
+    let bytes = text.parse::<bytesize::ByteSize>();
+    bytes.map(|bytes| bytes.as_u64()).map_err(|_| "write an amount of memory like 64MiB or 2GiB".to_owned())
+}

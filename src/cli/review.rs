@@ -1,0 +1,9 @@
+//! `fivefold review`.
+
+/// Score every move of a game
+#[derive(Debug, clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<()> {
+    anyhow::bail!("this command is not built yet")
+}

@@ -1,0 +1,9 @@
+//! `fivefold solve`.
+
+/// Prove a win
+#[derive(Debug, clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<()> {
+    anyhow::bail!("this command is not built yet")
+}

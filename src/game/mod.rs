@@ -1,0 +1,16 @@
+//! The rules of gomoku, renju and caro, written for clarity and not for speed.
+//!
+//! Referees and proof checkers rely on this module alone, and the engine's fast board is tested against it.
+//! What is legal and what wins depends on where the stones are, never on the order in which they came.
+
+mod colour;
+mod judge;
+mod position;
+mod rule;
+#[doc(hidden)]
+pub mod zobrist;
+
+pub use colour::{ByColour, Colour};
+pub use judge::Foul;
+pub use position::{Content, IllegalMove, Outcome, Position, Stone};
+pub use rule::{Rule, RuleError};

@@ -1,0 +1,240 @@
+//! A board with stones on it, a rule, and a side to move.
+
+use std::fmt;
+
+use thiserror::Error;
+
+use super::judge::Trial;
+use super::{Colour, Foul, Rule};
+use crate::grid::{Point, Size, diagram};
+
+/// What stands on a point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Content {
+    /// Nothing.
+    Empty,
+    /// A stone.
+    Stone(Colour),
+    /// A dead point, which acts like the edge of the board.
+    Wall,
+}
+
+/// A stone on the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Stone {
+    /// Where it stands.
+    pub point: Point,
+    /// Whose it is.
+    pub colour: Colour,
+}
+
+/// How a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// This side won.
+    Win(Colour),
+    /// Nobody won.
+    Draw,
+}
+
+/// Why a stone cannot go on a point. Each case holds the point's name.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum IllegalMove {
+    /// The point is outside the board.
+    #[error("{0} is off the board")]
+    OffBoard(String),
+    /// A stone or a wall is there.
+    #[error("{0} is occupied")]
+    Occupied(String),
+    /// Renju forbids the point to Black.
+    #[error("{0} is forbidden to Black: {1}")]
+    Forbidden(String, Foul),
+}
+
+/// A game in progress, or any set-up of stones.
+///
+/// ```
+/// use fivefold::game::{Colour, Outcome, Position, Rule};
+/// use fivefold::grid::Size;
+///
+/// let size = Size::square(15)?;
+/// let mut position = Position::from_moves(size, Rule::Renju, &size.parse_points("h8a1i8a3j8a5k8a7")?)?;
+/// position.play(size.parse_point("l8")?)?;
+/// assert_eq!(position.outcome(), Some(Outcome::Win(Colour::Black)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Position {
+    size: Size,
+    rule: Rule,
+    turn: Colour,
+    contents: Vec<Content>,
+    stones: Vec<Stone>,
+}
+
+impl Position {
+    /// An empty board with Black to move.
+    pub fn new(size: Size, rule: Rule) -> Self {
+        let contents = vec![Content::Empty; size.area()];
+        Self { size, rule, turn: Colour::Black, contents, stones: Vec::new() }
+    }
+
+    /// The position after alternating `moves`, Black's first. A foul or a five among them is let pass.
+    pub fn from_moves(size: Size, rule: Rule, moves: &[Point]) -> Result<Self, IllegalMove> {
+        let mut position = Self::new(size, rule);
+        moves.iter().try_for_each(|&point| position.place(point, position.turn))?;
+        Ok(position)
+    }
+
+    /// The size of the board.
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// The rule in force.
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// Changes the rule, and keeps the stones.
+    pub fn set_rule(&mut self, rule: Rule) {
+        self.rule = rule;
+    }
+
+    /// The side to move.
+    pub fn turn(&self) -> Colour {
+        self.turn
+    }
+
+    /// Gives the move to `colour`.
+    pub fn set_turn(&mut self, colour: Colour) {
+        self.turn = colour;
+    }
+
+    /// What stands on `point`. Everything off the board is wall.
+    pub fn content(&self, point: Point) -> Content {
+        if self.size.contains(point) { self.contents[self.size.index(point)] } else { Content::Wall }
+    }
+
+    /// The stones, oldest first.
+    pub fn stones(&self) -> &[Stone] {
+        &self.stones
+    }
+
+    /// The points with nothing on them.
+    pub fn empty_points(&self) -> impl Iterator<Item = Point> {
+        self.size.points().filter(|&point| self.content(point) == Content::Empty)
+    }
+
+    /// The points on which the side to move may play.
+    pub fn legal_moves(&self) -> impl Iterator<Item = Point> {
+        self.empty_points().filter(|&point| self.check(point).is_ok())
+    }
+
+    /// May the side to move play on `point`? A five already on the board does not prevent it.
+    pub fn check(&self, point: Point) -> Result<(), IllegalMove> {
+        self.check_empty(point)?;
+        match Trial::new(self, point, self.turn).foul() {
+            Some(foul) => Err(IllegalMove::Forbidden(self.size.name(point), foul)),
+            None => Ok(()),
+        }
+    }
+
+    /// Plays a move that [`check`](Self::check) allows.
+    pub fn play(&mut self, point: Point) -> Result<(), IllegalMove> {
+        self.check(point)?;
+        self.place(point, self.turn)
+    }
+
+    /// Puts a stone of either colour on any empty point, even a forbidden one. The other side is then to move.
+    pub fn place(&mut self, point: Point, colour: Colour) -> Result<(), IllegalMove> {
+        self.check_empty(point)?;
+        self.contents[self.size.index(point)] = Content::Stone(colour);
+        self.stones.push(Stone { point, colour });
+        self.turn = !colour;
+        Ok(())
+    }
+
+    /// Makes an empty point dead.
+    pub fn place_wall(&mut self, point: Point) -> Result<(), IllegalMove> {
+        self.check_empty(point)?;
+        self.contents[self.size.index(point)] = Content::Wall;
+        Ok(())
+    }
+
+    /// Takes back the newest stone, and gives the move to its owner.
+    pub fn undo(&mut self) -> Option<Stone> {
+        self.remove(self.stones.last()?.point)
+    }
+
+    /// Takes back the stone on `point`, and gives the move to its owner.
+    pub fn remove(&mut self, point: Point) -> Option<Stone> {
+        let stone = self.stones.remove(self.stones.iter().rposition(|stone| stone.point == point)?);
+        self.contents[self.size.index(point)] = Content::Empty;
+        self.turn = stone.colour;
+        Some(stone)
+    }
+
+    /// Is `point` empty, and would a stone of `colour` win there?
+    pub fn would_win(&self, point: Point, colour: Colour) -> bool {
+        self.content(point) == Content::Empty && Trial::new(self, point, colour).wins()
+    }
+
+    /// The foul that Black would commit on the empty `point`, whoever is to move. Only renju has fouls.
+    pub fn foul(&self, point: Point) -> Option<Foul> {
+        if self.content(point) == Content::Empty {
+            Trial::new(self, point, Colour::Black).foul()
+        } else {
+            None
+        }
+    }
+
+    /// The points on which Black would commit a foul.
+    pub fn forbidden_points(&self) -> impl Iterator<Item = Point> {
+        self.size.points().filter(|&point| self.foul(point).is_some())
+    }
+
+    /// A winning row on the board, with its owner.
+    pub fn winning_row(&self) -> Option<(Colour, Vec<Point>)> {
+        self.size.points().find_map(|point| match self.content(point) {
+            Content::Stone(colour) => Some((colour, Trial::new(self, point, colour).winning_row()?)),
+            _ => None,
+        })
+    }
+
+    /// A win if a winning row is on the board, a draw if the board is full, and otherwise `None`.
+    pub fn outcome(&self) -> Option<Outcome> {
+        match self.winning_row() {
+            Some((colour, _)) => Some(Outcome::Win(colour)),
+            None => self.empty_points().next().is_none().then_some(Outcome::Draw),
+        }
+    }
+
+    fn check_empty(&self, point: Point) -> Result<(), IllegalMove> {
+        if !self.size.contains(point) {
+            Err(IllegalMove::OffBoard(point.to_string()))
+        } else if self.content(point) != Content::Empty {
+            Err(IllegalMove::Occupied(self.size.name(point)))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// A diagram: `X` is Black, `O` is White, `#` is a wall, `!` is forbidden, and the newest stone has brackets.
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let newest = self.stones.last().map(|stone| stone.point);
+        f.write_str(&diagram(self.size.width(), self.size.height(), 3, |point| {
+            let symbol = match self.content(point) {
+                Content::Stone(Colour::Black) => 'X',
+                Content::Stone(Colour::White) => 'O',
+                Content::Wall => '#',
+                Content::Empty if self.foul(point).is_some() => '!',
+                Content::Empty => '.',
+            };
+            if newest == Some(point) { format!("[{symbol}]") } else { format!(" {symbol} ") }
+        }))
+    }
+}

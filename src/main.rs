@@ -1,0 +1,5 @@
+//! The `fivefold` command.
+
+fn main() -> std::process::ExitCode {
+    fivefold::cli::main()
+}

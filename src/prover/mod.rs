@@ -1,0 +1,1 @@
+//! Exact threat search.
