@@ -1,1 +1,15 @@
-//! Files that survive crashes.
+//! Files that survive crashes, and work that is shared between machines.
+//!
+//! Nothing here knows what the bytes mean. A file is either replaced whole ([`replace_file`], usually with
+//! [`seal`]ed contents) or only ever added to ([`Journal`]), so a crash never costs what was already saved.
+
+mod frame;
+mod journal;
+mod replace;
+mod sealed;
+mod shard;
+
+pub use journal::{Journal, JournalContents, JournalError, JournalFault};
+pub use replace::replace_file;
+pub use sealed::{Format, SealError, Unsealed, seal, unseal};
+pub use shard::{Shard, ShardError};
