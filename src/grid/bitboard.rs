@@ -106,6 +106,12 @@ impl<const WORDS: usize> Bitboard<WORDS> {
         self.0.iter().fold(0, |any, word| any | word) == 0
     }
 
+    /// Are there two cells or more? This is quicker than counting where the CPU has no instruction for it.
+    pub fn has_several(&self) -> bool {
+        let merged = self.0.iter().fold(0, |any, word| any | word);
+        merged & merged.wrapping_sub(1) != 0 || self.0.iter().filter(|&&word| word != 0).count() > 1
+    }
+
     pub fn len(&self) -> usize {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
@@ -228,7 +234,7 @@ mod tests {
             assert!((x | y).into_iter().eq(&a | &b));
             assert!((x & y).into_iter().eq(&a & &b));
             assert!((x - y).into_iter().eq(&a - &b));
-            assert_eq!((x.len(), x.is_empty()), (a.len(), a.is_empty()));
+            assert_eq!((x.len(), x.is_empty(), x.has_several()), (a.len(), a.is_empty(), a.len() > 1));
         }
         assert!(size.points().all(|point| Bitboard::<WORDS>::point(Bitboard::<WORDS>::cell(point)) == point));
     }

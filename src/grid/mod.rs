@@ -1,5 +1,6 @@
 //! Rectangular boards: points and their names, sets of points, and text diagrams.
 
+#[doc(hidden)]
 mod bitboard;
 mod diagram;
 mod point;
