@@ -14,7 +14,18 @@ pub mod record;
 
 pub mod proof;
 
+#[doc(hidden)]
+pub mod threats;
+
 pub mod prover;
+
+#[doc(hidden)]
+pub mod eval;
+
+#[doc(hidden)]
+pub mod search;
+
+pub mod engine;
 
 #[doc(hidden)]
 pub mod book;

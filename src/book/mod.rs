@@ -1,1 +1,5 @@
-//! The opening book.
+//! Openings.
+
+mod balance;
+
+pub use balance::balanced_opening;

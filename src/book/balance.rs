@@ -1,0 +1,71 @@
+//! Random openings that favour neither side.
+
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use crate::engine::{Engine, Limits};
+use crate::game::{Position, Rule};
+use crate::grid::{Point, Size};
+
+const STONES: std::ops::RangeInclusive<usize> = 3..=7;
+/// How far the stones stray from the middle of their cluster.
+const SPREAD: std::ops::RangeInclusive<i32> = 2..=4;
+/// Ever longer searches, each with the largest score that it lets through. Most candidates fail the first.
+const SIEVES: [(u64, i32); 3] = [(256, 250), (1500, 160), (6000, 120)];
+/// After this many candidates the best so far is taken, as some boards have no balanced opening.
+const MOST_CANDIDATES: usize = 200;
+
+/// The moves of an opening that a short search finds roughly even. The same `seed` gives the same opening.
+///
+/// Its stones form a cluster anywhere on the board, edges and corners included.
+pub fn balanced_opening(size: Size, rule: Rule, seed: u64) -> Vec<Point> {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let mut engine = Engine::new();
+    let mut best = (None, Vec::new());
+    for _ in 0..MOST_CANDIDATES {
+        let position = random_cluster(size, rule, &mut random);
+        let is_even = |&&(nodes, tolerance): &&(u64, i32)| {
+            let report = engine.search(&position, &Limits::nodes(nodes));
+            report.is_some_and(|report| report.score().points().abs() <= tolerance)
+        };
+        let passed = Some(SIEVES.iter().take_while(is_even).count());
+        if passed > best.0 {
+            best = (passed, position.stones().iter().map(|stone| stone.point).collect());
+        }
+        if passed == Some(SIEVES.len()) {
+            break;
+        }
+    }
+    best.1
+}
+
+fn random_cluster(size: Size, rule: Rule, random: &mut impl Rng) -> Position {
+    let mut position = Position::new(size, rule);
+    let (stones, spread) = (random.random_range(STONES), random.random_range(SPREAD));
+    let middle = [size.width(), size.height()].map(|side| random.random_range(1..i32::from(side) - 1));
+    while position.stones().len() < stones {
+        let [x, y] = middle.map(|middle| middle + random.random_range(-spread..=spread));
+        if let Some(point) = size.point(x, y).filter(|&point| position.check(point).is_ok()) {
+            position.play(point).expect("the move was checked");
+        }
+    }
+    position
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn openings_are_legal_varied_and_repeatable() {
+        for (rule, size) in Rule::ALL.into_iter().zip(["15", "5", "15", "22x6", "20"]) {
+            let size = size.parse().unwrap();
+            let opening = balanced_opening(size, rule, 1);
+            let mut position = Position::new(size, rule);
+            assert_eq!(opening.iter().try_for_each(|&point| position.play(point)), Ok(()));
+            assert!(STONES.contains(&opening.len()));
+            assert_eq!(opening, balanced_opening(size, rule, 1));
+            assert_ne!(opening, balanced_opening(size, rule, 2));
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! The engine, as every front end sees it: give it a position and limits, and get its best moves.
+//!
+//! ```
+//! use fivefold::engine::{Engine, Limits};
+//! use fivefold::game::{Position, Rule};
+//! use fivefold::grid::Size;
+//!
+//! let size = Size::square(15)?;
+//! let position = Position::from_moves(size, Rule::Freestyle, &size.parse_points("h8g8i8a1j8a3k8")?)?;
+//! let report = Engine::new().search(&position, &Limits::nodes(10_000)).expect("the board is not full");
+//! assert_eq!(size.name(report.best()), "l8");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod strength;
+
+use std::sync::Arc;
+
+use crate::eval::Weights;
+use crate::game::Position;
+use crate::search::{self, Budget, Job, Table};
+
+pub use crate::eval::Score;
+pub use crate::search::{Clock, Limits, Line, Progress, Report, Stop};
+pub use strength::{Strength, StrengthError};
+
+/// A generous guess at one thread's speed, which turns a time into a size of table.
+const NODES_PER_MILLISECOND: u64 = 2000;
+const TABLE_BYTES_PER_NODE: u64 = 16;
+const SMALLEST_TABLE: u64 = 1 << 16;
+
+/// A player that remembers what it has searched from one move to the next.
+pub struct Engine {
+    table: Table,
+    /// The size that `table` was asked to have.
+    table_bytes: usize,
+    table_limit: usize,
+    threads: usize,
+    strength: Strength,
+    seed: u64,
+    weights: Arc<Weights>,
+}
+
+impl Engine {
+    /// The most memory that the table takes, until [`set_table_limit`](Self::set_table_limit) says otherwise.
+    pub const DEFAULT_TABLE_LIMIT: usize = 256 << 20;
+    /// The most threads that a search uses.
+    pub const MAX_THREADS: usize = 256;
+
+    /// An engine with one thread, at full strength.
+    pub fn new() -> Self {
+        Self {
+            table: Table::new(0),
+            table_bytes: 0,
+            table_limit: Self::DEFAULT_TABLE_LIMIT,
+            threads: 1,
+            strength: Strength::FULL,
+            seed: 0,
+            weights: Weights::embedded(),
+        }
+    }
+
+    /// Bounds the transposition table, in bytes. It grows only as far as the searches can use it.
+    pub fn set_table_limit(&mut self, bytes: usize) {
+        self.table_limit = bytes;
+        if self.table_bytes > bytes {
+            self.clear();
+        }
+    }
+
+    /// Sets the number of threads, from 1 to [`MAX_THREADS`](Self::MAX_THREADS).
+    pub fn set_threads(&mut self, threads: usize) {
+        self.threads = threads.clamp(1, Self::MAX_THREADS);
+    }
+
+    /// Weakens the engine, or restores its strength.
+    pub fn set_strength(&mut self, strength: Strength) {
+        self.strength = strength;
+    }
+
+    /// Seeds the mistakes of a weakened engine.
+    pub fn set_seed(&mut self, seed: u64) {
+        self.seed = seed;
+    }
+
+    #[doc(hidden)]
+    pub fn set_weights(&mut self, weights: Arc<Weights>) {
+        self.weights = weights;
+        self.clear();
+    }
+
+    /// Forgets all earlier searches.
+    pub fn clear(&mut self) {
+        (self.table, self.table_bytes) = (Table::new(0), 0);
+    }
+
+    /// The share of the table that is in use, in thousandths.
+    pub fn table_permille_used(&self) -> usize {
+        self.table.permille_used()
+    }
+
+    /// Searches until a limit is reached. There is no report only if the board is full.
+    ///
+    /// The move is legal, unless renju forbids every empty point.
+    pub fn search(&mut self, position: &Position, limits: &Limits) -> Option<Report> {
+        self.search_with(position, limits, &Stop::new(), |_| {})
+    }
+
+    /// As [`search`](Self::search), but another thread can `stop` it, and it tells its `progress` on this thread.
+    pub fn search_with(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        stop: &Stop,
+        mut progress: impl FnMut(Progress<'_>),
+    ) -> Option<Report> {
+        let mut weakened = self.strength.weaken(limits);
+        weakened.started.get_or_insert_with(std::time::Instant::now);
+        self.prepare_table(&weakened);
+        let (table, weights, threads) = (&self.table, &*self.weights, self.threads);
+        let mut report = search::search(
+            Job { position, limits: &weakened, stop, table, weights, threads },
+            &mut progress,
+        )?;
+        self.strength.choose(&mut report, position, self.seed);
+        report.lines.truncate(limits.lines.max(1));
+        Some(report)
+    }
+
+    /// A table no larger than the search can fill stays in the CPU's caches, and has few pages to fault in.
+    fn prepare_table(&mut self, limits: &Limits) {
+        let nodes_in_time = Budget::of(limits).map(|budget| {
+            let milliseconds = u64::try_from(budget.deadline.as_millis()).unwrap_or(u64::MAX);
+            milliseconds.saturating_mul(NODES_PER_MILLISECOND * self.threads as u64)
+        });
+        let nodes = nodes_in_time.into_iter().chain(limits.nodes).min().unwrap_or(u64::MAX);
+        let useful =
+            nodes.saturating_mul(TABLE_BYTES_PER_NODE).max(SMALLEST_TABLE).checked_next_power_of_two();
+        let bytes =
+            useful.and_then(|bytes| usize::try_from(bytes).ok()).unwrap_or(usize::MAX).min(self.table_limit);
+        if bytes > self.table_bytes {
+            // The old table goes first, so that the two never count against a memory limit together.
+            self.clear();
+            (self.table, self.table_bytes) = (Table::new(bytes), bytes);
+        }
+        self.table.begin_search();
+    }
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,0 +1,103 @@
+//! The linear model: a few numbers for each combo, summed over the empty cells.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::game::{Colour, Rule};
+use crate::grid::Point;
+use crate::threats::{Combo, Pattern};
+
+/// Values are stored in fractions of a point, since hundreds of them are summed.
+pub const VALUE_UNITS_PER_POINT: i32 = 8;
+/// Policy weights are base-2 logarithms of odds, in these units.
+pub const LOGIT_UNITS_PER_BIT: i32 = 64;
+
+/// The distances along one axis that [`nearness`] tells apart.
+const DISTANCES: usize = 7;
+pub const NEARNESS_CLASSES: usize = DISTANCES * DISTANCES;
+
+/// A side under a rule. The same patterns are worth more in some roles than in others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Freestyle,
+    Standard,
+    RenjuBlack,
+    RenjuWhite,
+    Caro,
+}
+
+impl Role {
+    pub const COUNT: usize = 5;
+
+    pub fn of(rule: Rule, colour: Colour) -> Self {
+        match (rule, colour) {
+            (Rule::Freestyle, _) => Self::Freestyle,
+            (Rule::Standard, _) => Self::Standard,
+            (Rule::Renju, Colour::Black) => Self::RenjuBlack,
+            (Rule::Renju, Colour::White) => Self::RenjuWhite,
+            (Rule::Caro | Rule::CaroOverline, _) => Self::Caro,
+        }
+    }
+}
+
+/// What it means for a side to have one combo on a cell.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Entry {
+    /// Its worth to that side when it is to move, and when it is not.
+    pub value: [i16; 2],
+    /// The urge for that side to play there, and for its opponent.
+    pub urge: [i16; 2],
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Table {
+    pub entries: [[Entry; Combo::INDEX_LIMIT]; Role::COUNT],
+    /// The worth of being the side to move.
+    pub tempo: [i16; Role::COUNT],
+    /// The urge to play near the last move, and near the one before it.
+    pub nearness: [[i16; NEARNESS_CLASSES]; 2],
+}
+
+/// The class of the offset between two points, which is the same under every symmetry of the board.
+pub fn nearness(a: Point, b: Point) -> usize {
+    let [dx, dy] =
+        [a.x.abs_diff(b.x), a.y.abs_diff(b.y)].map(|distance| usize::from(distance).min(DISTANCES - 1));
+    dx.max(dy) * DISTANCES + dx.min(dy)
+}
+
+impl Table {
+    /// Rough weights set by reasoning alone, good enough to play the first games that training needs.
+    pub fn untrained() -> Box<Self> {
+        let mut table: Box<Self> = bytemuck::zeroed_box();
+        for (index, patterns) in Combo::all().enumerate() {
+            // Lines that cross are worth more than the same lines apart.
+            let [_, third, second, best] = patterns.map(promise);
+            let worth = best + second + third + (best * second + second * third) / 8.0;
+            let value = |factor: f32| (worth.min(150.0) * factor * VALUE_UNITS_PER_POINT as f32) as i16;
+            let urge = |factor: f32| (worth.sqrt() * factor * LOGIT_UNITS_PER_BIT as f32) as i16;
+            for entries in &mut table.entries {
+                entries[index] = Entry { value: [value(0.7), value(0.5)], urge: [urge(0.9), urge(0.65)] };
+            }
+        }
+        for (class, far) in (0..NEARNESS_CLASSES).map(|class| (class, (class / DISTANCES) as i16)) {
+            table.nearness[0][class] = -12 * far;
+            table.nearness[1][class] = -12 * far;
+        }
+        table
+    }
+}
+
+/// Roughly, the points that the chance to make `pattern` is worth.
+fn promise(pattern: Pattern) -> f32 {
+    match pattern {
+        Pattern::Dead | Pattern::One | Pattern::OpenOne | Pattern::Foul => 0.0,
+        Pattern::Two => 1.0,
+        Pattern::OpenTwo => 3.0,
+        Pattern::WideTwo => 4.0,
+        Pattern::WidestTwo | Pattern::Three => 5.0,
+        Pattern::OpenThree | Pattern::Four => 14.0,
+        Pattern::WideThree => 18.0,
+        Pattern::OpenFour | Pattern::Five => 30.0,
+    }
+}

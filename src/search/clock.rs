@@ -1,0 +1,99 @@
+//! How long to think.
+
+use std::time::Duration;
+
+use super::{Clock, Limits};
+
+/// Held back from every limit, for the pipe, the scheduler and the manager's own timer.
+const FIXED_RESERVE: Duration = Duration::from_millis(7);
+/// A further share is held back, up to a cap, as long searches meet longer hiccups.
+const RESERVE_SHARE: u32 = 25;
+const LARGEST_RESERVE: Duration = Duration::from_millis(250);
+/// The game clock is spread as if this many of our moves were left. Most games are decided by then.
+const EXPECTED_MOVES: u32 = 18;
+/// What each of those moves may lose to the manager, however quickly it is played.
+const OVERHEAD_PER_MOVE: Duration = Duration::from_millis(4);
+/// A hard move may take this many times its share.
+const LONGEST_OVERRUN: u32 = 3;
+
+/// The time for one move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Budget {
+    /// The search is cut off here.
+    pub deadline: Duration,
+    /// What an ordinary move should take. `None` if saving time gains nothing.
+    target: Option<Duration>,
+}
+
+impl Budget {
+    /// `None` if time is no limit.
+    pub fn of(limits: &Limits) -> Option<Self> {
+        let per_move = limits.move_time.map(less_reserve);
+        let Some(clock) = limits.clock else {
+            return per_move.map(|deadline| Self { deadline, target: None });
+        };
+        let share = share_of(clock);
+        let safe = less_reserve(if clock.moves_to_go == Some(1) { clock.left } else { clock.left / 2 });
+        let deadline = share.saturating_mul(LONGEST_OVERRUN).min(safe).min(per_move.unwrap_or(Duration::MAX));
+        Some(Self { deadline, target: (share < deadline).then_some(share) })
+    }
+
+    /// Is another iteration worth starting? `unrest` runs from 0 for a settled search to 1 for a troubled one.
+    pub(super) fn allows_iteration(self, elapsed: Duration, unrest: f64) -> bool {
+        elapsed < self.deadline
+            && self.target.is_none_or(|target| elapsed.as_secs_f64() < target.as_secs_f64() * (0.55 + unrest))
+    }
+}
+
+fn share_of(clock: Clock) -> Duration {
+    let moves = clock.moves_to_go.map_or(EXPECTED_MOVES, |moves| moves.clamp(1, EXPECTED_MOVES));
+    (clock.left / moves).saturating_add(clock.increment).saturating_sub(OVERHEAD_PER_MOVE)
+}
+
+fn less_reserve(time: Duration) -> Duration {
+    time.saturating_sub(FIXED_RESERVE + (time / RESERVE_SHARE).min(LARGEST_RESERVE))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ms(milliseconds: u64) -> Duration {
+        Duration::from_millis(milliseconds)
+    }
+
+    fn on_clock(left: Duration, increment: Duration, move_time: Option<Duration>) -> Budget {
+        Budget::of(&Limits { clock: Some(Clock::new(left, increment)), move_time, ..Limits::default() })
+            .unwrap()
+    }
+
+    #[test]
+    fn a_fixed_time_is_mostly_used() {
+        for time in [20, 250, 5000, 300_000].map(ms) {
+            for budget in
+                [Budget::of(&Limits::move_time(time)).unwrap(), on_clock(time * 100, ms(0), Some(time))]
+            {
+                assert!(budget.deadline < time - ms(5) && budget.deadline > time / 2);
+                assert!(budget.allows_iteration(budget.deadline - ms(1), 0.0));
+            }
+        }
+    }
+
+    #[test]
+    fn a_game_of_hard_moves_never_runs_out() {
+        for (mut left, increment) in
+            [(1000, 0), (1_000_000, 0), (100, 50), (2000, 5000)].map(|(a, b)| (ms(a), ms(b)))
+        {
+            for _ in 0..60 {
+                let spent = on_clock(left, increment, None).deadline + ms(1);
+                left = left.checked_sub(spent).expect("the clock ran out") + increment;
+            }
+        }
+    }
+
+    #[test]
+    fn extreme_clocks_are_safe() {
+        assert_eq!(on_clock(ms(0), ms(1000), None).deadline, ms(0));
+        assert!(on_clock(Duration::MAX, Duration::MAX, None).allows_iteration(ms(1_000_000), 1.0));
+    }
+}

@@ -1,0 +1,87 @@
+//! What a search is asked to do, and how it is told to stop.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use crate::grid::Point;
+
+/// The limits of one search. It ends at the first that is reached; with none, it runs until it is stopped
+/// or has nothing left to find.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The time within which the answer must arrive.
+    pub move_time: Option<Duration>,
+    /// The game clock of the side to move.
+    pub clock: Option<Clock>,
+    /// The last iteration, in plies.
+    pub depth: Option<usize>,
+    /// The most moves to make on the board. With one thread, such a search is exactly repeatable.
+    pub nodes: Option<u64>,
+    /// When the time began to run, if that was before the call.
+    pub started: Option<Instant>,
+    /// How many of the best moves get a line and an exact score. Zero counts as one.
+    pub lines: usize,
+    /// Points not to play first, unless no other move is legal.
+    pub excluded: Vec<Point>,
+    /// Spend the time even on a forced move, since its score is wanted.
+    pub analysing: bool,
+}
+
+impl Limits {
+    /// Only a limit on time.
+    pub fn move_time(time: Duration) -> Self {
+        Self { move_time: Some(time), ..Self::default() }
+    }
+
+    /// Only a limit on depth.
+    pub fn depth(plies: usize) -> Self {
+        Self { depth: Some(plies), ..Self::default() }
+    }
+
+    /// Only a limit on nodes.
+    pub fn nodes(nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..Self::default() }
+    }
+}
+
+/// A game clock.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Clock {
+    /// The time left.
+    pub left: Duration,
+    /// The time added after each move.
+    pub increment: Duration,
+    /// The moves until the clock is filled again, if it ever is.
+    pub moves_to_go: Option<u32>,
+}
+
+impl Clock {
+    /// A clock for the rest of the game.
+    pub fn new(left: Duration, increment: Duration) -> Self {
+        Self { left, increment, moves_to_go: None }
+    }
+}
+
+/// Ends a search from another thread. Clones share one flag, which stays set.
+#[derive(Clone, Debug, Default)]
+pub struct Stop(Arc<AtomicBool>);
+
+impl Stop {
+    /// A flag that is not set.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Asks the search to answer now.
+    pub fn request(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Has a stop been asked for?
+    pub fn is_requested(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}

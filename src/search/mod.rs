@@ -1,0 +1,30 @@
+//! A narrow principal variation search.
+//!
+//! Read it from the top down: [`threads`] starts the workers, [`iteration`] deepens, [`node`] searches one
+//! position, and [`quiescence`] looks for a win by fours at the horizon.
+//!
+//! Pruning may make an estimate wrong, but it never invents a win: no move is skipped until one is known not to lose.
+
+mod clock;
+mod depth;
+mod history;
+mod iteration;
+mod limits;
+mod node;
+mod ordering;
+mod parameters;
+mod pruning;
+mod quiescence;
+mod reductions;
+mod report;
+mod table;
+#[cfg(test)]
+mod tests;
+mod threads;
+mod worker;
+
+pub use clock::Budget;
+pub use limits::{Clock, Limits, Stop};
+pub use report::{Line, Progress, Report};
+pub use table::Table;
+pub use threads::{Job, search};

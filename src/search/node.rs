@@ -1,0 +1,262 @@
+//! The search of one position below the root.
+
+use arrayvec::ArrayVec;
+
+use super::depth::Depth;
+use super::ordering::{MovePicker, Pick};
+use super::parameters::{
+    BLOCK_REFUND, MAX_PLY, SINGULAR_DEPTH, SINGULAR_EXTENSION, SINGULAR_MARGIN_PER_PLY, SINGULAR_SLACK,
+    UNKNOWN_NODE_REDUCTION,
+};
+use super::pruning::{is_far_above, is_far_below, is_too_late};
+use super::reductions::{cost_of_move, reduction};
+use super::table::{Bound, Entry};
+use super::worker::{Stopped, Worker};
+use crate::eval::Score;
+use crate::grid::{Bitboard, Cell};
+use crate::threats::{Pressure, Verdict};
+
+/// How many of the moves that failed before a cut-off are held against them.
+const REMEMBERED_FAILURES: usize = 16;
+
+/// What the search expects of a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Expect {
+    /// It may be on the best line, so its exact score matters.
+    Principal,
+    /// One move will refute the opponent's last.
+    Cut,
+    /// Every move will fall short.
+    All,
+}
+
+/// The question put to a position: where does its score lie, relative to `alpha` and `beta`?
+#[derive(Clone, Copy, Debug)]
+pub struct Node {
+    pub alpha: Score,
+    pub beta: Score,
+    pub depth: Depth,
+    pub expect: Expect,
+}
+
+impl Node {
+    /// The same question, for the opponent after the first move.
+    fn child(self, depth: Depth) -> Self {
+        let expect = match self.expect {
+            Expect::Principal => Expect::Principal,
+            Expect::Cut => Expect::All,
+            Expect::All => Expect::Cut,
+        };
+        Self { alpha: -self.beta, beta: -self.alpha, depth, expect }
+    }
+
+    /// Asks the opponent only whether a move beats `alpha`.
+    fn scout(self, depth: Depth) -> Self {
+        Self { alpha: -self.alpha - 1, beta: -self.alpha, depth, expect: Expect::Cut }
+    }
+}
+
+/// The moves of a node, and what is known about them beforehand.
+#[derive(Clone, Copy)]
+struct Choices<const WORDS: usize> {
+    moves: Bitboard<WORDS>,
+    pressure: Pressure,
+    hint: Option<Cell>,
+    /// The extra depth for `hint`.
+    extension: Depth,
+}
+
+impl<const WORDS: usize> Worker<'_, WORDS> {
+    fn search(&mut self, mut node: Node) -> Result<Score, Stopped> {
+        let ply = self.board.ply();
+        self.variations[ply].clear();
+        if let Some(score) = self.settled_score() {
+            return Ok(score);
+        }
+        if let Some(blocks) = self.board.blocks() {
+            return self.answer_four(node, blocks);
+        }
+        // With no verdict, a win takes at least three plies and a loss four.
+        node.alpha = node.alpha.max(Score::loss_in(ply + 4));
+        node.beta = node.beta.min(Score::win_in(ply + 3));
+        if node.alpha >= node.beta {
+            return Ok(if node.beta.is_win() { node.beta } else { node.alpha });
+        }
+
+        let entry = self.shared.job.table.probe(self.board.key(), ply);
+        if let Some(entry) = entry.filter(|&entry| settles(entry, node)) {
+            return Ok(entry.score);
+        }
+        let estimate = refine(self.evaluator.value(&self.board), entry);
+        let may_prune = node.expect != Expect::Principal;
+        let (score, best) =
+            if node.depth <= Depth::ZERO || may_prune && is_far_below(estimate, node.alpha, node.depth) {
+                node.depth = Depth::ZERO;
+                (self.quiescence(estimate, node.beta)?, None)
+            } else if may_prune && is_far_above(estimate, node.beta, node.depth) {
+                return Ok(estimate);
+            } else {
+                self.expand(node, entry)?
+            };
+        if node.depth > Depth::ZERO || entry.is_none() || score.is_win() {
+            let entry = Entry { score, bound: bound_of(score, node), depth: node.depth, best };
+            self.shared.job.table.store(self.board.key(), ply, entry);
+        }
+        Ok(score)
+    }
+
+    /// The score of a position that needs no search, or allows none.
+    fn settled_score(&mut self) -> Option<Score> {
+        if self.board.ply() + 1 >= MAX_PLY || self.board.empty_cells().is_empty() {
+            return Some(Score::EVEN);
+        }
+        let verdict = self.board.verdict()?;
+        if let Verdict::Win { first_move, .. } = verdict {
+            self.set_variation(first_move);
+        }
+        Some(self.score_of(verdict))
+    }
+
+    /// A forced block needs no estimate and no ordering, and it is played even beyond the horizon.
+    fn answer_four(&mut self, mut node: Node, blocks: Bitboard<WORDS>) -> Result<Score, Stopped> {
+        let mut best = -Score::INFINITE;
+        for block in self.board.legal(blocks) {
+            let score = self.search_move(node, block, node.depth + BLOCK_REFUND, None)?;
+            if score > best {
+                best = score;
+                node.alpha = node.alpha.max(score);
+                self.extend_variation(block);
+            }
+            if score >= node.beta {
+                break;
+            }
+        }
+        Ok(best)
+    }
+
+    fn expand(&mut self, mut node: Node, entry: Option<Entry>) -> Result<(Score, Option<Cell>), Stopped> {
+        let (pressure, moves) = self.board.sensible_moves();
+        let hint = entry.and_then(|entry| entry.best).filter(|&cell| moves.contains(cell));
+        let mut choices = Choices { moves: self.board.legal(moves), pressure, hint, extension: Depth::ZERO };
+        if hint.is_none() && node.expect != Expect::All && node.depth > Depth::plies(3) {
+            node.depth -= UNKNOWN_NODE_REDUCTION;
+        }
+        if let Some((entry, hint)) = entry.zip(hint).filter(|&(entry, _)| may_be_singular(entry, node)) {
+            let bar = entry.score - node.depth.times(SINGULAR_MARGIN_PER_PLY);
+            let test = Node { alpha: bar - 1, beta: bar, depth: node.depth / 2, expect: Expect::All };
+            let others = Choices { moves: choices.moves - Bitboard::single(hint), hint: None, ..choices };
+            if self.try_moves(test, others)?.0 < bar {
+                choices.extension = SINGULAR_EXTENSION;
+            } else if bar >= node.beta && node.expect != Expect::Principal {
+                // Two moves reach beta, so one of them will surely hold.
+                return Ok((bar, None));
+            }
+        }
+        self.try_moves(node, choices)
+    }
+
+    /// The best score among `choices`, with its move if that beats alpha.
+    fn try_moves(
+        &mut self,
+        mut node: Node,
+        choices: Choices<WORDS>,
+    ) -> Result<(Score, Option<Cell>), Stopped> {
+        let (us, ply) = (self.board.turn(), self.board.ply());
+        let mut best_score = score_of_the_rest(choices, ply);
+        let mut best_move = None;
+        let mut failed: ArrayVec<Cell, REMEMBERED_FAILURES> = ArrayVec::new();
+        let mut picker = MovePicker::new(choices.moves, choices.hint);
+        let mut tried = 0;
+        while let Some(Pick { cell, surprise }) = picker.next(self) {
+            if tried > 0 && !best_score.is_loss() && is_too_late(tried, surprise, node.depth) {
+                break;
+            }
+            let extension = if choices.hint == Some(cell) { choices.extension } else { Depth::ZERO };
+            let depth = node.depth - cost_of_move(choices.pressure) + extension;
+            let reduction = (tried > 0).then(|| reduction(node.expect, node.depth, tried, surprise));
+            let score = self.search_move(node, cell, depth, reduction)?;
+            tried += 1;
+            best_score = best_score.max(score);
+            if score > node.alpha {
+                (node.alpha, best_move) = (score, Some(cell));
+                self.extend_variation(cell);
+            }
+            if score >= node.beta {
+                self.history.record_cutoff(us, ply, node.depth, cell, &failed);
+                break;
+            }
+            let _ = failed.try_push(cell);
+        }
+        Ok((best_score, best_move))
+    }
+
+    /// The score of playing `cell`. A move with a `reduction`, even of zero, must first pass a cheap test.
+    pub fn search_move(
+        &mut self,
+        node: Node,
+        cell: Cell,
+        depth: Depth,
+        reduction: Option<Depth>,
+    ) -> Result<Score, Stopped> {
+        self.shared.job.table.prefetch(self.board.key_after(cell));
+        self.play(cell)?;
+        let score = match reduction {
+            None => -self.search(node.child(depth))?,
+            Some(reduction) => {
+                let mut score = -self.search(node.scout(depth - reduction))?;
+                if score > node.alpha && !score.is_win() && reduction > Depth::ZERO && depth > Depth::ZERO {
+                    score = -self.search(Node { expect: Expect::All, ..node.scout(depth) })?;
+                }
+                if score > node.alpha && node.expect == Expect::Principal {
+                    score = -self.search(node.child(depth))?;
+                }
+                score
+            }
+        };
+        self.board.undo();
+        Ok(score)
+    }
+}
+
+/// The score of the moves that `choices` leaves out. Under a threat they lose to it.
+fn score_of_the_rest<const WORDS: usize>(choices: Choices<WORDS>, ply: usize) -> Score {
+    match choices.pressure {
+        Pressure::Five => Score::loss_in(ply + 2),
+        Pressure::WinningFour => Score::loss_in(ply + 4),
+        Pressure::FourThree => Score::loss_in(ply + 6),
+        // Every nearby point is forbidden, but a distant one may be harmless.
+        Pressure::None if choices.moves.is_empty() => Score::EVEN,
+        Pressure::None => -Score::INFINITE,
+    }
+}
+
+/// Does the table answer the node's question? A forced result holds at every depth.
+fn settles(entry: Entry, node: Node) -> bool {
+    let is_deep_enough = entry.depth >= node.depth;
+    node.expect != Expect::Principal
+        && (entry.is_at_least(node.beta) && (is_deep_enough || entry.score.is_win())
+            || entry.is_at_most(node.alpha) && (is_deep_enough || entry.score.is_loss()))
+}
+
+/// An earlier search knows better than the evaluator, where its bound points away from the estimate.
+fn refine(estimate: Score, entry: Option<Entry>) -> Score {
+    let is_better = |entry: &Entry| entry.is_at_least(estimate) || entry.is_at_most(estimate);
+    entry.filter(|entry| !entry.score.is_decisive() && is_better(entry)).map_or(estimate, |entry| entry.score)
+}
+
+fn may_be_singular(entry: Entry, node: Node) -> bool {
+    node.depth >= SINGULAR_DEPTH
+        && entry.depth >= node.depth - SINGULAR_SLACK
+        && entry.bound != Bound::Upper
+        && !entry.score.is_decisive()
+}
+
+fn bound_of(score: Score, node: Node) -> Bound {
+    if score >= node.beta {
+        Bound::Lower
+    } else if score <= node.alpha {
+        Bound::Upper
+    } else {
+        Bound::Exact
+    }
+}

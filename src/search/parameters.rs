@@ -1,0 +1,64 @@
+//! Every number that shapes the search. Margins are in points of score, and depths in hundredths of a ply.
+//!
+//! A move's surprise is the negative base-2 logarithm of its probability under the policy, in 64ths of a bit.
+
+use super::depth::Depth;
+
+/// The longest line, forced moves included.
+pub const MAX_PLY: usize = 160;
+/// The last iteration.
+pub const MAX_DEPTH: usize = 63;
+
+/// Half the width of the first window around the last iteration's score.
+pub const ASPIRATION_MARGIN: i32 = 25;
+/// The first iteration that starts with a narrow window.
+pub const ASPIRATION_DEPTH: Depth = Depth(400);
+
+/// What a move costs when it answers an open three.
+pub const DEFENCE_COST: Depth = Depth(70);
+/// What a move costs when it answers the threat of a four-three.
+pub const GUARD_COST: Depth = Depth(90);
+/// What the block of a four gives back, so that the exchange costs less than a ply.
+pub const BLOCK_REFUND: Depth = Depth(20);
+
+/// How far above beta the estimate must be to end the node: a base, and more for each ply.
+pub const FUTILITY_BASE: i32 = 20;
+pub const FUTILITY_PER_PLY: i32 = 55;
+/// How far below alpha the estimate must be for only fours to be tried.
+pub const RAZOR_BASE: i32 = 60;
+pub const RAZOR_PER_PLY: i32 = 110;
+pub const RAZOR_DEPTH: Depth = Depth(400);
+
+/// How many moves are tried, in hundredths: a base, and more for each ply.
+pub const MOVE_COUNT_BASE: i32 = 300;
+pub const MOVE_COUNT_PER_PLY: i32 = 170;
+/// The most surprise in a move that is tried: a base, and more for each ply.
+pub const SURPRISE_LIMIT_BASE: i32 = 260;
+pub const SURPRISE_LIMIT_PER_PLY: i32 = 50;
+
+/// The reduction for each doubling of depth and of the move's number.
+pub const LATE_MOVE_REDUCTION: Depth = Depth(18);
+/// The reduction for each bit of surprise beyond what is ordinary.
+pub const SURPRISE_REDUCTION: Depth = Depth(35);
+pub const ORDINARY_SURPRISE: i32 = 190;
+/// Moves are reduced less on the principal variation, and more where a cut-off is expected.
+pub const PRINCIPAL_RELIEF: Depth = Depth(60);
+pub const CUT_NODE_REDUCTION: Depth = Depth(60);
+/// The depth given up at a node that the table has no move for.
+pub const UNKNOWN_NODE_REDUCTION: Depth = Depth(50);
+
+/// The least depth at which the table's move is tested for being the only good one.
+pub const SINGULAR_DEPTH: Depth = Depth(600);
+/// How much shallower the table's entry may be for that test.
+pub const SINGULAR_SLACK: Depth = Depth(300);
+pub const SINGULAR_MARGIN_PER_PLY: i32 = 8;
+pub const SINGULAR_EXTENSION: Depth = Depth(100);
+
+/// The most fours in a row that are tried at the horizon.
+pub const QUIESCENCE_FOURS: i32 = 12;
+
+/// What the policy's logit gains at most from a move's history, and from being this ply's last cut-off.
+pub const HISTORY_LOGIT: i32 = 96;
+pub const KILLER_LOGIT: i32 = 96;
+/// How much of the history's range one cut-off earns for each ply of depth, in thousandths.
+pub const HISTORY_STEP: i32 = 20;

@@ -1,0 +1,24 @@
+//! When a node or a move is not worth searching.
+
+use super::depth::Depth;
+use super::parameters::{
+    FUTILITY_BASE, FUTILITY_PER_PLY, MOVE_COUNT_BASE, MOVE_COUNT_PER_PLY, RAZOR_BASE, RAZOR_DEPTH,
+    RAZOR_PER_PLY, SURPRISE_LIMIT_BASE, SURPRISE_LIMIT_PER_PLY,
+};
+use crate::eval::Score;
+
+/// Is the side to move so far ahead that some move will surely reach `beta`?
+pub fn is_far_above(estimate: Score, beta: Score, depth: Depth) -> bool {
+    !beta.is_loss() && estimate - FUTILITY_BASE - depth.times(FUTILITY_PER_PLY) >= beta
+}
+
+/// Is it so far behind that only a win by fours could reach `alpha`?
+pub fn is_far_below(estimate: Score, alpha: Score, depth: Depth) -> bool {
+    depth < RAZOR_DEPTH && !alpha.is_win() && estimate + RAZOR_BASE + depth.times(RAZOR_PER_PLY) <= alpha
+}
+
+/// Is the next move too late in the order, or too unlikely, to be tried?
+pub fn is_too_late(tried: usize, surprise: i32, depth: Depth) -> bool {
+    100 * tried as i32 >= MOVE_COUNT_BASE + depth.times(MOVE_COUNT_PER_PLY)
+        || surprise > SURPRISE_LIMIT_BASE + depth.times(SURPRISE_LIMIT_PER_PLY)
+}

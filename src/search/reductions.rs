@@ -1,0 +1,39 @@
+//! How much depth each move uses up.
+
+use super::depth::Depth;
+use super::node::Expect;
+use super::parameters::{
+    CUT_NODE_REDUCTION, DEFENCE_COST, GUARD_COST, LATE_MOVE_REDUCTION, ORDINARY_SURPRISE, PRINCIPAL_RELIEF,
+    SURPRISE_REDUCTION,
+};
+use crate::eval::table::LOGIT_UNITS_PER_BIT;
+use crate::threats::Pressure;
+
+/// The fewer choices a threat leaves, the less it costs to look at them.
+pub fn cost_of_move(pressure: Pressure) -> Depth {
+    match pressure {
+        Pressure::None => Depth::PLY,
+        Pressure::FourThree => GUARD_COST,
+        Pressure::WinningFour | Pressure::Five => DEFENCE_COST,
+    }
+}
+
+/// What a move loses on top of its cost when `tried` others came before it, until it proves to be good.
+pub fn reduction(expect: Expect, depth: Depth, tried: usize, surprise: i32) -> Depth {
+    let lateness = log2_in_16ths(depth.whole_plies()) * log2_in_16ths(tried + 1);
+    let mut reduction = Depth(LATE_MOVE_REDUCTION.0 * lateness / (16 * 16));
+    reduction += Depth(SURPRISE_REDUCTION.0 * (surprise - ORDINARY_SURPRISE) / LOGIT_UNITS_PER_BIT);
+    match expect {
+        Expect::Principal => reduction -= PRINCIPAL_RELIEF,
+        Expect::Cut => reduction += CUT_NODE_REDUCTION,
+        Expect::All => {}
+    }
+    reduction.max(Depth::ZERO)
+}
+
+/// Interpolated linearly between powers of two, so that no platform's logarithm can change the search.
+fn log2_in_16ths(number: usize) -> i32 {
+    let number = number.max(1) as i32;
+    let whole = number.ilog2() as i32;
+    16 * whole + ((16 * number) >> whole) - 16
+}

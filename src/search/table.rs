@@ -1,0 +1,192 @@
+//! The transposition table.
+//!
+//! An entry is one atomic word, so threads share the table without locks and never see half an entry.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::depth::Depth;
+use crate::eval::Score;
+use crate::game::zobrist::Key;
+use crate::grid::Cell;
+
+const BUCKET_ENTRIES: usize = 4;
+const BUCKET_BYTES: usize = BUCKET_ENTRIES * size_of::<AtomicU64>();
+/// How much depth, in stored steps, an entry is worth less for each search since it was written.
+const AGE_PENALTY: i32 = 12;
+
+/// A run of bits in an entry.
+#[derive(Clone, Copy)]
+struct Field {
+    shift: u32,
+    bits: u32,
+}
+
+const SCORE: Field = Field { shift: 0, bits: 16 };
+const DEPTH: Field = SCORE.followed_by(8);
+/// The best cell plus one, or zero.
+const BEST: Field = DEPTH.followed_by(9);
+/// Zero only in a vacant entry.
+const BOUND: Field = BEST.followed_by(2);
+const AGE: Field = BOUND.followed_by(3);
+/// The low bits of the key. The high bits choose the bucket.
+const CHECK: Field = AGE.followed_by(26);
+const _: () = assert!(CHECK.shift + CHECK.bits == u64::BITS);
+
+impl Field {
+    const fn followed_by(self, bits: u32) -> Self {
+        Self { shift: self.shift + self.bits, bits }
+    }
+
+    fn wrap(self, value: u64) -> u64 {
+        value % (1 << self.bits)
+    }
+
+    fn get(self, word: u64) -> u64 {
+        self.wrap(word >> self.shift)
+    }
+
+    fn put(self, value: u64) -> u64 {
+        self.wrap(value) << self.shift
+    }
+}
+
+/// How a stored score relates to the true one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bound {
+    Lower = 1,
+    Upper = 2,
+    Exact = 3,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub score: Score,
+    pub bound: Bound,
+    pub depth: Depth,
+    /// After a collision of keys this can be any cell, so it must be checked before it is played.
+    pub best: Option<Cell>,
+}
+
+impl Entry {
+    /// Is the true score known to be at least `score`?
+    pub fn is_at_least(self, score: Score) -> bool {
+        self.bound != Bound::Upper && self.score >= score
+    }
+
+    pub fn is_at_most(self, score: Score) -> bool {
+        self.bound != Bound::Lower && self.score <= score
+    }
+}
+
+pub struct Table {
+    words: Box<[AtomicU64]>,
+    /// The first word that is aligned, so that no bucket straddles two cache lines.
+    first: usize,
+    buckets: usize,
+    age: u64,
+}
+
+impl Table {
+    /// A table of about `bytes`, or a smaller one if the system refuses. Its pages cost nothing until they are used.
+    pub fn new(bytes: usize) -> Self {
+        let buckets = (bytes / BUCKET_BYTES).max(1);
+        match bytemuck::try_zeroed_slice_box::<AtomicU64>((buckets + 1) * BUCKET_ENTRIES) {
+            Ok(words) => Self { first: words.as_ptr().align_offset(BUCKET_BYTES), words, buckets, age: 0 },
+            Err(()) => Self::new(bytes / 2),
+        }
+    }
+
+    /// Marks what is stored as older than what is to come.
+    pub fn begin_search(&mut self) {
+        self.age = AGE.wrap(self.age + 1);
+    }
+
+    /// The share of the table in use, in thousandths, from a sample.
+    pub fn permille_used(&self) -> usize {
+        let sample = &self.words[self.first..][..(self.buckets * BUCKET_ENTRIES).min(1000)];
+        sample.iter().filter(|word| word.load(Relaxed) != 0).count() * 1000 / sample.len()
+    }
+
+    pub(super) fn probe(&self, key: Key, ply: usize) -> Option<Entry> {
+        let word = self.bucket(key).iter().map(|word| word.load(Relaxed)).find(|&word| is_for(word, key))?;
+        Some(Entry {
+            score: Score::from_stored(SCORE.get(word) as i16, ply),
+            bound: [None, Some(Bound::Lower), Some(Bound::Upper), Some(Bound::Exact)]
+                [BOUND.get(word) as usize]?,
+            depth: Depth::from_stored(DEPTH.get(word) as u8),
+            best: (BEST.get(word) as usize).checked_sub(1).map(Cell::new),
+        })
+    }
+
+    pub(super) fn store(&self, key: Key, ply: usize, entry: Entry) {
+        let worth = |slot: &&AtomicU64| match slot.load(Relaxed) {
+            word if is_for(word, key) => i32::MIN,
+            0 => i32::MIN + 1,
+            word => {
+                DEPTH.get(word) as i32 - AGE_PENALTY * AGE.wrap(self.age.wrapping_sub(AGE.get(word))) as i32
+            }
+        };
+        let slot = self.bucket(key).iter().min_by_key(worth).expect("a bucket has entries");
+        let old = slot.load(Relaxed);
+        let old_best = if is_for(old, key) { BEST.get(old) } else { 0 };
+        let word = SCORE.put(entry.score.to_stored(ply) as u64)
+            | DEPTH.put(entry.depth.to_stored().into())
+            | BEST.put(entry.best.map_or(old_best, |cell| cell.index() as u64 + 1))
+            | BOUND.put(entry.bound as u64)
+            | AGE.put(self.age)
+            | CHECK.put(key.0);
+        slot.store(word, Relaxed);
+    }
+
+    /// Starts to load a bucket, so that the wait for memory overlaps with making the move.
+    #[allow(unsafe_code)]
+    pub(super) fn prefetch(&self, key: Key) {
+        let _address = self.bucket(key).as_ptr();
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: every x86-64 CPU has SSE, and a prefetch neither reads nor writes.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
+        }
+    }
+
+    fn bucket(&self, key: Key) -> &[AtomicU64] {
+        let bucket = ((u128::from(key.0) * self.buckets as u128) >> 64) as usize;
+        &self.words[self.first + bucket * BUCKET_ENTRIES..][..BUCKET_ENTRIES]
+    }
+}
+
+fn is_for(word: u64, key: Key) -> bool {
+    CHECK.get(word) == CHECK.wrap(key.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn entry(plies: usize) -> Entry {
+        Entry {
+            score: Score::loss_in(40),
+            bound: Bound::Upper,
+            depth: Depth::plies(plies),
+            best: Some(Cell::new(504)),
+        }
+    }
+
+    #[test]
+    fn a_full_bucket_drops_its_shallowest_entry() {
+        let table = Table::new(0);
+        for (key, plies) in [(1, 9), (2, 3), (3, 7), (4, 8), (5, 1)] {
+            table.store(Key(key), 6, entry(plies));
+        }
+        let found = [0, 1, 2, 5].map(|key| table.probe(Key(key), 6));
+        assert_eq!(found, [None, Some(entry(9)), None, Some(entry(1))]);
+    }
+
+    #[test]
+    fn an_entry_without_a_move_keeps_the_old_one() {
+        let table = Table::new(1024);
+        table.store(Key(7), 0, entry(2));
+        table.store(Key(7), 0, Entry { best: None, ..entry(3) });
+        assert_eq!(table.probe(Key(7), 0), Some(entry(3)));
+    }
+}

@@ -1,0 +1,108 @@
+//! One thread's state, and the bookkeeping for each move that it makes.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
+
+use arrayvec::ArrayVec;
+
+use super::history::History;
+use super::parameters::MAX_PLY;
+use super::{Budget, Job, Stop};
+use crate::eval::{Evaluator, Score};
+use crate::grid::Cell;
+use crate::threats::{Board, Verdict};
+
+/// The nodes between looks at the clock: a small fraction of a millisecond.
+const POLL_INTERVAL: u64 = 256;
+
+/// The search must end now. The board is left where it was.
+#[derive(Clone, Copy, Debug)]
+pub struct Stopped;
+
+pub type Variation = ArrayVec<Cell, MAX_PLY>;
+
+/// What the threads of one search have in common.
+pub struct Shared<'a> {
+    pub job: Job<'a>,
+    pub started: Instant,
+    pub budget: Option<Budget>,
+    /// Set when the main thread has its answer.
+    pub finished: Stop,
+    pub nodes: AtomicU64,
+}
+
+pub struct Worker<'a, const WORDS: usize> {
+    pub shared: &'a Shared<'a>,
+    pub board: Board<WORDS>,
+    pub evaluator: Evaluator<'a, WORDS>,
+    pub history: History,
+    /// The best line found from each ply of the principal variation.
+    pub variations: Vec<Variation>,
+    pub deepest_ply: usize,
+    /// The nodes not yet added to the shared count.
+    uncounted_nodes: u64,
+}
+
+impl<'a, const WORDS: usize> Worker<'a, WORDS> {
+    pub fn new(shared: &'a Shared<'a>) -> Self {
+        let board = Board::new(shared.job.position);
+        Self {
+            shared,
+            evaluator: Evaluator::new(shared.job.weights, shared.job.position, &board),
+            board,
+            history: History::new(),
+            variations: vec![Variation::new(); MAX_PLY + 1],
+            deepest_ply: 0,
+            uncounted_nodes: 0,
+        }
+    }
+
+    /// Makes a move, which counts as one node.
+    pub fn play(&mut self, cell: Cell) -> Result<(), Stopped> {
+        if self.uncounted_nodes == POLL_INTERVAL {
+            self.poll()?;
+        }
+        self.uncounted_nodes += 1;
+        self.board.play(cell);
+        self.deepest_ply = self.deepest_ply.max(self.board.ply());
+        Ok(())
+    }
+
+    /// The nodes of all threads so far.
+    pub fn nodes(&self) -> u64 {
+        self.shared.nodes.load(Relaxed) + self.uncounted_nodes
+    }
+
+    /// The score of a verdict on the current position.
+    pub fn score_of(&self, verdict: Verdict) -> Score {
+        match verdict {
+            Verdict::Win { plies, .. } => Score::win_in(self.board.ply() + plies),
+            Verdict::Loss { plies } => Score::loss_in(self.board.ply() + plies),
+        }
+    }
+
+    /// Makes this ply's line just `cell`.
+    pub fn set_variation(&mut self, cell: Cell) {
+        self.variations[self.board.ply() + 1].clear();
+        self.extend_variation(cell);
+    }
+
+    /// Makes this ply's line `cell`, followed by the next ply's line.
+    pub fn extend_variation(&mut self, cell: Cell) {
+        let [line, rest, ..] = &mut self.variations[self.board.ply()..] else { return };
+        line.clear();
+        line.push(cell);
+        line.extend(rest.iter().copied());
+    }
+
+    #[cold]
+    fn poll(&mut self) -> Result<(), Stopped> {
+        let Shared { job, started, budget, finished, nodes } = self.shared;
+        nodes.fetch_add(std::mem::take(&mut self.uncounted_nodes), Relaxed);
+        let must_stop = job.stop.is_requested()
+            || finished.is_requested()
+            || job.limits.nodes.is_some_and(|limit| self.nodes() + POLL_INTERVAL > limit)
+            || budget.is_some_and(|budget| started.elapsed() >= budget.deadline);
+        if must_stop { Err(Stopped) } else { Ok(()) }
+    }
+}
