@@ -19,8 +19,12 @@ const MOST_CANDIDATES: usize = 200;
 ///
 /// Its stones form a cluster anywhere on the board, edges and corners included.
 pub fn balanced_opening(size: Size, rule: Rule, seed: u64) -> Vec<Point> {
+    balanced_opening_by(&mut Engine::new(), size, rule, seed)
+}
+
+/// As [`balanced_opening`], judged by `engine`.
+pub fn balanced_opening_by(engine: &mut Engine, size: Size, rule: Rule, seed: u64) -> Vec<Point> {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-    let mut engine = Engine::new();
     let mut best = (None, Vec::new());
     for _ in 0..MOST_CANDIDATES {
         let position = random_cluster(size, rule, &mut random);

@@ -2,4 +2,4 @@
 
 mod balance;
 
-pub use balance::balanced_opening;
+pub use balance::{balanced_opening, balanced_opening_by};
