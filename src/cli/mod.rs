@@ -9,6 +9,7 @@ mod openings;
 mod options;
 mod output;
 mod play;
+mod position;
 mod queens;
 mod review;
 mod route;

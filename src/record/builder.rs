@@ -1,0 +1,152 @@
+//! Grows a record for a reader, and cuts each line short at its first impossible move.
+
+use std::fmt::Display;
+
+use super::problem::Place;
+use super::tree::{Details, Move, NodeId};
+use super::{Game, Problem, Record};
+use crate::game::{Colour, Stone};
+use crate::grid::{Point, PointError, Size};
+
+/// A spot in the tree, to which a [`Builder`] can return for the next variation.
+#[derive(Clone, Copy)]
+pub(super) struct Cursor {
+    node: NodeId,
+    moves: usize,
+    turn: Colour,
+    in_variation: bool,
+    /// The line met something impossible, and the rest of it is ignored.
+    is_cut: bool,
+    trail_length: usize,
+}
+
+pub(super) struct Builder {
+    pub record: Record,
+    warnings: Vec<Problem>,
+    cursor: Cursor,
+    occupied: Vec<bool>,
+    /// The points whose occupancy has flipped along the current line.
+    trail: Vec<usize>,
+}
+
+impl Builder {
+    pub fn new(size: Size) -> Self {
+        let cursor = Cursor {
+            node: NodeId::ROOT,
+            moves: 0,
+            turn: Colour::Black,
+            in_variation: false,
+            is_cut: false,
+            trail_length: 0,
+        };
+        let occupied = vec![false; size.area()];
+        Self { record: Record::new(size), warnings: Vec::new(), cursor, occupied, trail: Vec::new() }
+    }
+
+    pub fn finish(self) -> Game {
+        Game { record: self.record, warnings: self.warnings }
+    }
+
+    pub fn turn(&self) -> Colour {
+        self.cursor.turn
+    }
+
+    pub fn cursor(&self) -> Cursor {
+        Cursor { trail_length: self.trail.len(), ..self.cursor }
+    }
+
+    /// Returns to a spot earlier on the current line.
+    pub fn rewind(&mut self, cursor: Cursor) {
+        for index in self.trail.drain(cursor.trail_length..) {
+            self.occupied[index] ^= true;
+        }
+        self.cursor = cursor;
+    }
+
+    /// The details of the newest node, unless the line is cut.
+    pub fn details(&mut self) -> Option<&mut Details> {
+        (!self.cursor.is_cut).then(|| self.record.node_mut(self.cursor.node).details_mut())
+    }
+
+    pub fn add_empty(&mut self) {
+        self.add(None);
+    }
+
+    pub fn pass(&mut self, colour: Colour) {
+        self.add(Some(Move::Pass(colour)));
+        self.cursor.turn = !colour;
+    }
+
+    /// Plays the move that a reader found, or cuts the line if there is no such move.
+    pub fn play(&mut self, place: Place, point: Result<Point, impl Display>, colour: Colour) {
+        let size = self.record.size();
+        match point {
+            _ if self.cursor.is_cut => {}
+            Err(reason) => self.cut(place, reason),
+            Ok(point) if self.occupied[size.index(point)] => {
+                self.cut(place, format_args!("{} is occupied", size.name(point)));
+            }
+            Ok(point) => {
+                self.flip(point);
+                self.add(Some(Move::Stone(Stone { point, colour })));
+                self.cursor.moves += 1;
+                self.cursor.turn = !colour;
+            }
+        }
+    }
+
+    /// Fills or clears a point in the newest node, which must hold no move.
+    pub fn set_up(&mut self, point: Point, colour: Option<Colour>) {
+        let Some(details) = self.details() else { return };
+        details.setup.retain(|change| change.0 != point);
+        details.setup.push((point, colour));
+        if self.occupied[self.record.size().index(point)] != colour.is_some() {
+            self.flip(point);
+        }
+    }
+
+    /// Ends the current line before its next move.
+    pub fn cut(&mut self, place: Place, reason: impl Display) {
+        if self.cursor.is_cut {
+            return;
+        }
+        let line = if self.cursor.in_variation || self.is_at_fork() { "variation" } else { "game" };
+        let number = self.cursor.moves + 1;
+        self.warn(place, format_args!("move {number}: {reason}; the {line} is kept up to there"));
+        self.cursor.is_cut = true;
+    }
+
+    /// Stands in for a first branch that was cut at once, so that the next one does not take its place.
+    pub fn hold_place(&mut self) {
+        if !self.cursor.is_cut && !self.is_at_fork() {
+            self.record.add_node(self.cursor.node, None);
+        }
+    }
+
+    pub fn warn(&mut self, place: Place, message: impl Display) {
+        self.warnings.push(Problem::new(place, message));
+    }
+
+    fn is_at_fork(&self) -> bool {
+        self.record.node(self.cursor.node).first_child.is_some()
+    }
+
+    fn add(&mut self, played: Option<Move>) {
+        if !self.cursor.is_cut {
+            self.cursor.in_variation |= self.is_at_fork();
+            self.cursor.node = self.record.add_node(self.cursor.node, played);
+        }
+    }
+
+    fn flip(&mut self, point: Point) {
+        let index = self.record.size().index(point);
+        self.occupied[index] ^= true;
+        self.trail.push(index);
+    }
+}
+
+/// The point at `x,y`, which the file wrote as `text`.
+pub(super) fn point_on(size: Size, x: i64, y: i64, text: &str) -> Result<Point, PointError> {
+    let point = i32::try_from(x).ok().zip(i32::try_from(y).ok()).and_then(|(x, y)| size.point(x, y));
+    point.ok_or_else(|| PointError::OffBoard(format!("'{}'", super::text::excerpt(text)), size))
+}

@@ -1,0 +1,65 @@
+//! The plain record: the size, then `turn row column piece` for each move.
+
+use std::iter;
+
+use super::builder::{Builder, point_on};
+use super::problem::Place;
+use super::text::{self, Line};
+use super::{Game, Problem};
+use crate::game::{Colour, Stone};
+use crate::grid::Size;
+
+/// Is `line` written like a size? Whether that size is supported is another matter.
+pub(super) fn is_header(line: &str) -> bool {
+    size_text(line).is_some()
+}
+
+fn size_text(line: &str) -> Option<&str> {
+    let size = line.trim_matches([',', ';', '"']);
+    let is_number = |side: &str| side.trim().parse::<u32>().is_ok();
+    size.splitn(2, ['x', 'X']).all(is_number).then_some(size)
+}
+
+pub(super) fn games(text: &str) -> impl Iterator<Item = Result<Game, Problem>> {
+    text::sections(text, is_header).map(|(header, body)| read(header, &body))
+}
+
+fn read((header_line, header): Line, body: &[Line]) -> Result<Game, Problem> {
+    let size =
+        size_text(header).unwrap_or(header).parse().map_err(|error| Problem::on_line(header_line, error))?;
+    let mut builder = Builder::new(size);
+    let mut previous_turn = 0;
+    for &(number, line) in body {
+        let place = Place::Line(number);
+        let Some((turn, row, column, colour)) = parse_move(line) else {
+            builder.cut(place, format_args!("'{}' is not 'turn row column piece'", text::excerpt(line)));
+            break;
+        };
+        if turn.checked_sub(1) != Some(previous_turn) {
+            builder.warn(place, format_args!("turn {turn} follows turn {previous_turn}"));
+        }
+        previous_turn = turn;
+        builder.play(place, point_on(size, column, row, line), colour);
+    }
+    Ok(builder.finish())
+}
+
+fn parse_move(line: &str) -> Option<(i64, i64, i64, Colour)> {
+    let mut fields = text::fields(line);
+    let mut number = || fields.next()?.trim_end_matches(['.', ':']).parse().ok();
+    let (turn, row, column) = (number()?, number()?, number()?);
+    let colour = match fields.next()?.to_ascii_lowercase().as_str() {
+        "b" | "black" | "●" => Colour::Black,
+        "w" | "white" | "○" => Colour::White,
+        _ => return None,
+    };
+    fields.next().is_none().then_some((turn, row, column, colour))
+}
+
+pub(super) fn write(size: Size, stones: &[Stone]) -> String {
+    let moves = (1..).zip(stones).map(|(turn, &Stone { point, colour })| {
+        let piece = if colour == Colour::Black { 'B' } else { 'W' };
+        format!("{turn} {} {} {piece}\n", point.y, point.x)
+    });
+    iter::once(format!("{size}\n")).chain(moves).collect()
+}

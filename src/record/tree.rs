@@ -1,0 +1,293 @@
+//! A game as a tree of moves, whose first branches are the main line.
+//!
+//! Every line of the tree can be played: each stone is on the board and on an empty point. Fouls and moves
+//! after a five are allowed, since many files do not name their rule. Nodes live in one vector and nothing
+//! recurses, so no tree is too deep.
+
+use std::iter;
+use std::time::Duration;
+
+use crate::game::{ByColour, Colour, IllegalMove, Outcome, Position, Rule, Stone};
+use crate::grid::{Point, Size};
+
+/// One game: its moves and variations, and what is known about it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Record {
+    /// The rule, if it is known.
+    pub rule: Option<Rule>,
+    /// The players' names.
+    pub players: ByColour<Option<String>>,
+    /// The result, if it is stated.
+    pub result: Option<Outcome>,
+    /// Why the game ended.
+    pub reason: Option<String>,
+    size: Size,
+    nodes: Vec<Node>,
+}
+
+/// What a record says about a move, or about the game as a whole.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Notes {
+    /// Free text.
+    pub comment: String,
+    /// How long the player thought. Files keep whole milliseconds.
+    pub time: Option<Duration>,
+    /// Other SGF properties, such as the event, the date and board labels.
+    pub properties: Vec<Property>,
+}
+
+/// An SGF property that is kept as it is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Property {
+    /// Its name in capital letters, such as `EV`.
+    pub name: String,
+    /// Its values, without escapes.
+    pub values: Vec<String>,
+}
+
+impl Property {
+    /// A property with one value.
+    pub fn new(name: &str, value: impl Into<String>) -> Self {
+        Self { name: name.to_owned(), values: vec![value.into()] }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct NodeId(u32);
+
+impl NodeId {
+    pub const ROOT: Self = Self(0);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Move {
+    Stone(Stone),
+    Pass(Colour),
+}
+
+/// What few nodes have. It is boxed, so that a library of millions of moves stays small.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Details {
+    pub notes: Notes,
+    /// Points filled or cleared, before the node's move.
+    pub setup: Vec<(Point, Option<Colour>)>,
+    /// The side to move after the set-up.
+    pub turn: Option<Colour>,
+}
+
+static NO_DETAILS: Details = Details {
+    notes: Notes { comment: String::new(), time: None, properties: Vec::new() },
+    setup: Vec::new(),
+    turn: None,
+};
+
+#[derive(Clone, Debug, Default, Eq)]
+pub(super) struct Node {
+    pub played: Option<Move>,
+    details: Option<Box<Details>>,
+    pub first_child: Option<NodeId>,
+    last_child: Option<NodeId>,
+    pub next_sibling: Option<NodeId>,
+}
+
+/// Empty details are the same as none.
+impl PartialEq for Node {
+    fn eq(&self, other: &Self) -> bool {
+        let shape = |node: &Self| (node.played, node.first_child, node.next_sibling);
+        shape(self) == shape(other) && self.details() == other.details()
+    }
+}
+
+impl Node {
+    pub fn stone(&self) -> Option<Stone> {
+        match self.played? {
+            Move::Stone(stone) => Some(stone),
+            Move::Pass(_) => None,
+        }
+    }
+
+    pub fn details(&self) -> &Details {
+        self.details.as_deref().unwrap_or(&NO_DETAILS)
+    }
+
+    pub fn details_mut(&mut self) -> &mut Details {
+        self.details.get_or_insert_default()
+    }
+
+    fn apply(&self, position: &mut Position) {
+        let details = self.details();
+        if !details.setup.is_empty() {
+            set_up(position, &details.setup);
+        }
+        if let Some(colour) = details.turn {
+            position.set_turn(colour);
+        }
+        match self.played {
+            Some(Move::Stone(stone)) => place(position, stone.point, stone.colour),
+            Some(Move::Pass(colour)) => position.set_turn(!colour),
+            None => {}
+        }
+    }
+}
+
+fn place(position: &mut Position, point: Point, colour: Colour) {
+    position.place(point, colour).expect("every line of a record can be played");
+}
+
+/// The stones go down with colours in turn, so that formats without set-up can write them as moves.
+fn set_up(position: &mut Position, changes: &[(Point, Option<Colour>)]) {
+    for &(point, _) in changes {
+        position.remove(point);
+    }
+    let mut waiting =
+        ByColour::from_fn(|colour| changes.iter().filter(move |change| change.1 == Some(colour)));
+    for colour in (0..2 * changes.len()).map(Colour::after) {
+        if let Some(&(point, _)) = waiting[colour].next() {
+            place(position, point, colour);
+        }
+    }
+    let black = position.stones().iter().filter(|stone| stone.colour == Colour::Black).count();
+    position.set_turn(if 2 * black > position.stones().len() { Colour::White } else { Colour::Black });
+}
+
+impl Record {
+    /// A game with no moves.
+    pub fn new(size: Size) -> Self {
+        let (players, nodes) = (ByColour::default(), vec![Node::default()]);
+        Self { rule: None, players, result: None, reason: None, size, nodes }
+    }
+
+    /// A game of alternating `moves`, Black's first.
+    pub fn from_moves(size: Size, moves: &[Point]) -> Result<Self, IllegalMove> {
+        let mut record = Self::new(size);
+        record.add_line(0, moves)?;
+        Ok(record)
+    }
+
+    /// A game that starts from the stones of `position`, as a set-up, with its rule and side to move.
+    pub fn from_setup(position: &Position) -> Self {
+        let mut record = Self { rule: Some(position.rule()), ..Self::new(position.size()) };
+        let root = record.node_mut(NodeId::ROOT).details_mut();
+        root.setup = position.stones().iter().map(|stone| (stone.point, Some(stone.colour))).collect();
+        root.turn = Some(position.turn());
+        record
+    }
+
+    /// The size of the board.
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// The moves of the main line. Passes and set-up stones are not among them.
+    pub fn moves(&self) -> impl Iterator<Item = (Stone, &Notes)> {
+        self.main_line().filter_map(|(_, node)| Some((node.stone()?, &node.details().notes)))
+    }
+
+    /// The notes on the game as a whole.
+    pub fn notes(&self) -> &Notes {
+        &self.node(NodeId::ROOT).details().notes
+    }
+
+    /// The notes on move `number` of the main line, from 1, or with 0 on the game as a whole.
+    pub fn notes_mut(&mut self, number: usize) -> Option<&mut Notes> {
+        let moves = self.main_line().filter(|(_, node)| node.stone().is_some()).map(|(id, _)| id);
+        let id = iter::once(NodeId::ROOT).chain(moves).nth(number)?;
+        Some(&mut self.node_mut(id).details_mut().notes)
+    }
+
+    /// The position after `moves` moves of the main line, or at its end if it has fewer.
+    pub fn position(&self, moves: usize) -> Position {
+        self.follow(moves).1
+    }
+
+    /// The position at the end of the main line.
+    pub fn final_position(&self) -> Position {
+        self.position(usize::MAX)
+    }
+
+    /// The first `moves` moves of the main line, with no variations. The result stays only if all moves do.
+    pub fn up_to(&self, moves: usize) -> Self {
+        let mut record = Self { rule: self.rule, players: self.players.clone(), ..Self::new(self.size) };
+        if moves >= self.moves().count() {
+            (record.result, record.reason) = (self.result, self.reason.clone());
+        }
+        let end = self.node(self.follow(moves).0).first_child;
+        let mut copy = NodeId::ROOT;
+        for (id, node) in self.main_line().take_while(|&(id, _)| Some(id) != end) {
+            if id != NodeId::ROOT {
+                copy = record.add_node(copy, node.played);
+            }
+            record.node_mut(copy).details.clone_from(&node.details);
+        }
+        let turn = self.position(moves).turn();
+        if record.final_position().turn() != turn {
+            copy = record.add_node(copy, None);
+            record.node_mut(copy).details_mut().turn = Some(turn);
+        }
+        record
+    }
+
+    /// Adds a move for the side to move at the end of the main line, and returns its notes.
+    pub fn push(&mut self, point: Point) -> Result<&mut Notes, IllegalMove> {
+        self.add_line(usize::MAX, &[point])
+    }
+
+    /// Adds alternating moves after `moves` moves: a variation, unless the main line ends there.
+    ///
+    /// It returns the notes on the last of them. On an error, nothing is added.
+    pub fn add_line(&mut self, moves: usize, line: &[Point]) -> Result<&mut Notes, IllegalMove> {
+        let (mut id, mut position) = self.follow(moves);
+        let before = position.stones().len();
+        line.iter().try_for_each(|&point| position.place(point, position.turn()))?;
+        for &stone in &position.stones()[before..] {
+            id = self.add_node(id, Some(Move::Stone(stone)));
+        }
+        Ok(&mut self.node_mut(id).details_mut().notes)
+    }
+
+    /// The last node before move `moves + 1` of the main line, and the position there.
+    fn follow(&self, moves: usize) -> (NodeId, Position) {
+        let mut position = Position::new(self.size, self.rule.unwrap_or_default());
+        let (mut last, mut played) = (NodeId::ROOT, 0);
+        for (id, node) in self.main_line() {
+            if let Some(stone) = node.stone() {
+                if played == moves {
+                    position.set_turn(stone.colour);
+                    break;
+                }
+                played += 1;
+            }
+            node.apply(&mut position);
+            last = id;
+        }
+        (last, position)
+    }
+
+    pub(super) fn main_line(&self) -> impl Iterator<Item = (NodeId, &Node)> {
+        iter::successors(Some(NodeId::ROOT), |&id| self.node(id).first_child).map(|id| (id, self.node(id)))
+    }
+
+    pub(super) fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    pub(super) fn node(&self, id: NodeId) -> &Node {
+        &self.nodes[id.0 as usize]
+    }
+
+    pub(super) fn node_mut(&mut self, id: NodeId) -> &mut Node {
+        &mut self.nodes[id.0 as usize]
+    }
+
+    /// The caller answers for the move being playable. A node with a move has no set-up.
+    pub(super) fn add_node(&mut self, parent: NodeId, played: Option<Move>) -> NodeId {
+        let id = NodeId(u32::try_from(self.nodes.len()).expect("files are limited to fewer bytes than this"));
+        self.nodes.push(Node { played, ..Node::default() });
+        match self.node_mut(parent).last_child.replace(id) {
+            Some(sibling) => self.node_mut(sibling).next_sibling = Some(id),
+            None => self.node_mut(parent).first_child = Some(id),
+        }
+        id
+    }
+}
