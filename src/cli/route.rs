@@ -1,9 +1,63 @@
 //! `fivefold route`.
 
-/// Find the shortest way through a maze
-#[derive(Debug, clap::Args)]
-pub struct Args {}
+use std::path::PathBuf;
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("this command is not built yet")
+use anyhow::{Context, Result};
+use serde::Serialize;
+
+use super::{output, position};
+use crate::puzzle::{Maze, Piece, shortest_route};
+use crate::record::text;
+
+/// Find the shortest route through a maze
+///
+/// The maze is a text file in which S is the start, G the goal, # a wall and . an open square.
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Examples:\n  fivefold route maze.txt\n  fivefold route maze.txt --piece horse --json"
+)]
+pub struct Args {
+    /// The maze's file (- for standard input)
+    maze: PathBuf,
+    /// step (up, down, left or right), knight (jumps walls) or horse (xiangqi's: a wall blocks its leg)
+    #[arg(long, default_value = "step", value_parser = parse_piece)]
+    piece: Piece,
+    /// Print the route as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Route {
+    steps: Option<usize>,
+    path: Option<Vec<[usize; 2]>>,
+}
+
+fn parse_piece(text: &str) -> Result<Piece, &'static str> {
+    match text.to_ascii_lowercase().as_str() {
+        "step" => Ok(Piece::Step),
+        "knight" => Ok(Piece::Knight),
+        "horse" => Ok(Piece::Horse),
+        _ => Err("choose from step, knight, horse"),
+    }
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let text = text::decode(position::read_input(&args.maze)?);
+    let maze = Maze::parse(&text).with_context(|| args.maze.display().to_string())?;
+    let route = shortest_route(&maze, args.piece);
+    let steps = route.as_ref().map(|route| route.len() - 1);
+    if args.json {
+        let path = route.map(|route| route.iter().map(|square| [square.x, square.y]).collect());
+        output::print(serde_json::to_string(&Route { steps, path })?)?;
+    } else if let Some((route, steps)) = route.zip(steps) {
+        output::print(format_args!(
+            "{}{steps} step{}",
+            maze.draw(&route),
+            if steps == 1 { "" } else { "s" }
+        ))?;
+    } else {
+        output::print("There is no route from S to G.")?;
+    }
+    Ok(())
 }
