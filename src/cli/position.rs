@@ -21,7 +21,7 @@ pub struct PositionArgs {
     words: Vec<String>,
     /// Which game of the file, from 1
     #[arg(long, value_name = "N", requires = "words")]
-    pub game: Option<NonZeroUsize>,
+    game: Option<NonZeroUsize>,
     /// The position after this many moves [default: all of them]
     #[arg(long = "move", value_name = "N", requires = "words")]
     moves: Option<usize>,
@@ -60,6 +60,22 @@ impl PositionArgs {
         }
     }
 
+    /// Hands `visit` each game that the arguments name, with its number. `--move` alone means the first game.
+    pub fn for_each_record(&self, mut visit: impl FnMut(usize, Record) -> Result<()>) -> Result<()> {
+        match self.file() {
+            Some(path) => {
+                for_each_game(path, self.board, self.game.or(self.moves.and(Some(NonZeroUsize::MIN))), visit)
+            }
+            None => visit(1, self.typed_record()?),
+        }
+    }
+
+    /// A heading for a page about these games.
+    pub fn title(&self) -> String {
+        let name = self.file().and_then(Path::file_name).filter(|&name| name != "-");
+        name.map_or("Gomoku".into(), |name| name.to_string_lossy().into_owned())
+    }
+
     /// The position of `record` that `--move` and `--turn` name.
     pub fn position_in(&self, record: &Record) -> Result<Position> {
         let mut position = record.position(self.move_count(record)?);
@@ -76,7 +92,7 @@ impl PositionArgs {
     }
 
     /// The file that is named: a word that is a file's name, or that no move string could be.
-    pub fn file(&self) -> Option<&Path> {
+    fn file(&self) -> Option<&Path> {
         let [word] = &self.words[..] else { return None };
         let looks_like_path = word == "-" || word.contains(['.', '/', '\\']);
         Some(Path::new(word)).filter(|path| looks_like_path || path.is_file())

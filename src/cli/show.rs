@@ -1,15 +1,133 @@
 //! `fivefold show`.
 
+use std::env;
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::convert::write_output;
 use super::output;
 use super::position::PositionArgs;
+use crate::game::{Colour, Outcome, Position};
+use crate::record::Record;
+use crate::record::picture::{Figure, Ink, Page};
 
 /// Draw a position or game
+///
+/// Stones carry their move numbers. Every game of a file is shown, unless --game or --move picks one.
 #[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  fivefold show h8i9j7
+  fivefold show game.psq --move 20 --svg game.svg
+  fivefold show match.sgf --html match.html")]
 pub struct Args {
     #[command(flatten)]
     position: PositionArgs,
+    /// Write a picture
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// Write a self-contained web page that replays the games
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Print a line of JSON for each game
+    #[arg(long)]
+    json: bool,
 }
 
-pub fn run(args: Args) -> anyhow::Result<()> {
-    Ok(output::print(args.position.position()?)?)
+pub fn run(args: Args) -> Result<()> {
+    let mut page = args.html.is_some().then(|| Page::new(&args.position.title()));
+    let (mut svg, mut games, ink) = (None, 0, ink());
+    args.position.for_each_record(|number, record| {
+        let (moves, position) = (args.position.move_count(&record)?, args.position.position_in(&record)?);
+        let figure = Figure::new(&record, moves, &position);
+        games += 1;
+        if args.json {
+            output::print(serde_json::to_string(&Summary::new(&record, moves, &position))?)?;
+        } else if args.svg.is_none() && args.html.is_none() {
+            let heading = if games > 1 { format!("\nGame {number}\n") } else { String::new() };
+            output::print(heading + &figure.text(ink))?;
+        }
+        if args.svg.is_some() {
+            svg.get_or_insert_with(|| figure.svg());
+        }
+        if let Some(page) = &mut page {
+            let is_whole = moves == record.moves().count();
+            page.add_game(&if is_whole { record } else { record.up_to(moves) });
+        }
+        Ok(())
+    })?;
+    if let Some((path, svg)) = args.svg.zip(svg) {
+        write_output(&path, &svg)?;
+        if games > 1 {
+            output::warn(format_args!(
+                "the picture shows the first of {games} games; pick another with --game"
+            ));
+        }
+    }
+    args.html.zip(page).map_or(Ok(()), |(path, page)| write_output(&path, &page.html()))
+}
+
+/// Colour, if stdout is a terminal that is known to take it and the user has not declined it.
+pub fn ink() -> Ink {
+    let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
+    let is_capable = variable("TERM").map_or(variable("WT_SESSION").is_some(), |term| term != "dumb");
+    if io::stdout().is_terminal() && is_capable && variable("NO_COLOR").is_none() {
+        Ink::Colour
+    } else {
+        Ink::Plain
+    }
+}
+
+/// A side, as JSON names it.
+pub fn side_name(colour: Colour) -> &'static str {
+    if colour == Colour::Black { "black" } else { "white" }
+}
+
+#[derive(Serialize)]
+struct Summary<'a> {
+    width: u8,
+    height: u8,
+    moves: Vec<String>,
+    /// Every stone on the board, set up or played.
+    stones: Sides<Vec<String>>,
+    turn: &'static str,
+    rule: Option<&'static str>,
+    players: Sides<Option<&'a str>>,
+    result: Option<&'static str>,
+    reason: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Sides<T> {
+    black: T,
+    white: T,
+}
+
+impl<T> Sides<T> {
+    fn new(value: impl Fn(Colour) -> T) -> Self {
+        Self { black: value(Colour::Black), white: value(Colour::White) }
+    }
+}
+
+impl<'a> Summary<'a> {
+    fn new(record: &'a Record, moves: usize, position: &Position) -> Self {
+        let size = record.size();
+        let stones = |colour| position.stones().iter().filter(move |stone| stone.colour == colour);
+        Self {
+            width: size.width(),
+            height: size.height(),
+            moves: record.moves().take(moves).map(|(stone, _)| size.name(stone.point)).collect(),
+            stones: Sides::new(|colour| stones(colour).map(|stone| size.name(stone.point)).collect()),
+            turn: side_name(position.turn()),
+            rule: record.rule.map(|rule| rule.name()),
+            players: Sides::new(|colour| record.players[colour].as_deref()),
+            result: record.result.map(|result| match result {
+                Outcome::Win(colour) => side_name(colour),
+                Outcome::Draw => "draw",
+            }),
+            reason: record.reason.as_deref(),
+        }
+    }
 }

@@ -20,6 +20,8 @@ mod format;
 mod moves;
 #[doc(hidden)]
 pub mod openings;
+#[doc(hidden)]
+pub mod picture;
 mod plain;
 mod problem;
 mod psq;

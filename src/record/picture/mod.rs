@@ -1,0 +1,83 @@
+//! Pictures of games: text for a terminal, SVG, and a web page that replays them.
+//!
+//! Names and comments come from strangers' files. They reach a picture only through an escape for that medium.
+
+mod page;
+mod svg;
+mod terminal;
+
+pub use page::{Assessment, Page};
+pub use terminal::{Ink, board};
+
+use super::{Record, text};
+use crate::game::{Outcome, Position};
+use crate::grid::Point;
+
+/// A moment of a game, with each stone's move number.
+pub struct Figure<'a> {
+    record: &'a Record,
+    position: &'a Position,
+    moves: usize,
+    /// For each point. Set-up stones have none.
+    numbers: Vec<Option<usize>>,
+}
+
+impl<'a> Figure<'a> {
+    /// `position`, which is that of `record` after `moves` moves.
+    pub fn new(record: &'a Record, moves: usize, position: &'a Position) -> Self {
+        let mut numbers = vec![None; record.size().area()];
+        for (number, (stone, _)) in (1..=moves).zip(record.moves()) {
+            numbers[record.size().index(stone.point)] = Some(number);
+        }
+        Self { record, position, moves, numbers }
+    }
+
+    fn number(&self, point: Point) -> Option<usize> {
+        self.numbers[self.record.size().index(point)]
+    }
+
+    /// How the game stands.
+    fn status(&self) -> String {
+        let is_at_end = self.record.moves().nth(self.moves).is_none();
+        let state = is_at_end.then(|| result(self.record)).flatten().unwrap_or_else(|| state(self.position));
+        match self.moves {
+            0 => state,
+            1 => format!("1 move. {state}"),
+            moves => format!("{moves} moves. {state}"),
+        }
+    }
+}
+
+/// Who has won on the board, or who is to move.
+pub fn state(position: &Position) -> String {
+    match (position.winning_row(), position.empty_points().next()) {
+        (Some((colour, row)), _) => format!("{colour} wins with {}", position.size().names(&row).join(" ")),
+        (None, None) => "Draw: the board is full".to_owned(),
+        (None, Some(_)) => format!("{} to move", position.turn()),
+    }
+}
+
+/// The players, if either is named.
+fn players(record: &Record) -> Option<String> {
+    let [black, white] =
+        record.players.0.each_ref().map(|name| text::one_line(name.as_deref().unwrap_or("?")));
+    record.players.0.iter().any(Option::is_some).then(|| format!("{black} (Black) v {white} (White)"))
+}
+
+/// The result that the record states.
+fn result(record: &Record) -> Option<String> {
+    let outcome = match record.result? {
+        Outcome::Win(colour) => format!("{colour} won"),
+        Outcome::Draw => "Draw".to_owned(),
+    };
+    Some(match &record.reason {
+        Some(reason) => format!("{outcome}: {}", text::one_line(reason)),
+        None => outcome,
+    })
+}
+
+/// `text` as the content of an XML or HTML element.
+fn escape(text: &str) -> String {
+    let text = text::one_line(text).replace(['\u{fffe}', '\u{ffff}'], " ");
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}

@@ -1,0 +1,84 @@
+//! Boards as text. Colour only adds to the plain form, whose characters are all ASCII and so stay aligned.
+
+use super::{Figure, players};
+use crate::game::{Colour, Content, Position};
+use crate::grid::{Point, diagram};
+
+// From the standard palette of 256 colours.
+const WOOD: u8 = 179;
+const NEWEST: u8 = 173;
+const WINNING: u8 = 71;
+const GRID: u8 = 94;
+const FORBIDDEN: u8 = 160;
+const BLACK: u8 = 16;
+const WHITE: u8 = 231;
+
+/// Whether text may hold ANSI colour codes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ink {
+    /// It may not.
+    Plain,
+    /// It may.
+    Colour,
+}
+
+/// What makes a stone stand out.
+#[derive(Clone, Copy)]
+enum Emphasis {
+    None,
+    Newest,
+    Winning,
+}
+
+/// The board of a game in play: `[X]` is the newest stone, `(X)` a winning one, and `!` is forbidden to Black.
+pub fn board(position: &Position, ink: Ink) -> String {
+    draw(position, 3, ink, |_, symbol, emphasis| match emphasis {
+        Emphasis::None => format!(" {symbol} "),
+        Emphasis::Newest => format!("[{symbol}]"),
+        Emphasis::Winning => format!("({symbol})"),
+    })
+}
+
+impl Figure<'_> {
+    /// The players, the board with stones like `X1` and `O2`, and how the game stands.
+    pub fn text(&self, ink: Ink) -> String {
+        let width = self.moves.to_string().len() + 2;
+        let board = draw(self.position, width, ink, |point, symbol, _| {
+            let is_stone = matches!(self.position.content(point), Content::Stone(_));
+            let number = self.number(point).filter(|_| is_stone).map(|number| number.to_string());
+            format!("{:^width$}", format!("{symbol}{}", number.unwrap_or_default()))
+        });
+        let heading = players(self.record).map(|players| players + "\n").unwrap_or_default();
+        format!("{heading}{board}{}", self.status())
+    }
+}
+
+fn draw(
+    position: &Position,
+    width: usize,
+    ink: Ink,
+    label: impl Fn(Point, char, Emphasis) -> String,
+) -> String {
+    let newest = position.stones().last().map(|stone| stone.point);
+    let row = position.winning_row().map(|(_, row)| row).unwrap_or_default();
+    diagram(position.size().width(), position.size().height(), width, |point| {
+        let (symbol, foreground) = match position.content(point) {
+            Content::Stone(Colour::Black) => ('X', BLACK),
+            Content::Stone(Colour::White) => ('O', WHITE),
+            Content::Wall => ('#', GRID),
+            Content::Empty if row.is_empty() && position.foul(point).is_some() => ('!', FORBIDDEN),
+            Content::Empty => ('.', GRID),
+        };
+        let (emphasis, background) = match (newest == Some(point), row.contains(&point)) {
+            (true, true) => (Emphasis::Newest, WINNING),
+            (true, false) => (Emphasis::Newest, NEWEST),
+            (false, true) => (Emphasis::Winning, WINNING),
+            (false, false) => (Emphasis::None, WOOD),
+        };
+        let label = label(point, symbol, emphasis);
+        match ink {
+            Ink::Plain => label,
+            Ink::Colour => format!("\x1b[1;38;5;{foreground};48;5;{background}m{label}\x1b[0m"),
+        }
+    })
+}
