@@ -1,9 +1,176 @@
 //! `fivefold match`.
 
-/// Play engines against each other
-#[derive(Debug, clap::Args)]
-pub struct Args {}
+mod engines;
+mod json;
+mod ledger;
+mod page;
+mod setup;
+mod table;
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("this command is not built yet")
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::{Context, bail, ensure};
+use indicatif::ProgressBar;
+
+use super::output;
+use crate::arena::{Ending, Fixture, Folder, Game, Runner, Saved, Schedule, introduce};
+use crate::store::Shard;
+use ledger::Ledger;
+use setup::Setup;
+
+const HELP: &str = "\
+Keys that may follow an engine's command:
+  name=TEXT  dir=FOLDER  protocol=gomocup|uci  option.KEY=VALUE
+  tc=  nodes=  depth=  memory=  threads=   (these override the options of the same names)
+
+Examples:
+  fivefold match --engine ./pbrain-a --engine ./pbrain-b
+  fivefold match --engine pbrain-fivefold --engine random --games 10
+  fivefold match --engine ./new --engine ./old --nodes 20000 --sprt 0,10 --concurrency 4
+  fivefold match --engine ./a tc=0/1 --engine \"python3 'my bot.py'\" name=Bot --tc 60+0.5 --rule renju
+  fivefold match --engine ./a --engine ./b --engine ./c --shard 1/2 --out part1
+  fivefold match --merge part1 part2 --html results.html";
+
+/// Play engines against each other
+///
+/// Each opening is played with both colours. The result is a table with Elo, its 95% interval, and any forfeits.
+#[derive(Debug, clap::Args)]
+#[command(after_help = HELP)]
+pub struct Args {
+    #[command(flatten)]
+    setup: Box<Setup>,
+    #[command(flatten, next_help_heading = "Running")]
+    running: Running,
+    /// Keep the games and settings in this folder. The same command resumes from it
+    #[arg(long, value_name = "DIR", help_heading = "Results")]
+    out: Option<PathBuf>,
+    /// Play nothing, but add up these folders of one match
+    #[arg(long, value_name = "DIR", num_args = 1.., help_heading = "Results")]
+    #[arg(conflicts_with_all = ["engine", "Limits", "Rules", "Plan", "BoardOptions", "Running"])]
+    merge: Vec<PathBuf>,
+    /// Write a page with the table and every game
+    #[arg(long, value_name = "FILE", help_heading = "Results")]
+    html: Option<PathBuf>,
+    /// Print a line of JSON for each game, and one for the result
+    #[arg(long, help_heading = "Results")]
+    json: bool,
+}
+
+/// What may differ between the runs of one match.
+#[derive(Debug, clap::Args)]
+struct Running {
+    /// How many games to play at once
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    concurrency: u16,
+    /// Play only share I of K
+    #[arg(long, value_name = "I/K", conflicts_with = "sprt")]
+    shard: Option<Shard>,
+    /// Keep each game's protocol log in the folder
+    #[arg(long, requires = "out")]
+    log: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    if let Some(folder) = args.html.as_ref().and_then(|page| page.parent()) {
+        let will_exist =
+            folder.as_os_str().is_empty() || args.out.as_ref().is_some_and(|out| out.starts_with(folder));
+        ensure!(will_exist || folder.is_dir(), "there is no folder {} for the page", folder.display());
+    }
+    if args.merge.is_empty() { play(&args) } else { merge(&args) }
+}
+
+fn play(args: &Args) -> anyhow::Result<()> {
+    static STOP: AtomicBool = AtomicBool::new(false);
+    let settings = args.setup.settings()?;
+    ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed)).context("cannot watch for Ctrl-C")?;
+    let engines = introduce(&settings, &STOP, output::warn)?;
+    ensure!(!STOP.load(Ordering::Relaxed), "interrupted before the first game");
+    let folder = args.out.as_ref().map(|path| Folder::open(path, &settings)).transpose()?;
+    let mut ledger = Ledger::new(settings.clone(), engines, folder, args.html.is_some())?;
+
+    let (schedule, before, names) =
+        (Schedule::new(&settings), ledger.standings.clone(), ledger.names.clone());
+    let shard = args.running.shard.unwrap_or_default();
+    let to_play = |fixture: &Fixture| shard.contains(fixture.pair) && !before.has(fixture.number);
+    let mut left = if ledger.is_decided() { 0 } else { schedule.fixtures().filter(to_play).count() };
+    let bar = if settings.sprt.is_some() {
+        ProgressBar::new_spinner()
+    } else {
+        output::progress_bar(left as u64, "games")
+    };
+    let boards = usize::from(args.running.concurrency).min(left);
+    let runner = Runner { settings: &settings, names: &names, boards, log: args.running.log, stop: &STOP };
+    let played = runner.run(schedule.fixtures().filter(to_play), |game, log| {
+        ledger.add(&game, log.as_deref())?;
+        left -= 1;
+        announce(&game, &ledger, &bar, args.json)?;
+        anyhow::Ok(if ledger.is_decided() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    });
+    bar.finish_and_clear();
+    // The games so far are worth showing, whatever stopped the rest.
+    played.and(report(&mut ledger, args))?;
+    if left > 0 && !ledger.is_decided() {
+        let advice = if args.out.is_some() {
+            "the same command resumes"
+        } else {
+            "only a match with --out can resume"
+        };
+        bail!("interrupted: {advice}");
+    }
+    Ok(())
+}
+
+/// On a terminal the score is redrawn in place, and only forfeits get a line. Elsewhere every game gets one.
+fn announce(game: &Game, ledger: &Ledger, bar: &ProgressBar, as_json: bool) -> anyhow::Result<()> {
+    let (line, score) = (table::game_line(game, &ledger.names), table::live_score(game, ledger));
+    if bar.is_hidden() {
+        output::note(format_args!("{line} | {score}"));
+    } else if let Ending::Forfeit(_) = game.ending {
+        bar.suspend(|| output::note(line));
+    }
+    bar.set_message(score);
+    bar.inc(1);
+    if as_json {
+        bar.suspend(|| output::print(json::game(game, ledger)))?;
+    }
+    Ok(())
+}
+
+fn merge(args: &Args) -> anyhow::Result<()> {
+    let parts = args.merge.iter().map(|path| Saved::read(path)).collect::<Result<Vec<_>, _>>()?;
+    let settings = parts[0].settings.clone();
+    for (part, path) in parts.iter().zip(&args.merge) {
+        part.expect(&settings, path)?;
+    }
+    let engines = parts.iter().map(|part| part.engines.clone()).find(|engines| !engines.is_empty());
+    let folder = args.out.as_ref().map(|path| Folder::open(path, &settings)).transpose()?;
+    let mut ledger =
+        Ledger::new(settings, engines.context("no game has been played")?, folder, args.html.is_some())?;
+    for (part, path) in parts.into_iter().zip(&args.merge) {
+        ledger.absorb(part, path)?;
+    }
+    report(&mut ledger, args)?;
+    let standings = &ledger.standings;
+    match standings.schedule().fixtures().find(|fixture| !standings.has(fixture.number)) {
+        Some(first) if !ledger.is_decided() => bail!(
+            "{} of the {} games are missing, from game {}: a shard is unfinished or was left out",
+            standings.schedule().games() - standings.games(),
+            standings.schedule().games(),
+            first.number
+        ),
+        _ => Ok(()),
+    }
+}
+
+/// Each of its steps is taken even if another fails, so that a closed pipe cannot cost the page, nor a full disk the table.
+fn report(ledger: &mut Ledger, args: &Args) -> anyhow::Result<()> {
+    let synced = ledger.sync();
+    let drawn = args.html.as_ref().map(|path| page::write(ledger, path)).transpose();
+    let printed =
+        output::print(if args.json { json::result(ledger).to_string() } else { table::text(ledger) });
+    synced?;
+    drawn?;
+    Ok(printed?)
 }

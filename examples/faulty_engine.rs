@@ -1,0 +1,128 @@
+//! A Gomocup engine with a fault of your choice, for testing match runners: `faulty_engine [FAULT [ARGUMENT]]`.
+//!
+//! Apart from its fault it plays the first empty point, row by row. It needs only the standard library.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::process::{self, Command};
+use std::time::Duration;
+use std::{env, hint, thread};
+
+struct Engine {
+    fault: String,
+    argument: String,
+    size: (usize, usize),
+    stones: Vec<(usize, usize)>,
+    /// Requests for a move in this game.
+    requests: usize,
+}
+
+fn main() -> io::Result<()> {
+    let [fault, argument] = [1, 2].map(|index| env::args().nth(index).unwrap_or_default());
+    match fault.as_str() {
+        "banner" => println!("Welcome!\n\n1,000,000 positions loaded\nERROR no book found"),
+        "flood-stderr" => _ = thread::spawn(|| flood(io::stderr(), "noise\n")),
+        "crash-at-start" => process::exit(3),
+        "silent" => hang(),
+        "hold-lock" => {
+            let file = File::create(&argument)?;
+            file.lock()?;
+            hang();
+        }
+        _ => {}
+    }
+    let mut engine = Engine { fault, argument, size: (0, 0), stones: Vec::new(), requests: 0 };
+    for line in io::stdin().lines() {
+        engine.obey(line?.trim())?;
+    }
+    Ok(())
+}
+
+impl Engine {
+    fn obey(&mut self, line: &str) -> io::Result<()> {
+        let (command, rest) = line.split_once(' ').unwrap_or((line, ""));
+        match (command, self.fault.as_str()) {
+            ("ABOUT", "no-about") | ("END", "no-end") => {}
+            ("START", "refuse") => println!("ERROR unsupported size"),
+            ("RESTART", "no-restart") | ("INFO", "complain") => println!("UNKNOWN {line}\nERROR {line}"),
+            ("RESTART", "one-game") | ("END", _) => process::exit(0),
+            ("ABOUT", _) => println!("name=\"Faulty\", version=\"1\""),
+            ("START", _) => self.start(numbers(&format!("{rest},{rest}"))),
+            ("RECTSTART", _) => self.start(numbers(rest)),
+            ("RESTART", _) => self.start(Some(self.size)),
+            ("BOARD" | "SWAP2BOARD", _) => self.stones.clear(),
+            ("PLAY", _) => println!("{rest}"),
+            ("BEGIN" | "TURN" | "DONE", _) => {
+                self.stones.extend(numbers(rest));
+                self.misbehave()?;
+                self.answer();
+            }
+            _ => self.stones.extend(numbers(line)),
+        }
+        Ok(())
+    }
+
+    fn start(&mut self, size: Option<(usize, usize)>) {
+        (self.size, self.stones, self.requests) = (size.unwrap_or_default(), Vec::new(), 0);
+        println!("OK");
+        if self.fault == "deaf" {
+            hang();
+        }
+    }
+
+    fn misbehave(&self) -> io::Result<()> {
+        match self.fault.as_str() {
+            "crash" => {
+                eprintln!("out of cheese");
+                process::exit(3);
+            }
+            "crash-once" if File::create_new(&self.argument).is_ok() => process::exit(3),
+            "hang" => hang(),
+            "slow" => thread::sleep(Duration::from_millis(self.argument.parse().unwrap_or_default())),
+            "flood" => flood(io::stdout(), "MESSAGE thinking\n"),
+            "flood-replies" => flood(io::stdout(), "OK\n"),
+            "endless-line" => flood(io::stdout(), "x"),
+            "chatter" => print!("{}", "DEBUG 7,7\n".repeat(10_000)),
+            "greedy" => _ = hint::black_box(vec![1_u8; 64 << 20].leak()),
+            "child" => {
+                Command::new(env::current_exe()?).args(["hold-lock", &self.argument]).status()?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn answer(&mut self) {
+        let (width, height) = self.size;
+        let mut points = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
+        let (x, y) = points.find(|point| !self.stones.contains(point)).unwrap_or_default();
+        // A script lists the first answers of each game, like `7,7 8,8 9,9/SWAP/3,4`.
+        let answer = match (self.fault.as_str(), self.argument.split('/').nth(self.requests)) {
+            ("script", Some(answer)) => answer.to_owned(),
+            _ => format!("{x},{y}"),
+        };
+        self.requests += 1;
+        self.stones.extend(answer.split(' ').filter_map(numbers));
+        match self.fault.as_str() {
+            "suggest" => println!("SUGGEST {answer}"),
+            "untidy" => println!(" {x} , {y} \r"),
+            _ => println!("{answer}"),
+        }
+    }
+}
+
+fn numbers(text: &str) -> Option<(usize, usize)> {
+    let mut numbers = text.split(',').map(|number| number.parse().ok());
+    numbers.next()?.zip(numbers.next()?)
+}
+
+fn flood(mut stream: impl Write, text: &str) {
+    let block = text.repeat(1000);
+    while stream.write_all(block.as_bytes()).is_ok() {}
+}
+
+fn hang() -> ! {
+    loop {
+        thread::park();
+    }
+}

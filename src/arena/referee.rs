@@ -1,0 +1,165 @@
+//! Plays one game between two engines, by the plain rules of [`crate::game`].
+//!
+//! An engine keeps its side of the table, 0 or 1, and with it its clock. Side 0 has Black unless swap2 changes that.
+
+use std::time::{Duration, Instant};
+
+use super::clock::Clock;
+use super::game::Failure;
+use super::player::{Player, Question};
+use super::schedule::Fixture;
+use super::{ArenaError, Cause, Ending, Game, Openings, Settings, Stones};
+use crate::game::{ByColour, Colour, IllegalMove, Position};
+use crate::grid::Point;
+
+/// How many stones an engine may add to `stones` at a step of swap2. To add none is to take Black.
+pub fn swap2_choices(stones: usize) -> &'static [usize] {
+    match stones {
+        0 => &[3],
+        3 => &[0, 1, 2],
+        _ => &[0, 1],
+    }
+}
+
+/// The finished game, or `None` if the match was stopped first. The opening must be legal and undecided.
+pub fn play(
+    settings: &Settings,
+    fixture: Fixture,
+    opening: Position,
+    players: [&mut dyn Player; 2],
+) -> Result<Option<Game>, ArenaError> {
+    let clocks = fixture.engines.map(|engine| Clock::new(settings.engines[engine].tc, settings.tolerance));
+    let mut table =
+        Table { settings, players, clocks, sides: ByColour([0, 1]), position: opening, times: vec![] };
+    let verdict = match table.play(fixture.seed) {
+        Ok(verdict) => verdict,
+        Err(Halt { side, failure: Failure::Forfeit(cause, detail) }) => {
+            let colour = if table.sides[Colour::Black] == side { Colour::Black } else { Colour::White };
+            let reason = format!("{colour} forfeits by {cause}: {detail}");
+            Verdict { winner: Some(!colour), ending: Ending::Forfeit(cause), reason }
+        }
+        Err(Halt { failure: Failure::Stopped, .. }) => return Ok(None),
+        Err(Halt { failure: Failure::Fatal(error), .. }) => return Err(error),
+    };
+    let engine = |colour| fixture.engines[table.sides[colour]];
+    Ok(Some(Game {
+        number: fixture.number,
+        black: engine(Colour::Black),
+        white: engine(Colour::White),
+        moves: Stones(table.position.stones().iter().map(|stone| stone.point).collect()),
+        micros: table.times.iter().map(|time| time.as_micros() as u64).collect(),
+        winner: verdict.winner.map(engine),
+        ending: verdict.ending,
+        reason: verdict.reason,
+    }))
+}
+
+struct Verdict {
+    winner: Option<Colour>,
+    ending: Ending,
+    reason: String,
+}
+
+/// A failure, and the side on which it happened.
+struct Halt {
+    side: usize,
+    failure: Failure,
+}
+
+impl Halt {
+    fn illegal(side: usize, detail: impl ToString) -> Self {
+        Self { side, failure: Failure::Forfeit(Cause::IllegalMove, detail.to_string()) }
+    }
+}
+
+struct Table<'a, 'p> {
+    settings: &'a Settings,
+    players: [&'p mut dyn Player; 2],
+    clocks: [Clock; 2],
+    sides: ByColour<usize>,
+    position: Position,
+    times: Vec<Duration>,
+}
+
+impl Table<'_, '_> {
+    fn play(&mut self, seed: u64) -> Result<Verdict, Halt> {
+        for (side, player) in self.players.iter_mut().enumerate() {
+            player.new_game(seed ^ side as u64).map_err(|failure| Halt { side, failure })?;
+        }
+        if self.settings.openings == Openings::Swap2 {
+            self.swap2()?;
+        }
+        loop {
+            if let Some(draw) = self.draw() {
+                return Ok(draw);
+            }
+            if let Some(win) = self.next_move()? {
+                return Ok(win);
+            }
+        }
+    }
+
+    /// Side 0 sets out three stones. Then each side in turn takes Black, takes White by playing its move, or (once)
+    /// adds two stones and hands the choice back. Six stones are too few for a five or a foul.
+    fn swap2(&mut self) -> Result<(), Halt> {
+        for side in [0, 1, 0] {
+            let (points, _) = self.ask(side, true)?;
+            for &point in &points {
+                self.position.play(point).map_err(|error| Halt::illegal(side, error))?;
+            }
+            match points.len() {
+                0 => self.sides = ByColour([side, 1 - side]),
+                1 => self.sides = ByColour([1 - side, side]),
+                _ => continue,
+            }
+            break;
+        }
+        Ok(())
+    }
+
+    fn next_move(&mut self) -> Result<Option<Verdict>, Halt> {
+        let colour = self.position.turn();
+        let side = self.sides[colour];
+        let (points, time) = self.ask(side, false)?;
+        let wins = self.position.would_win(points[0], colour);
+        match self.position.play(points[0]) {
+            Ok(()) => {
+                self.times.push(time);
+                let reason = || format!("{colour} makes five");
+                Ok(wins.then(|| Verdict { winner: Some(colour), ending: Ending::Five, reason: reason() }))
+            }
+            Err(foul @ IllegalMove::Forbidden(..)) => {
+                Ok(Some(Verdict { winner: Some(!colour), ending: Ending::Foul, reason: foul.to_string() }))
+            }
+            Err(error) => Err(Halt::illegal(side, error)),
+        }
+    }
+
+    fn draw(&self) -> Option<Verdict> {
+        let stones = self.position.stones().len();
+        let (ending, reason) = if stones == self.settings.size.area() {
+            (Ending::FullBoard, "the board is full".into())
+        } else if self.settings.draw_after.is_some_and(|limit| stones >= limit) {
+            (Ending::MoveLimit, format!("drawn after {stones} moves"))
+        } else {
+            return None;
+        };
+        Some(Verdict { winner: None, ending, reason })
+    }
+
+    /// As many points as the question allows, and the time that they took.
+    fn ask(&mut self, side: usize, is_swap2: bool) -> Result<(Vec<Point>, Duration), Halt> {
+        let (clock, opponents_clock) = (&self.clocks[side], &self.clocks[1 - side]);
+        let question = Question { position: &self.position, is_swap2, clock, opponents_clock };
+        let start = Instant::now();
+        let points = self.players[side].answer(question).map_err(|failure| Halt { side, failure })?;
+        let time = start.elapsed();
+        self.clocks[side].charge(time);
+        let allowed = if is_swap2 { swap2_choices(self.position.stones().len()) } else { &[1] };
+        match points.len() {
+            count if allowed.contains(&count) => Ok((points, time)),
+            0 => Err(Halt::illegal(side, "there is no swap at this point")),
+            count => Err(Halt::illegal(side, format!("{count} is the wrong number of stones at this point"))),
+        }
+    }
+}

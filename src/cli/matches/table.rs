@@ -1,0 +1,159 @@
+//! The results in words and columns.
+
+use std::cmp::Ordering;
+use std::iter;
+
+use super::ledger::Ledger;
+use crate::arena::{Estimate, Game, Hypothesis, Tally};
+use crate::game::{Colour, Outcome};
+
+const UNKNOWN: &str = "-";
+
+/// Rows of cells, of which the first holds the headings.
+pub type Rows = Vec<Vec<String>>;
+
+pub fn game_line(game: &Game, names: &[String]) -> String {
+    let result = match game.outcome() {
+        Outcome::Win(Colour::Black) => "1-0",
+        Outcome::Win(Colour::White) => "0-1",
+        Outcome::Draw => "draw",
+    };
+    format!(
+        "Game {}: {} vs {}, {result} ({})",
+        game.number, names[game.black], names[game.white], game.reason
+    )
+}
+
+/// The score between the engines of the `latest` game.
+pub fn live_score(latest: &Game, ledger: &Ledger) -> String {
+    let fixture = ledger.standings.schedule().fixture_of(latest).expect("the game was scheduled");
+    let pairing = &ledger.standings.pairings()[fixture.pairing];
+    let [first, second] = pairing.engines.map(|engine| &ledger.names[engine]);
+    let Tally { wins, draws, losses, .. } = pairing.tally;
+    let mut text = format!("{first} +{wins} ={draws} -{losses} {second}");
+    if let Some(Estimate { elo, interval: Some(interval), .. }) = pairing.pairs.estimate() {
+        text += &format!(", Elo {} ({})", signed(elo), range(interval));
+    }
+    if let Some(sprt) = ledger.settings.sprt {
+        text += &format!(", LLR {:.2}", sprt.llr(pairing.pairs));
+    }
+    text
+}
+
+pub fn text(ledger: &Ledger) -> String {
+    let tables = tables(ledger).into_iter().map(|rows| aligned(&rows));
+    let parts = iter::once(title(ledger)).chain(tables).chain([notes(ledger).join("\n")]);
+    parts.collect::<Vec<_>>().join("\n\n")
+}
+
+pub fn title(Ledger { settings, standings, .. }: &Ledger) -> String {
+    let (played, planned) = (standings.games(), standings.schedule().games());
+    let count = if played < planned && settings.sprt.is_none() {
+        format!("{played} of {planned}")
+    } else {
+        played.to_string()
+    };
+    let games = if count == "1" { "game" } else { "games" };
+    format!("{count} {games} of {} on {}x{}", settings.rule, settings.size.width(), settings.size.height())
+}
+
+/// The results, and a cross table if there are more than two engines. Those are listed from the strongest down.
+pub fn tables(ledger: &Ledger) -> Vec<Rows> {
+    let estimates = ledger.standings.estimates();
+    let mut order: Vec<_> = (0..estimates.len()).collect();
+    if order.len() == 2 {
+        return vec![results(ledger, &order, &estimates)];
+    }
+    let elo = |engine: usize| estimates[engine].map(|estimate| estimate.elo);
+    order.sort_by(|&a, &b| elo(b).partial_cmp(&elo(a)).unwrap_or(Ordering::Equal));
+    vec![results(ledger, &order, &estimates), cross_table(ledger, &order)]
+}
+
+fn results(ledger: &Ledger, order: &[usize], estimates: &[Option<Estimate>]) -> Rows {
+    let headings =
+        ["Engine", "Wins", "Draws", "Losses", "Score", "Elo", "95% interval", "LOS", "Forfeits", "ms/move"];
+    let row = |&engine: &usize| {
+        let (tally, estimate) = (&ledger.standings.tallies()[engine], estimates[engine]);
+        let percent = |share: f64| format!("{:.1}%", 100.0 * share);
+        let cells = [
+            Some(ledger.names[engine].clone()),
+            Some(tally.wins.to_string()),
+            Some(tally.draws.to_string()),
+            Some(tally.losses.to_string()),
+            tally.score().map(percent),
+            estimate.map(|estimate| signed(estimate.elo)),
+            estimate.and_then(|estimate| estimate.interval).map(range),
+            estimate.and_then(|estimate| estimate.los).map(percent),
+            Some(tally.forfeits.values().sum::<u64>().to_string()),
+            tally.time_per_move().map(|time| format!("{:.2}", time.as_secs_f64() * 1000.0)),
+        ];
+        cells.map(|cell| cell.unwrap_or(UNKNOWN.into())).to_vec()
+    };
+    iter::once(headings.map(String::from).to_vec()).chain(order.iter().map(row)).collect()
+}
+
+fn cross_table(ledger: &Ledger, order: &[usize]) -> Rows {
+    let cell = |engine, opponent| {
+        let found = ledger.standings.pairings().iter().find_map(|pairing| {
+            let Tally { wins, draws, losses, .. } = pairing.tally;
+            let is_first = pairing.engines == [engine, opponent];
+            let (wins, losses) = if is_first { (wins, losses) } else { (losses, wins) };
+            (is_first || pairing.engines == [opponent, engine]).then(|| format!("+{wins} ={draws} -{losses}"))
+        });
+        found.unwrap_or(UNKNOWN.into())
+    };
+    let name = |&engine: &usize| ledger.names[engine].clone();
+    let row = |engine: &usize| {
+        iter::once(name(engine)).chain(order.iter().map(|&other| cell(*engine, other))).collect()
+    };
+    let headings = iter::once("Against".into()).chain(order.iter().map(name)).collect();
+    iter::once(headings).chain(order.iter().map(row)).collect()
+}
+
+/// The lines under the tables.
+pub fn notes(ledger: &Ledger) -> Vec<String> {
+    let Ledger { names, standings, .. } = ledger;
+    let mut notes = vec![match standings.pairings() {
+        [only] => format!("Pairs in which {} scored 0, 0.5, 1, 1.5 and 2: {:?}", names[0], only.pairs.0),
+        _ => "Ratings average 0. LOS is the likelihood of superiority over the next engine.".into(),
+    }];
+    for (name, tally) in names.iter().zip(standings.tallies()) {
+        let causes: Vec<_> =
+            tally.forfeits.iter().map(|(cause, count)| format!("{count} by {cause}")).collect();
+        notes.extend((!causes.is_empty()).then(|| format!("{name} forfeited {}", causes.join(", "))));
+        notes.extend((tally.fouls > 0).then(|| format!("{name} lost {} by a forbidden move", tally.fouls)));
+    }
+    notes.extend(ledger.settings.sprt.map(|sprt| {
+        let verdict = match ledger.accepted() {
+            Some(Hypothesis::H1) => "H1 accepted (passed)",
+            Some(Hypothesis::H0) => "H0 accepted (failed)",
+            None => "undecided",
+        };
+        let ([lower, upper], llr) = (sprt.bounds(), sprt.llr(standings.pairings()[0].pairs));
+        format!(
+            "SPRT of {} against {} Elo: LLR {llr:.2} ({lower:.2}, {upper:.2}), {verdict}",
+            sprt.elo0, sprt.elo1
+        )
+    }));
+    notes
+}
+
+/// Names go to the left, and figures to the right.
+fn aligned(rows: &Rows) -> String {
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let widths: Vec<_> = (0..rows[0].len()).map(width).collect();
+    let line = |row: &Vec<String>| {
+        let figures = row.iter().zip(&widths).skip(1).map(|(cell, &width)| format!("  {cell:>width$}"));
+        format!("{:1$}", row[0], widths[0]) + &figures.collect::<String>()
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+fn signed(elo: f64) -> String {
+    // Adding 0 turns -0 into 0.
+    format!("{:+.1}", (elo * 10.0).round() / 10.0 + 0.0)
+}
+
+fn range([low, high]: [f64; 2]) -> String {
+    format!("{} to {}", signed(low), signed(high))
+}

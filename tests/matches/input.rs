@@ -1,0 +1,55 @@
+//! Command lines, good and bad.
+
+use std::{env, fs};
+
+use crate::support::{Desk, faulty_engine};
+
+#[test]
+fn an_engine_may_have_spaces_in_its_path_and_a_folder_of_its_own() {
+    let desk = Desk::new();
+    let file = format!("my bot{}", env::consts::EXE_SUFFIX);
+    fs::create_dir(desk.path("my engines")).unwrap();
+    desk.install(faulty_engine(), &format!("my engines/{file}"));
+    let played = desk.play(&format!(
+        "--engine 'my engines/{file}' --engine '\"./{file}\" crash-once marker' 'dir=my engines' --games 1 --tc 0/60"
+    ));
+    assert_eq!(played.each("ending"), ["crash"]);
+    assert!(desk.path("my engines/marker").exists());
+}
+
+#[test]
+fn bad_input_is_named_before_any_game() {
+    let desk = Desk::new();
+    desk.write("twice.txt", "h8i9\n\nh8i9h8\n");
+    desk.write("empty.txt", "\n");
+    let cases = [
+        ("", "two engines"),
+        ("--engine ./no-such-engine", "no-such-engine"),
+        ("--engine ./centre.txt", "centre.txt"),
+        ("--engine ''", "needs a command"),
+        ("--engine '\"open'", "quote"),
+        ("--engine FAULTY dir=nowhere", "nowhere"),
+        ("--engine FAULTY crash", "in quotes"),
+        ("--engine FAULTY colour=red", "the keys are"),
+        ("--engine FAULTY nodes=many", "nodes=many"),
+        ("--engine FAULTY protocol=xboard", "gomocup and uci"),
+        ("--engine FAULTY 'option.a=1\nEND'", "on one line"),
+        ("--engine FAULTY protocol=uci --swap2", "--swap2"),
+        ("--engine random --tc quickly", "quickly"),
+        ("--engine random --memory 350", "give the unit"),
+        ("--engine random --games 0", "--games"),
+        ("--engine random --shard 3/2", "3/2"),
+        ("--engine random --sprt 5,0", "must be below"),
+        ("--engine random --sprt 0,5,1,1", "error rate"),
+        ("--engine random --engine random --sprt", "two engines"),
+        ("--engine random --openings no-such-file", "no-such-file"),
+        ("--engine random --openings twice.txt", "line 3"),
+        ("--engine random --openings empty.txt", "empty.txt"),
+        ("--engine random --html nowhere/page.html", "nowhere"),
+        ("--merge elsewhere", "--merge"),
+    ];
+    for (arguments, naming) in cases {
+        desk.refuses(&format!("--out out --engine random {arguments}"), naming);
+        assert!(!desk.path("out").exists(), "{arguments}");
+    }
+}

@@ -1,0 +1,85 @@
+//! Schedules, tables and tests.
+
+use serde_json::json;
+
+use crate::support::{Desk, assert_holds, stdout};
+
+#[test]
+fn a_seed_repeats_a_match_at_any_concurrency() {
+    let play =
+        |options| Desk::new().play(&format!("--engine random --engine random --games 6 {options}")).moves();
+    let games = play("--seed 5");
+    assert_eq!(games, play("--seed 5 --concurrency 3"));
+    assert_ne!(games, play("--seed 6"));
+}
+
+#[test]
+fn each_listed_opening_is_played_with_both_colours() {
+    let desk = Desk::new();
+    desk.write("list.txt", "h8i9\na1b2c3\n");
+    let played = desk.play("--engine random name=A --engine random name=B --openings list.txt --games 5");
+    let openings: Vec<_> = played.moves().iter().map(|moves| moves[..2].concat()).collect();
+    assert_eq!(openings, ["h8i9", "h8i9", "a1b2", "a1b2", "h8i9"]);
+    assert_eq!(played.each("black"), ["A", "B", "A", "B", "A"]);
+    assert_holds(&played.stderr, "repeat after 4 games");
+}
+
+const FIELD: &str = "--engine 'FAULTY crash' name=worst --engine FAULTY name=best --engine random \
+                     --openings centre.txt --tc 0/60";
+
+#[test]
+fn a_round_robin_is_ranked_and_has_a_cross_table() {
+    let table = stdout(&Desk::new().run(FIELD).success());
+    let rows: Vec<_> =
+        table.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    assert_eq!(rows[0], "6 games of freestyle on 15x15");
+    for (row, start) in
+        rows[3..].iter().zip(["best 4 0 0 100.0% +", "random 2 0 2 50.0% +0.0", "worst 0 0 4 0.0% -"])
+    {
+        assert!(row.starts_with(start), "{table}");
+    }
+    assert_eq!(
+        rows[7..10],
+        ["Against best random worst", "best - +2 =0 -0 +2 =0 -0", "random +0 =0 -2 - +2 =0 -0"]
+    );
+    assert_holds(&table, "worst forfeited 4 by crash");
+}
+
+#[test]
+fn in_a_gauntlet_only_the_first_engine_meets_everyone() {
+    assert_eq!(Desk::new().play(&format!("{FIELD} --gauntlet")).scores(), [[0, 0, 4], [2, 0, 0], [2, 0, 0]]);
+}
+
+#[test]
+fn pairs_are_counted_from_the_games_whatever_order_they_end_in() {
+    let played = Desk::new()
+        .play("--engine random name=A --engine random --swap2 --size 6 --games 201 --concurrency 4");
+    let half_points = |winner: &&str| ["random", "", "A"].iter().position(|name| name == winner).unwrap();
+    let mut pairs = [0; 5];
+    for pair in played.each("winner").chunks_exact(2) {
+        pairs[pair.iter().map(half_points).sum::<usize>()] += 1;
+    }
+    assert!(!pairs.contains(&0));
+    assert_eq!(played.result["pairings"][0]["pairs"], json!(pairs));
+}
+
+#[test]
+fn a_test_stops_when_it_is_decided_and_stays_decided() {
+    let desk = Desk::new();
+    let test = "--engine FAULTY --engine random --openings centre.txt --tc 0/60 --sprt 0,100 --out out";
+    let played = desk.play(test);
+    // Each pair that is won adds ln(0.640 / 0.5) = 0.247 to the ratio, and the bound is ln 19 = 2.944.
+    assert_eq!((played.scores()[0], &played.result["sprt"]["accepted"]), ([24, 0, 0], &json!("H1")));
+    let again = desk.play(test);
+    assert_eq!((again.games.len(), again.result), (0, played.result));
+    let failed = desk.run("--engine random --engine FAULTY --openings centre.txt --sprt -50 50").success();
+    assert_holds(&stdout(&failed), "H0 accepted");
+}
+
+#[test]
+fn engines_get_names_of_their_own() {
+    let played =
+        Desk::new().play("--engine FAULTY --engine FAULTY --engine 'FAULTY no-about' --games 1 --gauntlet");
+    let names = [0, 1, 2].map(|engine| &played.result["engines"][engine]["name"]);
+    assert_eq!(names, ["Faulty #1", "Faulty #2", "faulty_engine"]);
+}
