@@ -39,6 +39,9 @@ pub mod review;
 #[doc(hidden)]
 pub mod arena;
 
+#[doc(hidden)]
+pub mod train;
+
 pub mod queens;
 
 #[doc(hidden)]

@@ -1,9 +1,57 @@
 //! `fivefold bench`.
 
-/// Measure the search on fixed positions
-#[derive(Debug, clap::Args)]
-pub struct Args {}
+use std::time::Duration;
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("this command is not built yet")
+use serde_json::json;
+
+use super::options::WeightsOptions;
+use super::output::print;
+use crate::engine::{Engine, Limits, bench_positions};
+
+/// Measure the search on fixed positions
+///
+/// The number of nodes is the same on every CPU, so it is a signature of how this build plays.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  fivefold bench
+  fivefold bench --depth 16 --weights untrained --json")]
+pub struct Args {
+    /// How deep to search each position
+    #[arg(long, value_name = "D", default_value_t = 12, value_parser = clap::value_parser!(u8).range(1..=63))]
+    depth: u8,
+    #[command(flatten)]
+    weights: WeightsOptions,
+    /// Print each position, and then the total, as a line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+const TABLE_BYTES: usize = 8 << 20;
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let mut engine = Engine::new();
+    engine.set_weights(args.weights.load()?);
+    engine.set_table_limit(TABLE_BYTES);
+    let (mut nodes, mut elapsed) = (0, Duration::ZERO);
+    for position in bench_positions() {
+        engine.clear();
+        let report =
+            engine.search(&position, &Limits::depth(args.depth.into())).expect("no bench position is full");
+        nodes += report.nodes;
+        elapsed += report.elapsed;
+        let (rule, size, score) = (position.rule(), position.size().to_string(), report.score());
+        let best = position.size().name(report.best());
+        print(if args.json {
+            json!({ "rule": rule.name(), "size": size, "best": best, "nodes": report.nodes }).to_string()
+        } else {
+            format!("{rule:<13} {size:>5}  {best:<3} {score:>6} {:>10} nodes", report.nodes)
+        })?;
+    }
+    let speed = (nodes as f64 / elapsed.as_secs_f64()) as u64;
+    print(if args.json {
+        json!({ "nodes": nodes, "nodes_per_second": speed }).to_string()
+    } else {
+        format!("{nodes} nodes in {:.2} s, {speed} nodes a second", elapsed.as_secs_f64())
+    })?;
+    Ok(())
 }

@@ -13,10 +13,12 @@ mod position;
 mod queens;
 mod review;
 mod route;
+mod selfplay;
 mod serve;
 mod show;
 mod solve;
 mod tour;
+mod train;
 mod verify;
 
 use std::io::{self, ErrorKind, Write};
@@ -50,6 +52,8 @@ enum Command {
     Openings(openings::Args),
     Analyse(analyse::Args),
     Bench(bench::Args),
+    Selfplay(selfplay::Args),
+    Train(train::Args),
 }
 
 /// Runs `fivefold`.
@@ -70,6 +74,8 @@ pub fn main() -> ExitCode {
         Some(Command::Openings(args)) => openings::run(args),
         Some(Command::Analyse(args)) => analyse::run(args),
         Some(Command::Bench(args)) => bench::run(args),
+        Some(Command::Selfplay(args)) => selfplay::run(args),
+        Some(Command::Train(args)) => train::run(args),
     })
 }
 

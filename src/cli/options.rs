@@ -1,9 +1,12 @@
 //! Options that mean the same in every command.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
+use crate::eval::{Weights, WeightsError};
 use crate::game::Rule;
 use crate::grid::Size;
 
@@ -42,6 +45,19 @@ impl ThreadOptions {
 
     pub fn pool(self) -> Result<rayon::ThreadPool, rayon::ThreadPoolBuildError> {
         rayon::ThreadPoolBuilder::new().num_threads(self.count()).build()
+    }
+}
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct WeightsOptions {
+    /// A file made by `fivefold train`, or the word `untrained` [default: the embedded weights]
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
+}
+
+impl WeightsOptions {
+    pub fn load(&self) -> Result<Arc<Weights>, WeightsError> {
+        self.weights.as_deref().map_or_else(|| Ok(Weights::embedded()), Weights::named)
     }
 }
 

@@ -12,6 +12,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod bench;
 mod strength;
 
 use std::sync::Arc;
@@ -22,6 +23,8 @@ use crate::search::{self, Budget, Job, Table};
 
 pub use crate::eval::Score;
 pub use crate::search::{Clock, Limits, Line, Progress, Report, Stop};
+#[doc(hidden)]
+pub use bench::bench_positions;
 pub use strength::{Strength, StrengthError};
 
 /// A generous guess at one thread's speed, which turns a time into a size of table.

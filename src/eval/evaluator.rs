@@ -3,10 +3,18 @@
 //! The board knows nothing of evaluation. The evaluator catches up with it only when asked, so the forced
 //! lines that make up much of a search cost nothing here.
 
-use super::table::{Entry, Role, VALUE_UNITS_PER_POINT, nearness};
+use multiversion::multiversion;
+
+use super::accumulator::Accumulator;
+use super::head::{Head, dot};
+use super::network::{CHANNEL_ONE, HIDDEN, LAYER_ONE};
+use super::table::{
+    ATTACK, DEFENCE, Entry, LOGIT_UNITS_PER_BIT, MOVING, Role, Table, VALUE_UNITS_PER_POINT, WAITING,
+    nearness,
+};
 use super::{Score, Weights};
 use crate::game::zobrist::Key;
-use crate::game::{ByColour, Colour, Position};
+use crate::game::{ByColour, Colour};
 use crate::grid::{Bitboard, Cell};
 use crate::threats::{Board, Combo};
 
@@ -17,83 +25,113 @@ pub type Logit = i32;
 #[derive(Clone, Copy)]
 struct Frame {
     key: Key,
-    /// Each side's table values, summed over the empty cells.
+    /// Each side's table values when moving and when waiting, summed over the empty cells.
     worth: ByColour<[i32; 2]>,
+    /// The network's hidden layer, which the value and the policy share.
+    hidden: Option<[i16; HIDDEN]>,
 }
 
 pub struct Evaluator<'w, const WORDS: usize> {
-    weights: &'w Weights,
-    entries: ByColour<&'w [Entry; Combo::INDEX_LIMIT]>,
+    table: &'w Table<i16>,
+    entries: ByColour<&'w [Entry<i16>; Combo::INDEX_LIMIT]>,
+    network: Option<(Accumulator<'w, WORDS>, &'w Head)>,
     /// One frame for each ply of the line that was evaluated last. The first is never dropped.
     frames: Vec<Frame>,
 }
 
 impl<'w, const WORDS: usize> Evaluator<'w, WORDS> {
-    /// An evaluator for `board`, which was just set up from `position`, and for the lines played on it.
-    pub fn new(weights: &'w Weights, position: &Position, board: &Board<WORDS>) -> Self {
-        let entries =
-            ByColour::from_fn(|colour| &weights.table.entries[Role::of(board.rule(), colour) as usize]);
+    /// An evaluator for a `board` that was just set up, and for the lines played on it.
+    pub fn new(weights: &'w Weights, board: &Board<WORDS>) -> Self {
+        assert_eq!(board.ply(), 0, "the evaluator must see every move");
+        let table = &*weights.table;
+        let entries = ByColour::from_fn(|colour| &table.entries[Role::of(board.rule(), colour) as usize]);
         let worth = ByColour::from_fn(|colour| {
-            let values = || {
-                board
-                    .empty_cells()
-                    .into_iter()
-                    .map(|cell| entries[colour][board.shape(cell).combos[colour].index()].value)
-            };
-            [0, 1].map(|tempo| values().map(|value| i32::from(value[tempo])).sum())
+            let entry = |cell| entries[colour][board.shape(cell).combos[colour].index()];
+            [MOVING, WAITING]
+                .map(|tempo| board.empty_cells().into_iter().map(|cell| i32::from(entry(cell)[tempo])).sum())
         });
-        let mut frames = Vec::with_capacity(2 * position.size().area());
-        frames.push(Frame { key: board.key(), worth });
-        Self { weights, entries, frames }
+        let mut frames = Vec::with_capacity(2 * board.empty_cells().len() + 1);
+        frames.push(Frame { key: board.key(), worth, hidden: None });
+        let network =
+            weights.network.as_deref().map(|(embedding, head)| (Accumulator::new(embedding, board), head));
+        Self { table, entries, network, frames }
     }
 
     /// An estimate for the side to move.
     pub fn value(&mut self, board: &Board<WORDS>) -> Score {
-        let (us, worth) = (board.turn(), self.catch_up(board).worth);
-        let tempo = i32::from(self.weights.table.tempo[Role::of(board.rule(), us) as usize]);
-        Score::estimate((tempo + worth[us][0] - worth[!us][1]) / VALUE_UNITS_PER_POINT)
+        self.catch_up(board);
+        let (us, frame) = (board.turn(), &self.frames[board.ply()]);
+        let tempo = i32::from(self.table.tempo[Role::of(board.rule(), us) as usize]);
+        let linear = (tempo + frame.worth[us][MOVING] - frame.worth[!us][WAITING]) / VALUE_UNITS_PER_POINT;
+        let network = self
+            .network
+            .as_ref()
+            .zip(frame.hidden.as_ref())
+            .map_or(0, |((_, head), hidden)| head.value(hidden));
+        Score::estimate(linear + network)
     }
 
     /// Calls `visit` with each of `moves` and its logit.
-    pub fn policy(
-        &mut self,
-        board: &Board<WORDS>,
-        moves: Bitboard<WORDS>,
-        mut visit: impl FnMut(Cell, Logit),
-    ) {
-        let us = board.turn();
-        let recent = board.recent_moves().map(|cell| cell.map(Bitboard::<WORDS>::point));
-        for cell in moves {
-            let (combos, point) = (board.shape(cell).combos, Bitboard::<WORDS>::point(cell));
-            let attack = self.entries[us][combos[us].index()].urge[0];
-            let defence = self.entries[!us][combos[!us].index()].urge[1];
-            let near = |age: usize| {
-                recent[age].map_or(0, |other| self.weights.table.nearness[age][nearness(point, other)])
-            };
-            visit(cell, [attack, defence, near(0), near(1)].into_iter().map(Logit::from).sum());
+    pub fn policy(&mut self, board: &Board<WORDS>, moves: Bitboard<WORDS>, visit: impl FnMut(Cell, Logit)) {
+        self.catch_up(board);
+        policy(self, board, moves, visit);
+    }
+
+    fn catch_up(&mut self, board: &Board<WORDS>) {
+        let mut common = board.ply().min(self.frames.len() - 1);
+        while self.frames[common].key != board.key_at(common) {
+            common -= 1;
+        }
+        self.frames.truncate(common + 1);
+        (common..board.ply()).for_each(|ply| self.frames.push(self.frame_after(board, ply)));
+        if let Some((accumulator, head)) = &mut self.network {
+            accumulator.truncate(common);
+            for ply in common..board.ply() {
+                let mover = if (board.ply() - ply).is_multiple_of(2) { board.turn() } else { !board.turn() };
+                accumulator.push(board.step(ply).0.map(|cell| (cell, mover)));
+            }
+            self.frames[board.ply()].hidden.get_or_insert_with(|| head.hidden(board, accumulator.sums()));
         }
     }
 
-    fn catch_up(&mut self, board: &Board<WORDS>) -> Frame {
-        let mut ply = board.ply().min(self.frames.len() - 1);
-        while self.frames[ply].key != board.key_at(ply) {
-            ply -= 1;
-        }
-        self.frames.truncate(ply + 1);
-        let mut frame = self.frames[ply];
-        for ply in ply..board.ply() {
-            for change in board.step(ply).1 {
-                for colour in Colour::ALL {
-                    let value = |combos: ByColour<Combo>| self.entries[colour][combos[colour].index()].value;
-                    let (before, after) = (value(change.before.combos), value(change.after));
-                    for tempo in 0..2 {
-                        frame.worth[colour][tempo] += i32::from(after[tempo]) - i32::from(before[tempo]);
-                    }
+    fn frame_after(&self, board: &Board<WORDS>, ply: usize) -> Frame {
+        let mut worth = self.frames[ply].worth;
+        for change in board.step(ply).1 {
+            for colour in Colour::ALL {
+                let entry = |combos: ByColour<Combo>| self.entries[colour][combos[colour].index()];
+                let (before, after) = (entry(change.before.combos), entry(change.after));
+                for tempo in [MOVING, WAITING] {
+                    worth[colour][tempo] += i32::from(after[tempo]) - i32::from(before[tempo]);
                 }
             }
-            frame.key = board.key_at(ply + 1);
-            self.frames.push(frame);
         }
-        frame
+        Frame { key: board.key_at(ply + 1), worth, hidden: None }
+    }
+}
+
+#[multiversion(targets("x86_64+avx512bw+avx512vl+bmi2", "x86_64+avx2+bmi2"))]
+fn policy<const WORDS: usize, V: FnMut(Cell, Logit)>(
+    evaluator: &Evaluator<'_, WORDS>,
+    board: &Board<WORDS>,
+    moves: Bitboard<WORDS>,
+    mut visit: V,
+) {
+    const DOT_PER_LOGIT_UNIT: i32 = LAYER_ONE * CHANNEL_ONE as i32 / LOGIT_UNITS_PER_BIT;
+    let Evaluator { table, entries, network, frames } = evaluator;
+    let us = board.turn();
+    let recent = board.recent_moves().map(|cell| cell.map(Bitboard::<WORDS>::point));
+    let network = network.as_ref().zip(frames[board.ply()].hidden.as_ref());
+    let network = network.map(|((accumulator, head), hidden)| (accumulator, head.query(hidden, us)));
+    for cell in moves {
+        let (combos, point) = (board.shape(cell).combos, Bitboard::<WORDS>::point(cell));
+        let mut logit = Logit::from(entries[us][combos[us].index()][ATTACK]);
+        logit += Logit::from(entries[!us][combos[!us].index()][DEFENCE]);
+        for (other, urges) in recent.iter().zip(&table.nearness) {
+            logit += other.map_or(0, |other| Logit::from(urges[nearness(point, other)]));
+        }
+        if let Some((accumulator, query)) = &network {
+            logit += dot(&accumulator.channels(cell).0, query) >> DOT_PER_LOGIT_UNIT.ilog2();
+        }
+        visit(cell, logit);
     }
 }

@@ -1,12 +1,20 @@
 //! How good a position looks, and which moves look promising, without any search.
 //!
-//! The search sees only an [`Evaluator`], which gives a value and a policy, so the model behind it can change.
+//! The search sees only an [`Evaluator`], which gives a value and a policy. Each is the sum of two models:
+//! a linear [`table`] over the cells' combos, and a small [`network`] over the stones around each cell.
 
+mod accumulator;
 mod evaluator;
+mod head;
+mod kernels;
+pub mod network;
 mod score;
 pub mod table;
+#[cfg(test)]
+pub(crate) mod tests;
 mod weights;
+pub mod window;
 
 pub use evaluator::{Evaluator, Logit};
 pub use score::Score;
-pub use weights::Weights;
+pub use weights::{Weights, WeightsError};

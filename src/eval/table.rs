@@ -1,6 +1,6 @@
 //! The linear model: a few numbers for each combo, summed over the empty cells.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 
 use crate::game::{Colour, Rule};
 use crate::grid::Point;
@@ -39,24 +39,40 @@ impl Role {
     }
 }
 
-/// What it means for a side to have one combo on a cell.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub struct Entry {
-    /// Its worth to that side when it is to move, and when it is not.
-    pub value: [i16; 2],
-    /// The urge for that side to play there, and for its opponent.
-    pub urge: [i16; 2],
+/// What it means for a side to have one combo on a cell, indexed by the four constants below.
+pub type Entry<T> = [T; 4];
+/// The combo's worth to its owner, when the owner is to move.
+pub const MOVING: usize = 0;
+/// Its worth when the opponent is to move.
+pub const WAITING: usize = 1;
+/// The urge for the owner to play there.
+pub const ATTACK: usize = 2;
+/// The urge for the opponent to play there.
+pub const DEFENCE: usize = 3;
+
+/// The engine plays with `i16` numbers, and training works with `f32`.
+#[derive(Zeroable)]
+pub struct Table<T> {
+    pub entries: [[Entry<T>; Combo::INDEX_LIMIT]; Role::COUNT],
+    /// The worth of being the side to move.
+    pub tempo: [T; Role::COUNT],
+    /// The urge to play near the last move, and near the one before it.
+    pub nearness: [[T; NEARNESS_CLASSES]; 2],
 }
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct Table {
-    pub entries: [[Entry; Combo::INDEX_LIMIT]; Role::COUNT],
-    /// The worth of being the side to move.
-    pub tempo: [i16; Role::COUNT],
-    /// The urge to play near the last move, and near the one before it.
-    pub nearness: [[i16; NEARNESS_CLASSES]; 2],
+impl<T> Table<T> {
+    /// Every number, in the order of the weights file.
+    pub fn parts(&self) -> [&[T]; 3] {
+        [self.entries.as_flattened().as_flattened(), &self.tempo, self.nearness.as_flattened()]
+    }
+
+    pub fn parts_mut(&mut self) -> [&mut [T]; 3] {
+        [
+            self.entries.as_flattened_mut().as_flattened_mut(),
+            &mut self.tempo,
+            self.nearness.as_flattened_mut(),
+        ]
+    }
 }
 
 /// The class of the offset between two points, which is the same under every symmetry of the board.
@@ -66,7 +82,7 @@ pub fn nearness(a: Point, b: Point) -> usize {
     dx.max(dy) * DISTANCES + dx.min(dy)
 }
 
-impl Table {
+impl Table<i16> {
     /// Rough weights set by reasoning alone, good enough to play the first games that training needs.
     pub fn untrained() -> Box<Self> {
         let mut table: Box<Self> = bytemuck::zeroed_box();
@@ -77,7 +93,7 @@ impl Table {
             let value = |factor: f32| (worth.min(150.0) * factor * VALUE_UNITS_PER_POINT as f32) as i16;
             let urge = |factor: f32| (worth.sqrt() * factor * LOGIT_UNITS_PER_BIT as f32) as i16;
             for entries in &mut table.entries {
-                entries[index] = Entry { value: [value(0.7), value(0.5)], urge: [urge(0.9), urge(0.65)] };
+                entries[index] = [value(0.7), value(0.5), urge(0.9), urge(0.65)];
             }
         }
         for (class, far) in (0..NEARNESS_CLASSES).map(|class| (class, (class / DISTANCES) as i16)) {

@@ -48,7 +48,7 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
         let board = Board::new(shared.job.position);
         Self {
             shared,
-            evaluator: Evaluator::new(shared.job.weights, shared.job.position, &board),
+            evaluator: Evaluator::new(shared.job.weights, &board),
             board,
             history: History::new(),
             variations: vec![Variation::new(); MAX_PLY + 1],

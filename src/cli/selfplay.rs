@@ -1,0 +1,73 @@
+//! `fivefold selfplay`.
+
+use std::path::PathBuf;
+
+use anyhow::ensure;
+use serde_json::json;
+
+use super::options::{BoardOptions, ThreadOptions, WeightsOptions};
+use super::output::{print, progress_bar};
+use crate::engine::Stop;
+use crate::store::Shard;
+use crate::train::selfplay::{Run, Settings};
+
+/// Play games against itself, as data for `train`
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  fivefold selfplay games.journal --games 10000
+  fivefold selfplay renju-2.journal --rule renju --games 10000 --shard 2/8
+
+The same command resumes an interrupted run, and a larger --games extends a finished one.")]
+pub struct Args {
+    /// The journal that keeps the games
+    journal: PathBuf,
+    /// How many games there are, in all shards together
+    #[arg(long, value_name = "N", default_value_t = 1000)]
+    games: u64,
+    /// The nodes to search for each move
+    #[arg(long, value_name = "N", default_value_t = 5000)]
+    nodes: u64,
+    /// Chooses the openings
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Play only share I of K
+    #[arg(long, value_name = "I/K", default_value_t)]
+    shard: Shard,
+    #[command(flatten)]
+    board: BoardOptions,
+    #[command(flatten)]
+    weights: WeightsOptions,
+    #[command(flatten)]
+    threads: ThreadOptions,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let Args { journal, games, nodes, seed, shard, board, .. } = &args;
+    let settings = Settings {
+        rule: board.rule(),
+        size: board.size(),
+        nodes: *nodes,
+        seed: *seed,
+        weights: args.weights.load()?,
+    };
+    let mut run = Run::open(journal, settings)?;
+    let (wanted, before) = (shard.items(*games).count() as u64, run.played(*games, *shard));
+    let stop = Stop::new();
+    let handler_stop = stop.clone();
+    ctrlc::set_handler(move || handler_stop.request())?;
+
+    let bar = progress_bar(wanted - before, "games");
+    args.threads.pool()?.install(|| run.play(*games, *shard, &stop, || bar.inc(1)))?;
+    bar.finish_and_clear();
+    let played = run.played(*games, *shard);
+    ensure!(played == wanted, "stopped with {played} of {wanted} games saved: the same command resumes");
+    if args.json {
+        print(json!({ "games": played, "new_games": played - before }))?;
+    } else {
+        print(format_args!("{} holds {played} games, {} of them new", journal.display(), played - before))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,77 @@
+//! `fivefold train`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, ensure};
+use serde_json::json;
+
+use super::options::ThreadOptions;
+use super::output::{print, progress_bar, warn};
+use crate::eval::Weights;
+use crate::store::replace_file;
+use crate::train::Dataset;
+use crate::train::fit::{Measures, Settings, Trainer};
+
+/// Fit evaluation weights to the games of `selfplay`
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  fivefold train games.journal --out new.weights
+  fivefold train freestyle.journal renju.journal --linear --epochs 3 --out table.weights")]
+pub struct Args {
+    /// Self-play journals, of any rules and sizes
+    #[arg(required = true)]
+    journals: Vec<PathBuf>,
+    /// The weights file, which is written after each epoch
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Fit the linear table alone, with no network
+    #[arg(long)]
+    linear: bool,
+    /// How many times to learn from each game
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u16).range(1..))]
+    epochs: u16,
+    /// Chooses the first weights and the order of the games
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    #[command(flatten)]
+    threads: ThreadOptions,
+    /// Print each epoch as a line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    // A slip of the shell's wildcards must not cost the games.
+    let is_replaceable =
+        !args.out.is_file() || args.out.metadata()?.len() == 0 || Weights::load(&args.out).is_ok();
+    ensure!(is_replaceable, "{} exists and is not a weights file, so it is left alone", args.out.display());
+    let dataset = Dataset::read(&args.journals)?;
+    for path in &dataset.damaged {
+        warn(format_args!("{} has damaged games, which are left out", path.display()));
+    }
+    let settings = Settings { has_network: !args.linear, epochs: args.epochs.into(), seed: args.seed };
+    let (pool, mut trainer) = (args.threads.pool()?, Trainer::new(&dataset, settings));
+    let bar = progress_bar((settings.epochs * dataset.training_games()) as u64, "games");
+    for epoch in 1..=settings.epochs {
+        let (training, held_out) =
+            pool.install(|| (trainer.run_epoch(|games| bar.inc(games as u64)), trainer.measure_held_out()));
+        replace_file(&args.out, trainer.encode())
+            .with_context(|| format!("cannot write {}", args.out.display()))?;
+        let line = if args.json {
+            json!({ "epoch": epoch, "training": training, "held_out": held_out }).to_string()
+        } else {
+            format!("epoch {epoch}: training {}; held out {}", describe(training), describe(held_out))
+        };
+        bar.suspend(|| print(line))?;
+    }
+    bar.finish_and_clear();
+    Ok(())
+}
+
+fn describe(measures: Measures) -> String {
+    let Measures { positions, value_loss, policy_loss, accuracy } = measures;
+    format!(
+        "{positions} positions, value loss {value_loss:.4}, policy loss {policy_loss:.4}, {:.1}% right",
+        100.0 * accuracy
+    )
+}

@@ -1,0 +1,107 @@
+//! The shape of the network.
+//!
+//! ```text
+//!  four windows ──rows, added and clipped──▶ a cell's channels ──summed over the empty cells──┐
+//!                                                   │                                          ▼
+//!                       a move's logit ◀──dot───────┴──────── query ◀──────── hidden layer ◀── context
+//!                                                                                  │
+//!                                                           value ◀── second layer ┘
+//! ```
+//!
+//! Each cell has [`CHANNELS`] as Black sees it and as many as White does, from the same weights. The layers read
+//! the view of the side to move first. A cell with no stone in its windows has only zeros, so one network serves
+//! every size of board.
+
+use bytemuck::Zeroable;
+
+use super::table::Role;
+use super::window::WINDOWS;
+use crate::threats::{Board, Threat};
+
+pub const CHANNELS: usize = 32;
+/// Both views of a cell.
+pub const VIEWS: usize = 2 * CHANNELS;
+pub const HIDDEN: usize = 32;
+/// A channel's value of 1, at which it is clipped. The sum over 22x22 cells just fits in 16 bits.
+pub const CHANNEL_ONE: i16 = 128;
+/// The value of 1 in the layers' inputs, weights and outputs.
+pub const LAYER_ONE: i32 = 1024;
+
+/// The number of values of [`tension`].
+pub const TENSIONS: usize = 16;
+
+#[derive(Zeroable)]
+pub struct Layer<T, const INPUTS: usize, const OUTPUTS: usize> {
+    pub weights: [[T; OUTPUTS]; INPUTS],
+    pub biases: [T; OUTPUTS],
+}
+
+/// The engine plays with `i16` numbers, and training works with `f32`.
+#[derive(Zeroable)]
+pub struct Network<T> {
+    /// What each window adds to a cell, with Black's stones as the viewer's.
+    pub rows: [[T; CHANNELS]; WINDOWS],
+    /// What each cell starts from. None is positive.
+    pub thresholds: [T; CHANNELS],
+    pub hidden: Layer<T, VIEWS, HIDDEN>,
+    /// Further biases of the hidden layer, for the [`Role`] of the side to move and for the [`tension`].
+    pub roles: [[T; HIDDEN]; Role::COUNT],
+    pub tensions: [[T; HIDDEN]; TENSIONS],
+    pub second: Layer<T, HIDDEN, HIDDEN>,
+    pub value: [T; HIDDEN],
+    pub query: Layer<T, HIDDEN, VIEWS>,
+}
+
+impl<T> Network<T> {
+    /// How many of the first [`parts`](Self::parts) are in units of [`CHANNEL_ONE`], and not of [`LAYER_ONE`].
+    pub const CHANNEL_PARTS: usize = 2;
+
+    /// Every number, in the order of the weights file.
+    pub fn parts(&self) -> [&[T]; 11] {
+        let Self { rows, thresholds, hidden, roles, tensions, second, value, query } = self;
+        [
+            rows.as_flattened(),
+            thresholds,
+            hidden.weights.as_flattened(),
+            &hidden.biases,
+            roles.as_flattened(),
+            tensions.as_flattened(),
+            second.weights.as_flattened(),
+            &second.biases,
+            value,
+            query.weights.as_flattened(),
+            &query.biases,
+        ]
+    }
+
+    pub fn parts_mut(&mut self) -> [&mut [T]; 11] {
+        let Self { rows, thresholds, hidden, roles, tensions, second, value, query } = self;
+        [
+            rows.as_flattened_mut(),
+            thresholds,
+            hidden.weights.as_flattened_mut(),
+            &mut hidden.biases,
+            roles.as_flattened_mut(),
+            tensions.as_flattened_mut(),
+            second.weights.as_flattened_mut(),
+            &mut second.biases,
+            value,
+            query.weights.as_flattened_mut(),
+            &mut query.biases,
+        ]
+    }
+}
+
+/// Which kinds of threat are in the air. A sum over cells shows that only faintly, and it changes everything.
+pub fn tension<const WORDS: usize>(board: &Board<WORDS>) -> usize {
+    let us = board.turn();
+    let kinds = [
+        (!us, Threat::WinningFour),
+        (!us, Threat::FourThree),
+        (!us, Threat::DoubleThree),
+        (us, Threat::FourPlus),
+    ];
+    kinds
+        .into_iter()
+        .fold(0, |bits, (colour, threat)| 2 * bits + usize::from(!board.cells(colour, threat).is_empty()))
+}

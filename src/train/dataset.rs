@@ -1,0 +1,59 @@
+//! The games to learn from, with some held out to show how well the learning carries over.
+
+use std::path::PathBuf;
+
+use ahash::AHashSet;
+use thiserror::Error;
+
+use super::game::{Game, JOURNAL_KIND};
+use crate::store::{Journal, JournalError};
+
+/// One game in this many is held out whole, since positions of one game are too alike to test each other.
+const HOLD_OUT_EVERY: u64 = 32;
+
+pub struct Dataset {
+    pub(super) training: Vec<Game>,
+    pub(super) held_out: Vec<Game>,
+    /// The journals in which damaged records were passed over.
+    pub damaged: Vec<PathBuf>,
+}
+
+#[derive(Debug, Error)]
+pub enum DatasetError {
+    #[error(transparent)]
+    Journal(#[from] JournalError),
+    #[error("{0} games are too few to train on and to hold some out: play at least {HOLD_OUT_EVERY}")]
+    TooFew(usize),
+}
+
+impl Dataset {
+    /// Reads self-play journals. Neither their order nor a repeated game makes any difference.
+    pub fn read(paths: &[PathBuf]) -> Result<Self, DatasetError> {
+        let (mut games, mut damaged, mut seen) = (Vec::new(), Vec::new(), AHashSet::new());
+        for path in paths {
+            let contents = Journal::read(path, JOURNAL_KIND)?;
+            let decoded: Vec<Game> =
+                contents.records.iter().filter_map(|record| Game::decode(record)).collect();
+            if contents.damaged > 0 || decoded.len() < contents.records.len() {
+                damaged.push(path.clone());
+            }
+            let run = crc32fast::hash(contents.settings.as_bytes());
+            games.extend(
+                decoded.into_iter().filter(|game| seen.insert((run, game.number))).map(|game| (run, game)),
+            );
+        }
+        games.sort_by_key(|(run, game)| (game.number, *run));
+        let count = games.len();
+        let is_held_out = |game: &Game| game.number % HOLD_OUT_EVERY == HOLD_OUT_EVERY - 1;
+        let (held_out, training): (Vec<Game>, Vec<Game>) =
+            games.into_iter().map(|(_, game)| game).partition(is_held_out);
+        if held_out.is_empty() || training.is_empty() {
+            return Err(DatasetError::TooFew(count));
+        }
+        Ok(Self { training, held_out, damaged })
+    }
+
+    pub fn training_games(&self) -> usize {
+        self.training.len()
+    }
+}

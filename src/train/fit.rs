@@ -1,0 +1,148 @@
+//! The training loop. Its result depends on the games and the seed, and not on the number of threads.
+
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rayon::iter::{
+    IndexedParallelIterator, IntoParallelRefIterator, IntoParallelRefMutIterator, ParallelIterator,
+};
+use rayon::slice::ParallelSlice;
+
+use super::Dataset;
+use super::factors::Factors;
+use super::game::Game;
+use super::model::{Model, add_scaled};
+use super::optimiser::Adam;
+use super::pass::{self, Loss};
+use super::sample::{Sample, samples};
+use crate::eval::Weights;
+
+const BATCH: usize = 1024;
+/// A batch is split into this many shares for the threads, each with a gradient of its own.
+const SHARES: usize = 2;
+/// Samples are large, so only this many games are unpacked and shuffled together.
+const GAMES_IN_MEMORY: usize = 4096;
+/// The rate of learning at the start. It falls in a straight line to zero.
+const PEAK_RATE: f32 = 0.004;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    /// Without a network, only the linear table is fitted.
+    pub has_network: bool,
+    pub epochs: usize,
+    pub seed: u64,
+}
+
+/// Mean cross-entropies in nats, and how often the policy's first choice was the search's.
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub struct Measures {
+    pub positions: usize,
+    pub value_loss: f64,
+    pub policy_loss: f64,
+    pub accuracy: f64,
+}
+
+impl From<Loss> for Measures {
+    fn from(loss: Loss) -> Self {
+        let (samples, ranked) = (loss.samples.max(1) as f64, loss.ranked.max(1) as f64);
+        Self {
+            positions: loss.samples,
+            value_loss: loss.value / samples,
+            policy_loss: loss.policy / ranked,
+            accuracy: loss.ranked_first as f64 / ranked,
+        }
+    }
+}
+
+/// Fits weights, one epoch at a time, on the current rayon pool.
+pub struct Trainer<'d> {
+    dataset: &'d Dataset,
+    random: Xoshiro256PlusPlus,
+    factors: Factors,
+    model: Model,
+    gradients: [Factors; SHARES],
+    optimiser: Adam,
+    games_seen: usize,
+    games_in_all: usize,
+}
+
+impl<'d> Trainer<'d> {
+    pub fn new(dataset: &'d Dataset, settings: Settings) -> Self {
+        let Settings { has_network, epochs, seed } = settings;
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let (mut factors, mut model) =
+            (Factors::random(has_network, &mut random), Model::zeroed(has_network));
+        factors.fold(&mut model);
+        Self {
+            dataset,
+            random,
+            factors,
+            model,
+            gradients: std::array::from_fn(|_| Factors::zeroed(has_network)),
+            optimiser: Adam::new(has_network),
+            games_seen: 0,
+            games_in_all: epochs * dataset.training.len(),
+        }
+    }
+
+    /// Learns from every training game once, and tells `on_games` of each group that is done.
+    pub fn run_epoch(&mut self, on_games: impl Fn(usize)) -> Measures {
+        let mut games: Vec<&Game> = self.dataset.training.iter().collect();
+        games.shuffle(&mut self.random);
+        let mut loss = Loss::default();
+        for group in games.chunks(GAMES_IN_MEMORY) {
+            let mut unpacked: Vec<Sample> = group.par_iter().flat_map_iter(|game| samples(game)).collect();
+            unpacked.shuffle(&mut self.random);
+            for (index, batch) in unpacked.chunks(BATCH).enumerate() {
+                let seen = self.games_seen + group.len() * index * BATCH / unpacked.len();
+                loss += self.learn(batch, PEAK_RATE * (1.0 - seen as f32 / self.games_in_all as f32));
+            }
+            self.games_seen += group.len();
+            on_games(group.len());
+        }
+        loss.into()
+    }
+
+    pub fn measure_held_out(&self) -> Measures {
+        let losses: Vec<Loss> = self
+            .dataset
+            .held_out
+            .par_iter()
+            .map(|game| pass::run(&self.model, &samples(game), None))
+            .collect();
+        total(losses).into()
+    }
+
+    /// The contents of a weights file.
+    pub fn encode(&self) -> Vec<u8> {
+        let (table, network) = self.model.quantise();
+        Weights::encode(&table, network.as_deref())
+    }
+
+    fn learn(&mut self, batch: &[Sample], rate: f32) -> Loss {
+        self.gradients
+            .par_iter_mut()
+            .for_each(|gradient| gradient.own.parts_mut().for_each(|part| part.fill(0.0)));
+        let shares = batch.par_chunks(BATCH / SHARES).zip(&mut self.gradients);
+        let losses =
+            shares.map(|(share, gradient)| pass::run(&self.model, share, Some(&mut gradient.own))).collect();
+        let [gradient, others @ ..] = &mut self.gradients;
+        for other in others {
+            gradient
+                .own
+                .parts_mut()
+                .zip(other.own.parts())
+                .for_each(|(sum, part)| add_scaled(sum, 1.0, part));
+        }
+        gradient.unfold_gradient();
+        self.optimiser.step(&mut self.factors, gradient, rate);
+        self.factors.fold(&mut self.model);
+        total(losses)
+    }
+}
+
+fn total(losses: Vec<Loss>) -> Loss {
+    let mut total = Loss::default();
+    losses.into_iter().for_each(|loss| total += loss);
+    total
+}

@@ -1,0 +1,18 @@
+//! Learning to evaluate, from the engine's own games alone.
+//!
+//! [`selfplay`] plays games and keeps their moves and scores. [`fit`] replays them into samples, and fits a
+//! floating-point twin of the evaluator to the scores, the results and the moves that the search chose.
+
+mod dataset;
+mod factors;
+pub mod fit;
+mod game;
+mod model;
+mod optimiser;
+mod pass;
+mod sample;
+pub mod selfplay;
+#[cfg(test)]
+mod tests;
+
+pub use dataset::{Dataset, DatasetError};

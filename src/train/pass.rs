@@ -1,0 +1,257 @@
+//! One sample's way through the model, forwards to the loss and backwards to the gradient.
+//!
+//! Everything is inlined into [`run`], which is compiled for each width of vector. Sums are taken in a fixed order,
+//! so every width gives the same numbers.
+
+use std::f32::consts::LN_2;
+use std::ops::AddAssign;
+
+use multiversion::multiversion;
+
+use super::model::{Model, TABLE_GAIN, add_scaled};
+use super::sample::Sample;
+use crate::eval::network::{CHANNEL_ONE, CHANNELS, HIDDEN, LAYER_ONE, Layer, Network, VIEWS};
+use crate::eval::table::{ATTACK, DEFENCE, MOVING, Table, WAITING};
+
+/// The policy's loss is much larger than the value's, and would crowd it out of the channels that they share.
+pub const POLICY_SHARE: f32 = 0.15;
+/// The engine feeds the sums of channels to the layers as they are, which scales them by this.
+const SUM_GAIN: f32 = CHANNEL_ONE as f32 / LAYER_ONE as f32;
+
+/// Cross-entropies in nats, summed over samples.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Loss {
+    pub value: f64,
+    pub policy: f64,
+    pub samples: usize,
+    /// The samples that have a best move, and those among them where the policy ranks it first.
+    pub ranked: usize,
+    pub ranked_first: usize,
+}
+
+impl AddAssign for Loss {
+    fn add_assign(&mut self, other: Self) {
+        self.value += other.value;
+        self.policy += other.policy;
+        self.samples += other.samples;
+        self.ranked += other.ranked;
+        self.ranked_first += other.ranked_first;
+    }
+}
+
+/// The loss of `samples`. Its gradient is added to `gradient`, if there is one.
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+pub fn run(model: &Model, samples: &[Sample], mut gradient: Option<&mut Model>) -> Loss {
+    let (mut pass, mut loss) = (Pass::new(), Loss::default());
+    for sample in samples {
+        pass.forward(model, sample);
+        loss += pass.replace_outputs_by_slopes(sample);
+        if let Some(gradient) = &mut gradient {
+            pass.backward_table(&mut gradient.table, sample);
+            if let (Some(network), Some(gradient)) = (&model.network, &mut gradient.network) {
+                pass.backward_network(network, gradient, sample);
+            }
+        }
+    }
+    loss
+}
+
+/// The outputs of each stage.
+pub struct Pass {
+    pub value: f32,
+    /// The moves' logits, in bits.
+    pub logits: Vec<f32>,
+    cells: Vec<[f32; VIEWS]>,
+    sums: [f32; VIEWS],
+    hidden: [f32; HIDDEN],
+    second: [f32; HIDDEN],
+    query: [f32; VIEWS],
+}
+
+impl Pass {
+    pub fn new() -> Self {
+        let (views, hidden) = ([0.0; VIEWS], [0.0; HIDDEN]);
+        Self {
+            value: 0.0,
+            logits: Vec::new(),
+            cells: Vec::new(),
+            sums: views,
+            hidden,
+            second: hidden,
+            query: views,
+        }
+    }
+
+    #[inline(always)]
+    pub fn forward(&mut self, model: &Model, sample: &Sample) {
+        self.forward_table(&model.table, sample);
+        if let Some(network) = &model.network {
+            self.forward_network(network, sample);
+        }
+    }
+
+    #[inline(always)]
+    fn forward_table(&mut self, table: &Table<f32>, sample: &Sample) {
+        let [ours, theirs] = sample.roles.map(|role| &table.entries[role as usize]);
+        let mut value = table.tempo[sample.roles[0] as usize];
+        self.logits.clear();
+        for (index, cell) in sample.cells.iter().enumerate() {
+            let (ours, theirs) = (ours[usize::from(cell.combos[0])], theirs[usize::from(cell.combos[1])]);
+            value += ours[MOVING] - theirs[WAITING];
+            if index < sample.moves {
+                let near = |age: usize| table.nearness[age][usize::from(cell.nearness[age])];
+                self.logits.push(ours[ATTACK] + theirs[DEFENCE] + near(0) + near(1));
+            }
+        }
+        self.value = TABLE_GAIN * value;
+    }
+
+    #[inline(always)]
+    fn forward_network(&mut self, network: &Network<f32>, sample: &Sample) {
+        self.cells.resize(sample.cells.len(), [0.0; VIEWS]);
+        let mut sums = [0.0; VIEWS];
+        for (cell, channels) in sample.cells.iter().zip(&mut self.cells) {
+            for (windows, view) in cell.windows.iter().zip(channels.as_chunks_mut::<CHANNELS>().0) {
+                let mut sum = network.thresholds;
+                for &window in windows {
+                    add_scaled(&mut sum, 1.0, &network.rows[usize::from(window)]);
+                }
+                view.iter_mut().zip(sum).for_each(|(channel, sum)| *channel = sum.clamp(0.0, 1.0));
+            }
+            add_scaled(&mut sums, SUM_GAIN, channels);
+        }
+        self.sums = sums;
+        let mut hidden = forward_layer(&network.hidden, &sums);
+        add_scaled(&mut hidden, 1.0, &network.roles[sample.roles[0] as usize]);
+        add_scaled(&mut hidden, 1.0, &network.tensions[sample.tension]);
+        self.hidden = hidden.map(|unit| unit.max(0.0));
+        self.second = forward_layer(&network.second, &self.hidden).map(|unit| unit.max(0.0));
+        self.value += dot(&self.second, &network.value);
+        self.query = forward_layer(&network.query, &self.hidden);
+        for (logit, channels) in self.logits.iter_mut().zip(&self.cells) {
+            *logit += dot(channels, &self.query);
+        }
+    }
+
+    /// Returns the loss, and leaves its slope with respect to each output in that output's place.
+    #[inline(always)]
+    fn replace_outputs_by_slopes(&mut self, sample: &Sample) -> Loss {
+        let softplus = self.value.max(0.0) + (-self.value.abs()).exp().ln_1p();
+        let mut loss = Loss {
+            value: (softplus - sample.winning_chance * self.value).into(),
+            samples: 1,
+            ..Loss::default()
+        };
+        self.value = (self.value - softplus).exp() - sample.winning_chance;
+        let Some(best) = sample.best else {
+            self.logits.clear();
+            return loss;
+        };
+        let largest = self.logits.iter().copied().fold(f32::MIN, f32::max);
+        let shortfall = largest - self.logits[best];
+        self.logits.iter_mut().for_each(|logit| *logit = (*logit - largest).max(-40.0).exp2());
+        let total: f32 = self.logits.iter().sum();
+        self.logits.iter_mut().for_each(|odds| *odds *= POLICY_SHARE * LN_2 / total);
+        self.logits[best] -= POLICY_SHARE * LN_2;
+        (loss.policy, loss.ranked, loss.ranked_first) =
+            ((total.ln() + shortfall * LN_2).into(), 1, usize::from(shortfall == 0.0));
+        loss
+    }
+
+    #[inline(always)]
+    fn backward_table(&self, gradient: &mut Table<f32>, sample: &Sample) {
+        let ([us, them], slope) = (sample.roles.map(|role| role as usize), TABLE_GAIN * self.value);
+        gradient.tempo[us] += slope;
+        for cell in &sample.cells {
+            gradient.entries[us][usize::from(cell.combos[0])][MOVING] += slope;
+            gradient.entries[them][usize::from(cell.combos[1])][WAITING] -= slope;
+        }
+        for (cell, slope) in sample.cells.iter().zip(&self.logits) {
+            gradient.entries[us][usize::from(cell.combos[0])][ATTACK] += slope;
+            gradient.entries[them][usize::from(cell.combos[1])][DEFENCE] += slope;
+            (0..2).for_each(|age| gradient.nearness[age][usize::from(cell.nearness[age])] += slope);
+        }
+    }
+
+    #[inline(always)]
+    fn backward_network(&self, network: &Network<f32>, gradient: &mut Network<f32>, sample: &Sample) {
+        let mut query_slopes = [0.0; VIEWS];
+        for (channels, &slope) in self.cells.iter().zip(&self.logits) {
+            add_scaled(&mut query_slopes, slope, channels);
+        }
+        add_scaled(&mut gradient.value, self.value, &self.second);
+        let second_slopes = where_active(network.value.map(|weight| weight * self.value), &self.second);
+        let mut hidden_slopes =
+            backward_layer(&network.second, &mut gradient.second, &self.hidden, &second_slopes);
+        add_scaled(
+            &mut hidden_slopes,
+            1.0,
+            &backward_layer(&network.query, &mut gradient.query, &self.hidden, &query_slopes),
+        );
+        let hidden_slopes = where_active(hidden_slopes, &self.hidden);
+        add_scaled(&mut gradient.roles[sample.roles[0] as usize], 1.0, &hidden_slopes);
+        add_scaled(&mut gradient.tensions[sample.tension], 1.0, &hidden_slopes);
+        let sum_slopes = backward_layer(&network.hidden, &mut gradient.hidden, &self.sums, &hidden_slopes)
+            .map(|slope| slope * SUM_GAIN);
+
+        let mut threshold_slopes = [0.0; CHANNELS];
+        for (index, (cell, channels)) in sample.cells.iter().zip(&self.cells).enumerate() {
+            let mut slopes = sum_slopes;
+            add_scaled(&mut slopes, self.logits.get(index).copied().unwrap_or(0.0), &self.query);
+            for (slope, &channel) in slopes.iter_mut().zip(channels) {
+                *slope = if (channel > 0.0) & (channel < 1.0) { *slope } else { 0.0 };
+            }
+            for (windows, view) in cell.windows.iter().zip(slopes.as_chunks::<CHANNELS>().0) {
+                add_scaled(&mut threshold_slopes, 1.0, view);
+                for &window in windows {
+                    add_scaled(&mut gradient.rows[usize::from(window)], 1.0, view);
+                }
+            }
+        }
+        add_scaled(&mut gradient.thresholds, 1.0, &threshold_slopes);
+    }
+}
+
+#[inline(always)]
+fn forward_layer<const INPUTS: usize, const OUTPUTS: usize>(
+    layer: &Layer<f32, INPUTS, OUTPUTS>,
+    inputs: &[f32; INPUTS],
+) -> [f32; OUTPUTS] {
+    let mut outputs = layer.biases;
+    for (&input, weights) in inputs.iter().zip(&layer.weights) {
+        add_scaled(&mut outputs, input, weights);
+    }
+    outputs
+}
+
+/// Adds to the layer's gradient, and returns the slopes of its inputs.
+#[inline(always)]
+fn backward_layer<const INPUTS: usize, const OUTPUTS: usize>(
+    layer: &Layer<f32, INPUTS, OUTPUTS>,
+    gradient: &mut Layer<f32, INPUTS, OUTPUTS>,
+    inputs: &[f32; INPUTS],
+    slopes: &[f32; OUTPUTS],
+) -> [f32; INPUTS] {
+    add_scaled(&mut gradient.biases, 1.0, slopes);
+    let mut input_slopes = [0.0; INPUTS];
+    for input in 0..INPUTS {
+        add_scaled(&mut gradient.weights[input], inputs[input], slopes);
+        input_slopes[input] = dot(&layer.weights[input], slopes);
+    }
+    input_slopes
+}
+
+#[inline(always)]
+fn where_active(slopes: [f32; HIDDEN], units: &[f32; HIDDEN]) -> [f32; HIDDEN] {
+    std::array::from_fn(|unit| if units[unit] > 0.0 { slopes[unit] } else { 0.0 })
+}
+
+/// Keeps eight partial sums, since the compiler may not reorder one sum to vectorise it.
+#[inline(always)]
+fn dot<const LENGTH: usize>(a: &[f32; LENGTH], b: &[f32; LENGTH]) -> f32 {
+    let mut sums = [0.0; 8];
+    for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
+        (0..8).for_each(|lane| sums[lane] += a[lane] * b[lane]);
+    }
+    sums.iter().sum()
+}

@@ -1,0 +1,92 @@
+//! Turns games into the inputs and targets of training.
+
+use super::game::Game;
+use crate::eval::Score;
+use crate::eval::network::tension;
+use crate::eval::table::{Role, nearness};
+use crate::eval::window::{FACTS, window};
+use crate::game::{Colour, Outcome, Position};
+use crate::grid::{Bitboard, Cell, Direction, Point};
+use crate::threats::Board;
+
+/// How much of the value's target is the game's result. The rest is the search's score, which is less noisy.
+const RESULT_SHARE: f32 = 0.25;
+
+/// An empty cell. Pairs hold the side to move first.
+pub struct CellInputs {
+    pub windows: [[u16; 4]; 2],
+    pub combos: [u16; 2],
+    /// For a move that the policy must rank, its nearness to the last two moves.
+    pub nearness: [u8; 2],
+}
+
+pub struct Sample {
+    pub roles: [Role; 2],
+    pub tension: usize,
+    /// The moves to rank, and then the other cells that have a stone in sight.
+    pub cells: Box<[CellInputs]>,
+    pub moves: usize,
+    /// Which of the moves the search chose. A lost position has no best move.
+    pub best: Option<usize>,
+    pub winning_chance: f32,
+}
+
+/// A sample for each position of `game` in which the search would ask for an evaluation.
+pub fn samples(game: &Game) -> Vec<Sample> {
+    let position = Position::from_moves(game.size, game.rule, &game.opening).expect("the game was checked");
+    let mut board = Board::<8>::new(&position);
+    let mut samples = Vec::new();
+    for &(point, points) in &game.moves {
+        if board.verdict().is_none() && board.blocks().is_none() {
+            let score = Score::from_stored(points, 0);
+            let result = match game.outcome {
+                Outcome::Win(winner) => f32::from(winner == board.turn()),
+                Outcome::Draw => 0.5,
+            };
+            let winning_chance = RESULT_SHARE * result + (1.0 - RESULT_SHARE) * score.winning_chance() as f32;
+            samples.push(Sample::new(&mut board, (!score.is_loss()).then_some(point), winning_chance));
+        }
+        board.play(Bitboard::<8>::cell(point));
+    }
+    samples
+}
+
+impl Sample {
+    pub fn new(board: &mut Board<8>, best: Option<Point>, winning_chance: f32) -> Self {
+        let moves = board.legal(board.sensible_moves().1);
+        let has_stones =
+            |cell: &CellInputs| cell.windows[0].iter().any(|&window| FACTS[usize::from(window)].has_stones);
+        let mut cells = Vec::with_capacity(board.empty_cells().len());
+        cells.extend(moves.into_iter().map(|cell| CellInputs::new(board, cell)));
+        cells.extend(
+            (board.empty_cells() - moves)
+                .into_iter()
+                .map(|cell| CellInputs::new(board, cell))
+                .filter(has_stones),
+        );
+        Self {
+            roles: [board.turn(), !board.turn()].map(|colour| Role::of(board.rule(), colour)),
+            tension: tension(board),
+            cells: cells.into(),
+            moves: moves.len(),
+            best: best.and_then(|best| moves.into_iter().position(|cell| cell == Bitboard::<8>::cell(best))),
+            winning_chance,
+        }
+    }
+}
+
+impl CellInputs {
+    fn new(board: &Board<8>, cell: Cell) -> Self {
+        let (point, us, facts) = (Bitboard::<8>::point(cell), board.turn(), &*FACTS);
+        let black = Direction::ALL.map(|direction| window(board.lines().span(point, direction), 0) as u16);
+        let white = black.map(|window| facts[usize::from(window)].swapped as u16);
+        Self {
+            windows: if us == Colour::Black { [black, white] } else { [white, black] },
+            combos: [us, !us].map(|colour| board.shape(cell).combos[colour].index() as u16),
+            // Class 0 is a point's distance from itself, so it is free to mean that there was no such move.
+            nearness: board
+                .recent_moves()
+                .map(|other| other.map_or(0, |other| nearness(point, Bitboard::<8>::point(other)) as u8)),
+        }
+    }
+}

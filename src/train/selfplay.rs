@@ -1,0 +1,114 @@
+//! Plays node-limited games. A game depends only on the settings and its number, so it is the same on any
+//! machine, in any shard and after any interruption.
+
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+use ahash::AHashSet;
+use rand::{RngCore, SeedableRng};
+use rand_xoshiro::SplitMix64;
+use rayon::iter::{ParallelBridge, ParallelIterator};
+
+use super::game::{Game, JOURNAL_KIND};
+use crate::book::balanced_opening_by;
+use crate::engine::{Engine, Limits, Stop};
+use crate::eval::Weights;
+use crate::game::{Outcome, Position, Rule};
+use crate::grid::Size;
+use crate::store::{Journal, JournalError, Shard};
+
+/// A game this long is called a draw. It would cost as much as many decisive games, and teach less.
+const LONGEST_GAME: usize = 140;
+/// A game ends once the side to move sees a win this near, as the board's verdicts need no evaluation.
+const OBVIOUS_WIN_PLIES: usize = 5;
+
+pub struct Settings {
+    pub rule: Rule,
+    pub size: Size,
+    pub nodes: u64,
+    pub seed: u64,
+    pub weights: Arc<Weights>,
+}
+
+/// A journal of games that is being filled.
+pub struct Run {
+    settings: Settings,
+    journal: Journal,
+    played: AHashSet<u64>,
+}
+
+impl Run {
+    /// Creates the journal, or resumes it if it has the same settings.
+    pub fn open(path: &Path, settings: Settings) -> Result<Self, JournalError> {
+        let Settings { rule, size, nodes, seed, weights } = &settings;
+        let text = format!(
+            "rule {rule}, size {size}, nodes {nodes}, seed {seed}, weights {:08x}",
+            weights.fingerprint()
+        );
+        let (journal, contents) = Journal::open(path, JOURNAL_KIND, &text)?;
+        let played = contents
+            .records
+            .iter()
+            .filter_map(|record| Game::decode(record))
+            .map(|game| game.number)
+            .collect();
+        Ok(Self { settings, journal, played })
+    }
+
+    /// How many of the shard's games, among the first `games`, the journal holds.
+    pub fn played(&self, games: u64, shard: Shard) -> u64 {
+        self.played.iter().filter(|&&number| number < games && shard.contains(number)).count() as u64
+    }
+
+    /// Plays the missing games on the current rayon pool, until all are saved or `stop` is requested.
+    pub fn play(
+        &mut self,
+        games: u64,
+        shard: Shard,
+        stop: &Stop,
+        on_game: impl Fn() + Sync,
+    ) -> Result<(), JournalError> {
+        let Self { settings, journal, played } = self;
+        let saved = Mutex::new((&mut *journal, Vec::new()));
+        let missing = (0..games).filter(|&number| shard.contains(number) && !played.contains(&number));
+        let result = missing.take_while(|_| !stop.is_requested()).par_bridge().try_for_each(|number| {
+            let record = play_game(settings, number).encode();
+            let (journal, numbers) = &mut *saved.lock().expect("no thread panics while saving");
+            journal.append(&record)?;
+            numbers.push(number);
+            on_game();
+            Ok(())
+        });
+        played.extend(saved.into_inner().expect("no thread panics while saving").1);
+        result.and(journal.sync())
+    }
+}
+
+pub(super) fn play_game(settings: &Settings, number: u64) -> Game {
+    let &Settings { rule, size, nodes, seed, .. } = settings;
+    let mut engine = Engine::new();
+    engine.set_weights(Arc::clone(&settings.weights));
+    // The seed is scrambled first, so that runs with neighbouring seeds share no games.
+    let opening_seed = SplitMix64::seed_from_u64(seed).next_u64().wrapping_add(number);
+    let opening = balanced_opening_by(&mut engine, size, rule, opening_seed);
+    let mut position = Position::from_moves(size, rule, &opening).expect("an opening is legal");
+    let mut moves = Vec::new();
+    let outcome = loop {
+        let us = position.turn();
+        let is_blocking = position.empty_points().any(|point| position.would_win(point, !us));
+        // A block teaches nothing, so it gets no more search than it takes to find it.
+        let limits = if is_blocking { Limits::depth(1) } else { Limits::nodes(nodes) };
+        let Some(report) =
+            engine.search(&position, &limits).filter(|_| position.stones().len() < LONGEST_GAME)
+        else {
+            break Outcome::Draw;
+        };
+        let score = report.score();
+        moves.push((report.best(), score.points() as i16));
+        if score.plies_to_end().is_some_and(|plies| plies <= OBVIOUS_WIN_PLIES) {
+            break Outcome::Win(if score.is_win() { us } else { !us });
+        }
+        position.place(report.best(), us).expect("the search plays on empty points");
+    };
+    Game { number, rule, size, outcome, opening, moves }
+}

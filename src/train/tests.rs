@@ -1,0 +1,103 @@
+//! The gradient against finite differences, and the engine's integers against the trainer's floats.
+
+use std::sync::Arc;
+
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::factors::Factors;
+use super::game::Game;
+use super::model::Model;
+use super::pass::{self, POLICY_SHARE, Pass};
+use super::sample::{Sample, samples};
+use super::selfplay::{Settings, play_game};
+use crate::eval::tests::fresh_opinion;
+use crate::eval::{Score, Weights};
+use crate::game::Rule;
+use crate::grid::{Bitboard, Size};
+use crate::threats::Board;
+use crate::threats::tests::random_positions;
+
+fn game(rule: Rule) -> Game {
+    play_game(
+        &Settings {
+            rule,
+            size: Size::default(),
+            nodes: 500,
+            seed: 1,
+            weights: Arc::new(Weights::untrained()),
+        },
+        0,
+    )
+}
+
+fn noisy_factors() -> Factors {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut factors = Factors::random(true, &mut random);
+    for (part, _) in factors.parts_mut().filter(|(_, is_rare)| !is_rare) {
+        part.iter_mut().for_each(|weight| *weight += random.random_range(-0.05..0.05));
+    }
+    factors.own.network.as_mut().unwrap().thresholds.fill(-0.0625);
+    factors
+}
+
+fn folded(factors: &mut Factors) -> Model {
+    let mut model = Model::zeroed(true);
+    factors.fold(&mut model);
+    model
+}
+
+#[test]
+fn the_gradient_matches_finite_differences() {
+    const STEP: f32 = 5e-4;
+    let (samples, mut factors, mut gradient) =
+        (samples(&game(Rule::Renju)), noisy_factors(), Factors::zeroed(true));
+    pass::run(&folded(&mut factors), &samples, Some(&mut gradient.own));
+    gradient.unfold_gradient();
+    for (part, (slopes, _)) in gradient.parts_mut().enumerate() {
+        let steepest =
+            (0..slopes.len()).max_by(|&a, &b| slopes[a].abs().total_cmp(&slopes[b].abs())).unwrap();
+        let mut loss_after = |change: f32| {
+            factors.parts_mut().nth(part).unwrap().0[steepest] += change;
+            let loss = pass::run(&folded(&mut factors), &samples, None);
+            (loss.value + f64::from(POLICY_SHARE) * loss.policy) as f32
+        };
+        let (above, below, _) = (loss_after(STEP), loss_after(-2.0 * STEP), loss_after(STEP));
+        let (measured, derived) = ((above - below) / (2.0 * STEP), slopes[steepest]);
+        assert!(
+            derived != 0.0 && (measured - derived).abs() < 0.005 + 0.05 * derived.abs(),
+            "{part}: {measured} {derived}"
+        );
+    }
+}
+
+#[test]
+fn the_engine_tracks_the_floating_point_model() {
+    let model = folded(&mut noisy_factors());
+    let (table, network) = model.quantise();
+    let (weights, mut pass, mut largest) = (Weights::new(table, network.as_deref()), Pass::new(), 0.0_f32);
+    for position in random_positions(11, 10, 15).filter(|position| position.stones().len() >= 2) {
+        let mut board = Board::<8>::new(&position);
+        pass.forward(&model, &Sample::new(&mut board, None, 0.5));
+        let (value, logits) = fresh_opinion(&weights, &position);
+        let float_value = pass.value * Score::POINTS_PER_LOGIT;
+        assert!((value.points() as f32 - float_value).abs() < 10.0, "{value} against {float_value}");
+        largest = largest.max(float_value.abs());
+        for (cell, float_logit) in board.legal(board.sensible_moves().1).into_iter().zip(&pass.logits) {
+            let &(_, logit) = logits.iter().find(|&&(point, _)| point == Bitboard::<8>::point(cell)).unwrap();
+            assert!((logit as f32 / 64.0 - float_logit).abs() < 0.15, "{logit} against {float_logit}");
+        }
+    }
+    assert!(largest > 50.0, "values of {largest} are too small to test anything");
+}
+
+#[test]
+fn a_game_survives_its_record_and_a_broken_record_is_refused() {
+    for game in Rule::ALL.map(game) {
+        let mut bytes = game.encode();
+        assert_eq!(Game::decode(&bytes), Some(game));
+        assert_eq!(Game::decode(&bytes[..bytes.len() - 1]), None);
+        bytes.extend_from_within(bytes.len() - 4..);
+        assert_eq!(Game::decode(&bytes), None);
+    }
+}
