@@ -69,7 +69,7 @@ pub struct Board<const WORDS: usize> {
     rule: Rule,
     turn: Colour,
     pub(super) tables: &'static Tables,
-    pub(super) lines: Lines,
+    pub(crate) lines: Lines,
     shapes: CellMap<Shape>,
     state: State<WORDS>,
     history: Vec<State<WORDS>>,

@@ -1,0 +1,195 @@
+//! The proof file.
+//!
+//! ```text
+//! fivefold proof 1
+//! rule freestyle
+//! size 15
+//! black h8 i8 j9 j10
+//! white a1 a3 a5 a7
+//! turn black
+//! 1 j8 g8:2 k8:2 f8:2 *:3
+//! 2 j7
+//! 3 g8
+//! ```
+//!
+//! Step 1 plays j8. After g8, k8 or f8 the attacker goes on with step 2, and after anything else with step 3.
+
+use std::fmt;
+use std::str::FromStr;
+
+use thiserror::Error;
+
+use super::{Proof, Step, StepId};
+use crate::game::{Colour, Content, IllegalMove, Position, RuleError};
+use crate::grid::{Point, PointError, Size, SizeError};
+
+const SIGNATURE: &str = "fivefold proof";
+const VERSION: &str = "1";
+const FALLBACK: &str = "*";
+
+/// Why text is not a proof.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[error("line {line}: {problem}")]
+pub struct ReadError {
+    line: usize,
+    problem: Problem,
+}
+
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+enum Problem {
+    #[error("this is not a proof file, which starts with '{SIGNATURE} {VERSION}'")]
+    NotAProof,
+    #[error("this proof has format version '{0}', and needs a newer Fivefold")]
+    Version(String),
+    #[error("expected a line that starts with '{0}'")]
+    Expected(String),
+    #[error("the file ends before step {0}")]
+    Truncated(usize),
+    #[error("the turn must be black or white")]
+    Turn,
+    #[error("'{0}' is not a branch: write a reply and a later step, like h8:12")]
+    Branch(String),
+    #[error("'{0}' has two branches")]
+    Repeated(String),
+    #[error(transparent)]
+    Rule(#[from] RuleError),
+    #[error(transparent)]
+    Size(#[from] SizeError),
+    #[error(transparent)]
+    Point(#[from] PointError),
+    #[error(transparent)]
+    Stone(#[from] IllegalMove),
+}
+
+impl fmt::Display for Proof {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let size = self.position.size();
+        writeln!(f, "{SIGNATURE} {VERSION}\nrule {}\nsize {size}", self.position.rule())?;
+        for (label, content) in POINT_LISTS {
+            let points: Vec<_> =
+                size.points().filter(|&point| self.position.content(point) == content).collect();
+            if !points.is_empty() {
+                writeln!(f, "{label} {}", size.names(&points).join(" "))?;
+            }
+        }
+        writeln!(f, "turn {}", self.position.turn().to_string().to_lowercase())?;
+        for (id, step) in self.steps.iter().enumerate() {
+            write!(f, "{} {}", id + 1, size.name(step.attack))?;
+            for &(reply, next) in &step.branches {
+                write!(f, " {}:{}", size.name(reply), next + 1)?;
+            }
+            if let Some(next) = step.fallback {
+                write!(f, " {FALLBACK}:{}", next + 1)?;
+            }
+            writeln!(f)?;
+        }
+        Ok(())
+    }
+}
+
+/// The lines that list points, in their order. An empty list is left out.
+const POINT_LISTS: [(&str, Content); 3] = [
+    ("black", Content::Stone(Colour::Black)),
+    ("white", Content::Stone(Colour::White)),
+    ("walls", Content::Wall),
+];
+
+impl FromStr for Proof {
+    type Err = ReadError;
+
+    fn from_str(text: &str) -> Result<Self, ReadError> {
+        let mut reader = Reader::new(text);
+        reader.proof().map_err(|problem| ReadError { line: reader.number, problem })
+    }
+}
+
+/// Steps through the lines that are neither blank nor comments.
+struct Reader<'a> {
+    lines: std::iter::Peekable<std::vec::IntoIter<(usize, &'a str)>>,
+    /// The number of the line that was looked at last.
+    number: usize,
+}
+
+impl<'a> Reader<'a> {
+    fn new(text: &'a str) -> Self {
+        let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines().map(str::trim));
+        let lines: Vec<_> = lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#')).collect();
+        Self { lines: lines.into_iter().peekable(), number: 1 }
+    }
+
+    fn proof(&mut self) -> Result<Proof, Problem> {
+        let version = self.optional(SIGNATURE).ok_or(Problem::NotAProof)?;
+        if version != VERSION {
+            return Err(Problem::Version(excerpt(version)));
+        }
+        let position = self.position()?;
+        let mut steps = Vec::new();
+        while self.lines.peek().is_some() {
+            let id = steps.len();
+            steps.push(read_step(self.required(&(id + 1).to_string())?, id, position.size())?);
+        }
+        if steps.is_empty() || steps.iter().flat_map(Step::successors).any(|next| next >= steps.len()) {
+            return Err(Problem::Truncated(steps.len() + 1));
+        }
+        Ok(Proof { position, steps })
+    }
+
+    fn position(&mut self) -> Result<Position, Problem> {
+        let rule = self.required("rule")?.parse()?;
+        let size: Size = self.required("size")?.parse()?;
+        let mut position = Position::new(size, rule);
+        for (label, content) in POINT_LISTS {
+            for point in size.parse_points(self.optional(label).unwrap_or_default())? {
+                match content {
+                    Content::Stone(colour) => position.place(point, colour)?,
+                    _ => position.place_wall(point)?,
+                }
+            }
+        }
+        let turn = self.required("turn")?;
+        let is_named = |colour: &Colour| colour.to_string().eq_ignore_ascii_case(turn);
+        position.set_turn(Colour::ALL.into_iter().find(is_named).ok_or(Problem::Turn)?);
+        Ok(position)
+    }
+
+    fn required(&mut self, label: &str) -> Result<&'a str, Problem> {
+        self.optional(label).ok_or_else(|| Problem::Expected(label.to_owned()))
+    }
+
+    /// If the next line starts with `label`, takes it and returns the rest.
+    fn optional(&mut self, label: &str) -> Option<&'a str> {
+        let &(number, line) = self.lines.peek()?;
+        self.number = number;
+        let rest =
+            line.strip_prefix(label).filter(|rest| rest.chars().next().is_none_or(char::is_whitespace))?;
+        self.lines.next();
+        Some(rest.trim_start())
+    }
+}
+
+fn read_step(text: &str, id: StepId, size: Size) -> Result<Step, Problem> {
+    let mut words = text.split_whitespace();
+    let attack = size.parse_point(words.next().unwrap_or_default())?;
+    let mut step = Step { attack, branches: Vec::new(), fallback: None };
+    for word in words {
+        let (reply, next) = read_branch(word, id, size)?;
+        match reply {
+            Some(reply) if step.branch(reply).is_none() => step.branches.push((reply, next)),
+            None if step.fallback.is_none() => step.fallback = Some(next),
+            _ => return Err(Problem::Repeated(reply.map_or(FALLBACK.to_owned(), |reply| size.name(reply)))),
+        }
+    }
+    Ok(step)
+}
+
+/// The reply is `None` for the fallback.
+fn read_branch(word: &str, id: StepId, size: Size) -> Result<(Option<Point>, StepId), Problem> {
+    let unreadable = || Problem::Branch(excerpt(word));
+    let (reply, number) = word.split_once(':').ok_or_else(unreadable)?;
+    let number = number.parse::<usize>().ok().filter(|&number| number > id + 1).ok_or_else(unreadable)?;
+    Ok(((reply != FALLBACK).then(|| size.parse_point(reply)).transpose()?, number - 1))
+}
+
+fn excerpt(text: &str) -> String {
+    text.chars().take(40).collect()
+}

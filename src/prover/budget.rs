@@ -1,0 +1,86 @@
+//! What a search may spend, and what it has spent.
+
+use std::time::{Duration, Instant};
+
+use thiserror::Error;
+
+/// How many nodes pass between looks at the clock.
+const POLL_INTERVAL: u64 = 1024;
+
+/// The limits of one search. By default only memory is limited.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The time for the search, and for putting its proof together.
+    pub time: Option<Duration>,
+    /// The most of the attacker's moves to try.
+    pub nodes: Option<u64>,
+    /// The most bytes for tables and the proof. They are taken only as they are needed.
+    pub memory: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { time: None, nodes: None, memory: 512 << 20 }
+    }
+}
+
+/// Why a search ended without an answer.
+#[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Shortage {
+    /// [`Limits::time`] was reached.
+    #[error("time ran out")]
+    Time,
+    /// [`Limits::nodes`] was reached.
+    #[error("the node limit was reached")]
+    Nodes,
+    /// [`Limits::memory`] cannot hold what the search must keep.
+    #[error("memory ran out")]
+    Memory,
+    /// The caller asked for a stop.
+    #[error("the search was stopped")]
+    Stopped,
+}
+
+pub struct Budget<'a> {
+    limits: &'a Limits,
+    should_stop: &'a dyn Fn() -> bool,
+    started: Instant,
+    nodes: u64,
+}
+
+impl<'a> Budget<'a> {
+    pub fn new(limits: &'a Limits, should_stop: &'a dyn Fn() -> bool) -> Self {
+        Self { limits, should_stop, started: Instant::now(), nodes: 0 }
+    }
+
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    pub fn memory(&self) -> usize {
+        self.limits.memory
+    }
+
+    /// Counts a node.
+    #[inline]
+    pub fn spend(&mut self) -> Result<(), Shortage> {
+        if self.limits.nodes == Some(self.nodes) {
+            return Err(Shortage::Nodes);
+        }
+        self.nodes += 1;
+        if self.nodes.is_multiple_of(POLL_INTERVAL) { self.poll() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn poll(&self) -> Result<(), Shortage> {
+        if (self.should_stop)() {
+            Err(Shortage::Stopped)
+        } else if self.limits.time.is_some_and(|time| self.started.elapsed() >= time) {
+            Err(Shortage::Time)
+        } else {
+            Ok(())
+        }
+    }
+}

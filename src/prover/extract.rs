@@ -1,0 +1,114 @@
+//! Runs the searches, and turns what they found into the steps of a proof.
+
+use ahash::AHashMap;
+
+use super::budget::Shortage;
+use super::fours::{Fours, Reach, legal_blocks};
+use super::search::{Breadth, Prover};
+use crate::game::zobrist::Key;
+use crate::grid::{Bitboard, Cell};
+use crate::proof::{Builder, Step, StepId};
+
+/// A generous guess at what a position of the proof takes, with its share of the steps.
+const BYTES_PER_POSITION: usize = 200;
+
+/// A proof in the making.
+#[derive(Default)]
+struct Draft {
+    steps: Builder,
+    /// The step for each position that is done.
+    done: AHashMap<Key, StepId>,
+}
+
+impl<const WORDS: usize> Prover<'_, WORDS> {
+    pub fn prove_by_fours(&mut self) -> Result<Option<Builder>, Shortage> {
+        let mut steps = Builder::default();
+        let win = self.short_fours(Breadth::Full)?;
+        Ok(win.map(|win| Self::add_fours(&win, &mut steps)).map(|_| steps))
+    }
+
+    pub fn prove_by_threats(&mut self) -> Result<Option<Builder>, Shortage> {
+        for breadth in Breadth::ALL {
+            self.breadth = breadth;
+            self.table.keep_wins();
+            if self.is_won()? {
+                let mut draft = Draft::default();
+                self.add_win(&mut draft)?;
+                return Ok(Some(draft.steps));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A win by fours that any breadth up to `widest` finds. The cheap searches go first, and find the shorter wins.
+    fn short_fours(&mut self, widest: Breadth) -> Result<Option<Fours>, Shortage> {
+        let shortest = (1..=3).map(|fours| Reach::Quick { fours, jumps: 0 });
+        let breadths = Breadth::ALL.into_iter().take(widest as usize + 1);
+        for reach in shortest.chain(breadths.map(Breadth::reach)) {
+            if let Some(win) = self.find_fours(reach)? {
+                return Ok(Some(win.trimmed(&mut self.board)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Adds the steps from a won position with the attacker to move.
+    fn add_win(&mut self, draft: &mut Draft) -> Result<StepId, Shortage> {
+        let key = self.board.key();
+        if let Some(&id) = draft.done.get(&key) {
+            return Ok(id);
+        }
+        if draft.done.len() * BYTES_PER_POSITION > self.budget.memory() / 8 {
+            return Err(Shortage::Memory);
+        }
+        let id = match self.winning_threat()? {
+            Some(attack) => self.add_threat(attack, draft)?,
+            None => Self::add_fours(
+                &self.short_fours(Breadth::Full)?.expect("the win is by fours"),
+                &mut draft.steps,
+            ),
+        };
+        draft.done.insert(key, id);
+        Ok(id)
+    }
+
+    /// The move that wins a won position, unless fours do. What the table has forgotten is searched again.
+    fn winning_threat(&mut self) -> Result<Option<Cell>, Shortage> {
+        while !self.is_won()? {
+            self.breadth =
+                *Breadth::ALL.get(self.breadth as usize + 1).expect("a full search finds every win");
+            self.table.keep_wins();
+        }
+        Ok(self.table.won(self.board.key()).and_then(|node| node.winner))
+    }
+
+    fn add_threat(&mut self, attack: Cell, draft: &mut Draft) -> Result<StepId, Shortage> {
+        self.board.play(attack);
+        let (replies, fallback) = match legal_blocks(&mut self.board) {
+            Some(blocks) => (blocks, None),
+            None => {
+                let threat = self.threat()?.expect("the winning move is a threat");
+                let everywhere = self.board.empty_cells();
+                (
+                    threat.defences(&mut self.board, everywhere),
+                    Some(Self::add_fours(&threat, &mut draft.steps)),
+                )
+            }
+        };
+        let mut branches = Vec::with_capacity(replies.len());
+        for reply in replies {
+            self.board.play(reply);
+            branches.push((Bitboard::<WORDS>::point(reply), self.add_win(draft)?));
+            self.board.undo();
+        }
+        self.board.undo();
+        Ok(draft.steps.add(Step { attack: Bitboard::<WORDS>::point(attack), branches, fallback }))
+    }
+
+    fn add_fours(win: &Fours, steps: &mut Builder) -> StepId {
+        let point = Bitboard::<WORDS>::point;
+        let branches =
+            win.blocks.iter().map(|(block, next)| (point(*block), Self::add_fours(next, steps))).collect();
+        steps.add(Step { attack: point(win.attack), branches, fallback: None })
+    }
+}

@@ -1,0 +1,116 @@
+//! What is known about each position, within a fixed amount of memory.
+//!
+//! Anything here may be forgotten, and is then searched again. The positions that took least work go first.
+
+use ahash::AHashMap;
+
+use super::budget::Shortage;
+use super::numbers::Numbers;
+use crate::game::zobrist::Key;
+use crate::grid::Cell;
+
+/// A move, with a guess at how hard the win is to prove after it.
+#[derive(Clone, Copy, Debug)]
+pub struct Edge {
+    pub cell: Cell,
+    /// Is it a four of the defender's that only puts the threat off?
+    pub is_delay: bool,
+    pub difficulty: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Node {
+    pub numbers: Numbers,
+    /// The nodes spent here and below.
+    pub work: u32,
+    /// The attacker's winning move, unless the win is by fours.
+    pub winner: Option<Cell>,
+    first_edge: u32,
+    edge_count: u16,
+}
+
+pub struct Table {
+    nodes: AHashMap<Key, Node>,
+    edges: Vec<Edge>,
+    most_nodes: usize,
+    most_edges: usize,
+}
+
+impl Table {
+    /// A table with less room than this would forget a line before it reached its end.
+    const FEWEST_NODES: usize = 200;
+
+    /// Half of `bytes` goes to the edges. The map may hold its old buckets beside twice as many while it grows.
+    pub fn new(bytes: usize) -> Self {
+        let buckets = (bytes / 3 / (size_of::<(Key, Node)>() + 1) + 1).next_power_of_two() / 2;
+        let most_edges = (bytes / 2 / size_of::<Edge>()).min(u32::MAX as usize);
+        Self { nodes: AHashMap::new(), edges: Vec::new(), most_nodes: buckets / 8 * 7, most_edges }
+    }
+
+    pub fn get(&self, key: Key) -> Option<&Node> {
+        self.nodes.get(&key)
+    }
+
+    pub fn won(&self, key: Key) -> Option<&Node> {
+        self.get(key).filter(|node| node.numbers.is_won())
+    }
+
+    pub fn edges(&self, node: &Node) -> &[Edge] {
+        &self.edges[node.first_edge as usize..][..usize::from(node.edge_count)]
+    }
+
+    /// Records `work` more nodes' findings. The `edges` are stored if the position is new and still open.
+    pub fn store(
+        &mut self,
+        key: Key,
+        (numbers, winner): (Numbers, Option<Cell>),
+        work: u64,
+        edges: impl ExactSizeIterator<Item = Edge>,
+    ) -> Result<(), Shortage> {
+        let work = u32::try_from(work).unwrap_or(u32::MAX);
+        if let Some(node) = self.nodes.get_mut(&key) {
+            *node = Node { numbers, winner, work: node.work.saturating_add(work), ..*node };
+            return Ok(());
+        }
+        let edges = edges.take(if numbers.is_solved() { 0 } else { usize::MAX });
+        while self.nodes.len() >= self.most_nodes || self.edges.len() + edges.len() > self.most_edges {
+            self.forget_half()?;
+        }
+        let (first_edge, edge_count) = (self.edges.len() as u32, edges.len() as u16);
+        self.nodes.insert(key, Node { numbers, work, winner, first_edge, edge_count });
+        self.edges.extend(edges);
+        Ok(())
+    }
+
+    /// Forgets all but the wins, which hold however wide the search becomes.
+    pub fn keep_wins(&mut self) {
+        self.keep(|node| node.numbers.is_won());
+    }
+
+    fn forget_half(&mut self) -> Result<(), Shortage> {
+        if self.nodes.len() < Self::FEWEST_NODES {
+            return Err(Shortage::Memory);
+        }
+        let mut works: Vec<u32> = self.nodes.values().map(|node| node.work).collect();
+        let median = *works.select_nth_unstable(self.nodes.len() / 2).1;
+        drop(works);
+        self.keep(|node| node.work > median);
+        Ok(())
+    }
+
+    /// The map is emptied and refilled, since removing from it in place would make it grow.
+    fn keep(&mut self, is_wanted: impl Fn(&Node) -> bool) {
+        let mut kept = Vec::with_capacity(self.nodes.values().filter(|node| is_wanted(node)).count());
+        kept.extend(self.nodes.drain().filter(|(_, node)| is_wanted(node)));
+        kept.sort_unstable_by_key(|(_, node)| node.first_edge);
+        let mut end = 0;
+        for (key, node) in kept {
+            let edge_count = if node.numbers.is_solved() { 0 } else { node.edge_count };
+            let (start, count) = (node.first_edge as usize, usize::from(edge_count));
+            self.edges.copy_within(start..start + count, end);
+            self.nodes.insert(key, Node { first_edge: end as u32, edge_count, ..node });
+            end += count;
+        }
+        self.edges.truncate(end);
+    }
+}
