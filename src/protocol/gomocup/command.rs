@@ -1,0 +1,170 @@
+//! The commands of Gomocup and Yixin, and what their first line says.
+
+use super::info::Info;
+use crate::grid::Size;
+use crate::protocol::lines::split_word;
+use crate::protocol::link::{self, Urgency};
+use crate::protocol::refusal::{Refusal, number};
+
+/// A point as it was sent. What it means depends on the board that is in use when its turn comes.
+pub type Pair = [i32; 2];
+
+/// The third number on a line of `BOARD`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Field {
+    Own,
+    Opponent,
+    Wall,
+}
+
+pub type Layout = Vec<(Pair, Field)>;
+
+#[derive(Debug)]
+pub enum Command {
+    About,
+    Start(Size),
+    RectStart(Size),
+    Restart,
+    Begin,
+    Turn(Pair),
+    Play(Pair),
+    TakeBack(Pair),
+    Board(Layout),
+    Info(Result<Info, Refusal>),
+    Stop,
+    End,
+    /// `YXBOARD`, which asks for no move.
+    SetBoard(Layout),
+    ShowInfo,
+    ShowForbidden,
+    ShowTableUse,
+    ClearTable,
+    /// Asks for this many of the best moves.
+    Analyse(usize),
+    Block(Vec<Pair>),
+    Unblock(Vec<Pair>),
+    UnblockAll,
+    /// A Yixin command, by name, for a feature that this engine lacks.
+    Unsupported(String),
+}
+
+impl link::Command for Command {
+    fn urgency(&self) -> Urgency {
+        match self {
+            Self::Stop | Self::End | Self::Info(Ok(Info::TurnTime(0))) => Urgency::Stops,
+            Self::Start(_)
+            | Self::RectStart(_)
+            | Self::Restart
+            | Self::Begin
+            | Self::Turn(_)
+            | Self::TakeBack(_)
+            | Self::Board(_)
+            | Self::SetBoard(_)
+            | Self::Analyse(_) => Urgency::Supersedes,
+            _ => Urgency::None,
+        }
+    }
+}
+
+/// What a line outside a block begins.
+pub enum Head {
+    /// A command that is complete.
+    Command(Command),
+    /// A command with lines up to `DONE`.
+    Block(Body),
+    /// A command with a path on the next line.
+    Path(Command),
+    /// Nothing that needs any action.
+    Ignored,
+}
+
+/// How the lines of a block become a command.
+pub enum Body {
+    Layout(fn(Layout) -> Command),
+    Points(fn(Vec<Pair>) -> Command),
+    /// They do not matter.
+    Skipped(Option<Command>),
+}
+
+/// `None` if no such command exists.
+pub fn parse_head(line: &str) -> Option<Result<Head, Refusal>> {
+    let (name, rest) = split_word(line);
+    let command = match name.as_str() {
+        "about" => Ok(Command::About),
+        "start" => parse_size(rest).map(Command::Start),
+        "rectstart" => parse_size(rest).map(Command::RectStart),
+        "restart" => Ok(Command::Restart),
+        "begin" => Ok(Command::Begin),
+        "turn" => parse_pair(rest).map(Command::Turn),
+        "play" => parse_pair(rest).map(Command::Play),
+        "takeback" => parse_pair(rest).map(Command::TakeBack),
+        "info" => {
+            return Some(Ok(
+                Info::parse(rest).map_or(Head::Ignored, |info| Head::Command(Command::Info(info)))
+            ));
+        }
+        "stop" | "yxstop" => Ok(Command::Stop),
+        "end" => Ok(Command::End),
+        "yxshowinfo" => Ok(Command::ShowInfo),
+        "yxshowforbid" => Ok(Command::ShowForbidden),
+        "yxshowhashusage" => Ok(Command::ShowTableUse),
+        "yxhashclear" => Ok(Command::ClearTable),
+        "yxnbest" => number(rest).map(Command::Analyse),
+        "yxsearchdefend" => Ok(Command::Analyse(usize::MAX)),
+        "yxblockreset" => Ok(Command::UnblockAll),
+        _ => return parse_block_head(&name).or_else(|| parse_unsupported(name)).map(Ok),
+    };
+    Some(command.map(Head::Command))
+}
+
+fn parse_block_head(name: &str) -> Option<Head> {
+    Some(Head::Block(match name {
+        "board" => Body::Layout(Command::Board),
+        "yxboard" => Body::Layout(Command::SetBoard),
+        "yxblock" => Body::Points(Command::Block),
+        "yxblockundo" => Body::Points(Command::Unblock),
+        _ => return None,
+    }))
+}
+
+/// The lines that follow these commands must be consumed all the same.
+fn parse_unsupported(name: String) -> Option<Head> {
+    let feature = name.strip_prefix("yx")?;
+    let command = Command::Unsupported(name.clone());
+    Some(match feature {
+        "hashdump" | "hashload" | "setdatabase" | "dbtopos" | "dbtotxt" | "dbtotxtall" | "txttodb"
+        | "libtodb" | "dbmerge" | "dbsplit" => Head::Path(command),
+        "forbid" | "dbcheck" | "dbfix" | "printfeature" | "soosorvstep1" => Head::Command(command),
+        "savedatabase" | "blockpathreset" | "draw" | "resign" => Head::Ignored,
+        "blockpath" | "blockpathundo" | "soosorvstep2" | "soosorvstep3" | "soosorvstep4" | "soosorvstep5"
+        | "soosorvstep6" => Head::Block(Body::Skipped(Some(command))),
+        // The GUI queries its database after every move, so a remark would flood its log.
+        _ if feature.contains("database") => Head::Block(Body::Skipped(None)),
+        _ => return None,
+    })
+}
+
+fn numbers<const COUNT: usize>(text: &str) -> Option<[i32; COUNT]> {
+    let words = text.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty());
+    words.map(|word| word.parse().ok()).collect::<Option<Vec<i32>>>()?.try_into().ok()
+}
+
+fn parse_size(text: &str) -> Result<Size, Refusal> {
+    Ok(match numbers(text) {
+        Some([width, height]) => format!("{width}x{height}").parse()?,
+        None => text.parse()?,
+    })
+}
+
+pub fn parse_pair(text: &str) -> Result<Pair, Refusal> {
+    numbers(text).ok_or_else(|| Refusal::expected("a point like 7,7", text))
+}
+
+pub fn parse_field(text: &str) -> Result<(Pair, Field), Refusal> {
+    match numbers(text) {
+        Some([a, b, 1]) => Ok(([a, b], Field::Own)),
+        Some([a, b, 2]) => Ok(([a, b], Field::Opponent)),
+        Some([a, b, 3]) => Ok(([a, b], Field::Wall)),
+        _ => Err(Refusal::expected("a point and a field from 1 to 3, like 7,7,1", text)),
+    }
+}

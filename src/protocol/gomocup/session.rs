@@ -1,0 +1,230 @@
+//! What each command does.
+
+use std::fmt::Display;
+use std::time::{Duration, Instant};
+
+use super::board::{Axes, Board};
+use super::clock::GameClock;
+use super::command::Command;
+use super::commentary::Commentary;
+use super::info::Info;
+use crate::engine::{Engine, Limits, Progress};
+use crate::game::Rule;
+use crate::grid::{Point, Size};
+use crate::protocol::link::{Ending, Link};
+use crate::protocol::player::{Player, ending_of};
+use crate::protocol::refusal::Refusal;
+
+/// qpiskvork goes by the first letter of a line, so this must begin with `name`.
+const ABOUT: &str = concat!(
+    "name=\"Fivefold\", version=\"",
+    env!("CARGO_PKG_VERSION"),
+    "\", author=\"The Fivefold developers\""
+);
+/// Yixin-Board offers tables of up to two to this power, in KiB.
+const LARGEST_TABLE_EXPONENT: u32 = 24;
+/// Renju to Yixin-Board, and a continuous game to everyone else.
+const YIXIN_RENJU: u8 = 2;
+const MOST_COMPLAINTS: usize = 8;
+
+pub struct Session<'a> {
+    link: &'a Link<Command>,
+    player: Player,
+    /// `None` until the first `START`.
+    board: Option<Board>,
+    rule: Rule,
+    clock: GameClock,
+    /// The limits on depth and nodes, and the blocked points.
+    limits: Limits,
+    detail: u8,
+    is_yixin_board: bool,
+    may_ponder: bool,
+    /// The engine has moved, and the reply is worth thinking about.
+    awaits_reply: bool,
+    /// `INFO` is never answered, so what was wrong with one waits for the next search.
+    complaints: Vec<Refusal>,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(link: &'a Link<Command>) -> Self {
+        Self {
+            link,
+            player: Player::new(),
+            board: None,
+            rule: Rule::default(),
+            clock: GameClock::default(),
+            limits: Limits::default(),
+            detail: 0,
+            is_yixin_board: false,
+            may_ponder: false,
+            awaits_reply: false,
+            complaints: Vec::new(),
+        }
+    }
+
+    pub fn obey(&mut self, command: Command, arrived: Instant) -> Result<(), Refusal> {
+        let started = self.player.start_of(arrived);
+        match command {
+            Command::About => self.say(ABOUT),
+            Command::Start(size) if self.is_yixin_board => self.start(size, Axes::RowFirst),
+            Command::Start(size) | Command::RectStart(size) => self.start(size, Axes::ColumnFirst),
+            Command::Restart => self.start(self.board()?.position.size(), self.board()?.axes),
+            Command::Begin if self.board()?.position.stones().is_empty() => {
+                self.play(self.board()?.clone(), started)?
+            }
+            Command::Begin => return Err(Refusal::error("the board is not empty")),
+            Command::Turn(pair) => self.play(self.board()?.after(&[self.board()?.point(pair)?])?, started)?,
+            Command::Play(pair) => self.answer(&self.board()?.clone(), &[self.board()?.point(pair)?])?,
+            Command::TakeBack(pair) => {
+                let mut board = self.board()?.clone();
+                board.take_back(pair)?;
+                self.set_board(board);
+                self.say("OK");
+            }
+            Command::Board(layout) => self.play(self.board()?.with_layout(&layout)?, started)?,
+            Command::Info(info) => {
+                let complaint = info.and_then(|info| self.take_note(info)).err();
+                self.complaints.extend(complaint.filter(|_| self.complaints.len() < MOST_COMPLAINTS));
+            }
+            Command::Stop | Command::End => self.awaits_reply = false,
+            Command::SetBoard(layout) => self.set_board(self.board()?.with_layout(&layout)?),
+            Command::ShowInfo => {
+                self.is_yixin_board = true;
+                self.message(format_args!("INFO MAX_THREAD_NUM {}", Engine::MAX_THREADS));
+                self.message(format_args!("INFO MAX_HASH_SIZE {LARGEST_TABLE_EXPONENT}"));
+            }
+            Command::ShowForbidden => {
+                self.say(format_args!(
+                    "FORBID {}.",
+                    self.board.as_ref().map_or_else(String::new, Board::forbidden_digits)
+                ));
+            }
+            Command::ShowTableUse => {
+                self.message(format_args!(
+                    "the table is {:.1}% full",
+                    self.player.table_permille_used() as f64 / 10.0
+                ));
+            }
+            Command::ClearTable => self.player.clear(),
+            Command::Analyse(lines) => self.analyse(lines, started)?,
+            Command::Block(pairs) => self.set_blocked(&self.board()?.points(&pairs)?, true),
+            Command::Unblock(pairs) => self.set_blocked(&self.board()?.points(&pairs)?, false),
+            Command::UnblockAll => self.limits.excluded.clear(),
+            Command::Unsupported(name) => self.message(format_args!("{name} is not supported")),
+        }
+        Ok(())
+    }
+
+    /// Searches the opponent's position until input arrives, which leaves the table ready for any reply.
+    pub fn ponder(&mut self) {
+        if let Some(Board { position, .. }) = &self.board
+            && self.may_ponder
+            && self.awaits_reply
+            && self.link.is_idle()
+            && position.outcome().is_none()
+        {
+            self.player.choose(self.link, position, &Limits::default(), Ending::Idle, |_| {});
+        }
+    }
+
+    /// Blocked points outlast this, as Yixin-Board sends `START` before most searches.
+    fn start(&mut self, size: Size, axes: Axes) {
+        self.set_board(Board::new(size, self.rule, axes));
+        self.clock.new_game();
+        self.say("OK");
+    }
+
+    fn take_note(&mut self, info: Info) -> Result<(), Refusal> {
+        let ms = Duration::from_millis;
+        match info {
+            Info::TurnTime(time) => self.clock.turn = Some(ms(time)),
+            Info::MatchTime(time) => self.clock.set_match_time(ms(time)),
+            Info::TimeLeft(time) => self.clock.set_time_left(ms(time)),
+            Info::Increment(time) => self.clock.increment = Some(ms(time)),
+            Info::Depth(depth) => self.limits.depth = depth,
+            Info::Nodes(nodes) => self.limits.nodes = nodes,
+            Info::RuleCode(YIXIN_RENJU) if self.is_yixin_board => self.set_rule(Rule::Renju),
+            Info::RuleCode(code) => match Rule::from_gomocup_code(code) {
+                Some(rule) => self.set_rule(rule),
+                None => return Err(Refusal::error(format!("INFO rule: {code} is not a supported rule"))),
+            },
+            Info::Detail(detail) => self.detail = detail,
+            Info::Pondering(may_ponder) => self.may_ponder = may_ponder,
+            Info::Player(setting) => self.player.set(setting)?,
+        }
+        Ok(())
+    }
+
+    fn set_rule(&mut self, rule: Rule) {
+        self.rule = rule;
+        if let Some(board) = &mut self.board {
+            board.position.set_rule(rule);
+        }
+    }
+
+    fn set_blocked(&mut self, points: &[Point], is_blocked: bool) {
+        self.limits.excluded.retain(|point| !points.contains(point));
+        if is_blocked {
+            self.limits.excluded.extend(points);
+        }
+    }
+
+    fn play(&mut self, board: Board, started: Instant) -> Result<(), Refusal> {
+        let limits = self.limits_from(started);
+        self.search(&board, &limits)?;
+        self.clock.charge(started.elapsed());
+        self.awaits_reply = true;
+        Ok(())
+    }
+
+    fn analyse(&mut self, lines: usize, started: Instant) -> Result<(), Refusal> {
+        let limits = Limits { lines, analysing: true, ..self.limits_from(started) };
+        self.search(&self.board()?.clone(), &limits)
+    }
+
+    fn search(&mut self, board: &Board, limits: &Limits) -> Result<(), Refusal> {
+        self.complain();
+        let commentary = Commentary::new(&self.link.output, board, self.detail, limits.analysing);
+        let progress = |progress: Progress<'_>| commentary.progress(progress);
+        let choice = self.player.choose(self.link, &board.position, limits, ending_of(limits), progress);
+        let choice = choice.ok_or_else(|| Refusal::error("the board is full"))?;
+        commentary.conclude(&choice);
+        self.answer(board, &[choice.point])
+    }
+
+    /// Plays the moves and announces them.
+    fn answer(&mut self, board: &Board, moves: &[Point]) -> Result<(), Refusal> {
+        self.set_board(board.after(moves)?);
+        self.say(board.axes.write(moves));
+        Ok(())
+    }
+
+    fn limits_from(&self, started: Instant) -> Limits {
+        let mut limits = Limits { started: Some(started), ..self.limits.clone() };
+        self.clock.apply_to(&mut limits);
+        limits
+    }
+
+    fn complain(&mut self) {
+        for complaint in std::mem::take(&mut self.complaints) {
+            self.message(format_args!("ignored: {}", complaint.reason()));
+        }
+    }
+
+    fn board(&self) -> Result<&Board, Refusal> {
+        self.board.as_ref().ok_or_else(|| Refusal::error("there is no board yet: send START first"))
+    }
+
+    fn set_board(&mut self, board: Board) {
+        self.board = Some(board);
+        self.awaits_reply = false;
+    }
+
+    fn message(&self, text: impl Display) {
+        self.say(format_args!("MESSAGE {text}"));
+    }
+
+    fn say(&self, line: impl Display) {
+        self.link.output.line(line);
+    }
+}

@@ -1,0 +1,149 @@
+//! The connection to the client, and how it is minded during a search.
+//!
+//! A stop stays in the inbox until its turn, when it does nothing. So it ends every search that was asked for
+//! before it, and none that is asked for after it.
+
+use std::any::Any;
+use std::io;
+use std::sync::Arc;
+use std::thread;
+use std::time::Instant;
+
+use super::inbox::{Inbox, Mail, Request};
+use super::output::Output;
+use crate::engine::Stop;
+
+/// Only the pages that a search touches are ever committed.
+const SEARCH_STACK_BYTES: usize = 16 << 20;
+
+/// What a command means for a search that is under way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Urgency {
+    /// It waits for its turn.
+    None,
+    /// It is answered at once with this line.
+    Ping(&'static str),
+    /// It moves on to another position or search, so it ends a search that has no limit.
+    Supersedes,
+    /// It ends the search.
+    Stops,
+}
+
+pub trait Command: Send + 'static {
+    fn urgency(&self) -> Urgency;
+}
+
+/// What ends a search, beside a stop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// Its own limits.
+    Limited,
+    /// Having nothing left to find, a command that supersedes it, or the end of input.
+    Unlimited,
+    /// As `Unlimited`, but the answer is held back even when nothing is left to find.
+    Held,
+    /// Any input at all.
+    Idle,
+}
+
+pub struct Link<C> {
+    inbox: Arc<Inbox<C>>,
+    pub output: Output,
+}
+
+impl<C: Command> Link<C> {
+    pub fn open(
+        requests: impl Iterator<Item = Request<C>> + Send + 'static,
+        output: Output,
+    ) -> io::Result<Self> {
+        Ok(Self { inbox: Inbox::open(requests)?, output })
+    }
+
+    /// Waits for the next request. There is none once the input has ended.
+    pub fn next_request(&self) -> io::Result<Option<Request<C>>> {
+        self.output.status()?;
+        Ok(self.inbox.take())
+    }
+
+    pub fn is_idle(&self) -> bool {
+        !must_stop(&self.inbox.lock(), Ending::Idle)
+    }
+
+    /// Takes the command that ended an unlimited search, if `is_wanted` holds for it, and tells when it arrived.
+    pub fn take_interruption(&self, is_wanted: impl Fn(&C) -> bool) -> Option<Instant> {
+        let requests = &mut self.inbox.lock().requests;
+        let first = requests.iter().position(|request| ends_unlimited_search(urgency(request)))?;
+        let is_wanted = requests[first].command.as_ref().is_ok_and(is_wanted);
+        if is_wanted { requests.remove(first).map(|request| request.arrived) } else { None }
+    }
+
+    /// Runs `job` on its own thread, and minds the input meanwhile. If the job fails to run, the error says why.
+    pub fn think<T: Send>(&self, ending: Ending, job: impl FnOnce(&Stop) -> T + Send) -> Result<T, String> {
+        let (stop, done) = (Stop::new(), Stop::new());
+        thread::scope(|scope| {
+            let worker = thread::Builder::new().stack_size(SEARCH_STACK_BYTES).spawn_scoped(scope, || {
+                let _announce = Announce { done: &done, inbox: &self.inbox };
+                job(&stop)
+            });
+            let worker = worker.map_err(|error| error.to_string())?;
+            drop(self.inbox.wait_until(|mail| {
+                self.answer_pings(mail);
+                if must_stop(mail, ending) {
+                    stop.request();
+                }
+                done.is_requested() && (ending != Ending::Held || stop.is_requested())
+            }));
+            worker.join().map_err(|panic| message_of(&*panic))
+        })
+    }
+
+    /// A ping that follows a stop waits, as it asks whether the search has ended.
+    fn answer_pings(&self, mail: &mut Mail<C>) {
+        let mut is_stopping = false;
+        mail.requests.retain(|request| match urgency(request) {
+            Urgency::Ping(answer) if !is_stopping => {
+                self.output.line(answer);
+                false
+            }
+            other => {
+                is_stopping |= other == Urgency::Stops;
+                true
+            }
+        });
+    }
+}
+
+fn urgency<C: Command>(request: &Request<C>) -> Urgency {
+    request.command.as_ref().map_or(Urgency::None, C::urgency)
+}
+
+fn ends_unlimited_search(urgency: Urgency) -> bool {
+    matches!(urgency, Urgency::Supersedes | Urgency::Stops)
+}
+
+fn must_stop<C: Command>(mail: &Mail<C>, ending: Ending) -> bool {
+    let mut urgencies = mail.requests.iter().map(urgency);
+    match ending {
+        Ending::Limited => urgencies.any(|urgency| urgency == Urgency::Stops),
+        Ending::Unlimited | Ending::Held => mail.is_shut() || urgencies.any(ends_unlimited_search),
+        Ending::Idle => mail.is_shut() || !mail.requests.is_empty(),
+    }
+}
+
+fn message_of(panic: &(dyn Any + Send)) -> String {
+    let text = panic.downcast_ref::<&str>().copied().or(panic.downcast_ref::<String>().map(String::as_str));
+    text.unwrap_or("a panic").to_owned()
+}
+
+/// Tells the minding thread that the job is over, even if it panics.
+struct Announce<'a, C: Command> {
+    done: &'a Stop,
+    inbox: &'a Inbox<C>,
+}
+
+impl<C: Command> Drop for Announce<'_, C> {
+    fn drop(&mut self) {
+        self.done.request();
+        self.inbox.wake();
+    }
+}

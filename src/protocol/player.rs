@@ -1,0 +1,184 @@
+//! The engine with its options, as both dialects use it.
+
+use std::hash::{BuildHasher, RandomState};
+use std::path::Path;
+use std::time::Instant;
+
+use rand::{RngCore, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::link::{Command, Ending, Link};
+use super::refusal::Refusal;
+use super::setting::Setting;
+use crate::engine::{Engine, Limits, Progress, Report};
+use crate::eval::Weights;
+use crate::game::Position;
+use crate::grid::Point;
+
+/// What the process needs beside its table and threads: code, weights, pattern tables and buffers.
+const FIXED_BYTES: u64 = 20 << 20;
+/// A search thread's stack, board and history.
+const BYTES_PER_THREAD: u64 = 1 << 20;
+
+/// A move, with the grounds for it.
+pub struct Choice {
+    pub point: Point,
+    pub grounds: Grounds,
+}
+
+pub enum Grounds {
+    Search(Report),
+    /// The search failed, for this reason.
+    Failure(String),
+}
+
+pub struct Player {
+    engine: Engine,
+    threads: usize,
+    table_bytes: Option<u64>,
+    memory_bytes: Option<u64>,
+    random: Xoshiro256PlusPlus,
+    /// When the last search ended.
+    free_since: Instant,
+}
+
+impl Player {
+    pub fn new() -> Self {
+        Self {
+            engine: Engine::new(),
+            threads: 1,
+            table_bytes: None,
+            memory_bytes: None,
+            random: Xoshiro256PlusPlus::seed_from_u64(RandomState::new().hash_one(())),
+            free_since: Instant::now(),
+        }
+    }
+
+    pub fn set(&mut self, setting: Setting) -> Result<(), Refusal> {
+        match setting {
+            Setting::Threads(threads) => self.threads = threads.clamp(1, Engine::MAX_THREADS),
+            Setting::Table(bytes) => self.table_bytes = bytes,
+            Setting::Memory(bytes) => self.memory_bytes = bytes,
+            Setting::Strength(strength) => self.engine.set_strength(strength),
+            Setting::Seed(seed) => self.random = Xoshiro256PlusPlus::seed_from_u64(seed),
+            Setting::Weights(name) => self.engine.set_weights(Weights::named(Path::new(&name))?),
+        }
+        self.share_out_memory();
+        Ok(())
+    }
+
+    /// Forgets all earlier searches.
+    pub fn clear(&mut self) {
+        self.engine.clear();
+    }
+
+    pub fn table_permille_used(&self) -> usize {
+        self.engine.table_permille_used()
+    }
+
+    /// When the time for a request began to run. One that queued behind a search is not charged for the wait.
+    pub fn start_of(&self, arrived: Instant) -> Instant {
+        arrived.max(self.free_since)
+    }
+
+    /// Searches for a move, and has one even if the search fails. There is none only if the board is full.
+    pub fn choose(
+        &mut self,
+        link: &Link<impl Command>,
+        position: &Position,
+        limits: &Limits,
+        ending: Ending,
+        mut progress: impl FnMut(Progress<'_>) + Send,
+    ) -> Option<Choice> {
+        self.engine.set_seed(self.random.next_u64());
+        let mut best_so_far = None;
+        let outcome = link.think(ending, |stop| {
+            self.engine.search_with(position, limits, stop, |news| {
+                if let Progress::Iteration(report) = news {
+                    best_so_far = Some(report.best());
+                }
+                progress(news);
+            })
+        });
+        if ending != Ending::Idle {
+            self.free_since = Instant::now();
+        }
+        match outcome {
+            Ok(report) => {
+                report.map(|report| Choice { point: report.best(), grounds: Grounds::Search(report) })
+            }
+            Err(reason) => {
+                let point = best_so_far.or_else(|| plain_move(position))?;
+                Some(Choice { point, grounds: Grounds::Failure(reason) })
+            }
+        }
+    }
+
+    /// The table gets what the limit on memory leaves over.
+    fn share_out_memory(&mut self) {
+        let spare = self.memory_bytes.map(|bytes| bytes.saturating_sub(FIXED_BYTES));
+        let affordable_threads = spare.map_or(u64::MAX, |spare| spare / BYTES_PER_THREAD);
+        let threads = affordable_threads.clamp(1, self.threads as u64);
+        let spare = spare.map(|spare| spare.saturating_sub(threads * BYTES_PER_THREAD));
+        let table = spare.into_iter().chain(self.table_bytes).min();
+        self.engine.set_threads(threads as usize);
+        self.engine.set_table_limit(
+            table.map_or(Engine::DEFAULT_TABLE_LIMIT, |bytes| bytes.try_into().unwrap_or(usize::MAX)),
+        );
+    }
+}
+
+/// How a search with these limits ends.
+pub fn ending_of(limits: &Limits) -> Ending {
+    match limits {
+        Limits { move_time: None, clock: None, depth: None, nodes: None, .. } => Ending::Unlimited,
+        _ => Ending::Limited,
+    }
+}
+
+/// A move by the plain rules alone: a legal one that wins, or blocks a five, or is near the newest stone.
+pub fn plain_move(position: &Position) -> Option<Point> {
+    let us = position.turn();
+    let focus = position.stones().last().map_or(position.size().centre(), |stone| stone.point);
+    position.empty_points().min_by_key(|&point| {
+        let distance = point.x.abs_diff(focus.x).max(point.y.abs_diff(focus.y));
+        (
+            position.check(point).is_err(),
+            !position.would_win(point, us),
+            !position.would_win(point, !us),
+            distance,
+        )
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{io, iter};
+
+    use super::*;
+    use crate::game::Rule;
+    use crate::grid::Size;
+    use crate::protocol::link::Urgency;
+    use crate::protocol::output::Output;
+
+    impl Command for () {
+        fn urgency(&self) -> Urgency {
+            Urgency::None
+        }
+    }
+
+    #[test]
+    fn a_panic_in_the_search_still_gives_a_sound_move() {
+        let link = Link::<()>::open(iter::empty(), Output::new(io::sink())).unwrap();
+        let (size, mut player) = (Size::default(), Player::new());
+        for (moves, wanted) in [("h8g8i8a1j8a3k8", "l8"), ("h8a1i8a2j8a3k8a4g7g8", "l8")] {
+            let position =
+                Position::from_moves(size, Rule::Renju, &size.parse_points(moves).unwrap()).unwrap();
+            let choice =
+                player.choose(&link, &position, &Limits::depth(3), Ending::Limited, |_| panic!("a bug"));
+            let Choice { point, grounds } = choice.unwrap();
+            assert_eq!(size.name(point), wanted);
+            assert!(matches!(grounds, Grounds::Failure(reason) if reason == "a bug"));
+        }
+    }
+}

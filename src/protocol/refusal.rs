@@ -1,0 +1,68 @@
+//! Why a request is not carried out.
+
+use std::error::Error;
+use std::fmt::{self, Display};
+use std::str::FromStr;
+
+/// The most characters of a client's own text that are quoted back.
+const LONGEST_QUOTE: usize = 40;
+
+/// It displays as the line that the client gets.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    /// No such command exists.
+    Unknown(String),
+    /// The command is known, but cannot be done.
+    Error(String),
+}
+
+impl Refusal {
+    pub fn unknown(command: &str) -> Self {
+        Self::Unknown(format!("{} is not a command", quote(command)))
+    }
+
+    pub fn error(reason: impl Into<String>) -> Self {
+        Self::Error(reason.into())
+    }
+
+    /// `text` was found where `wanted` should be.
+    pub fn expected(wanted: &str, text: &str) -> Self {
+        Self::Error(format!("expected {wanted}, not {}", quote(text)))
+    }
+
+    pub fn reason(&self) -> &str {
+        let (Self::Unknown(reason) | Self::Error(reason)) = self;
+        reason
+    }
+}
+
+impl<E: Error> From<E> for Refusal {
+    fn from(error: E) -> Self {
+        Self::Error(error.to_string())
+    }
+}
+
+impl Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unknown(reason) => write!(f, "UNKNOWN {reason}"),
+            Self::Error(reason) => write!(f, "ERROR {reason}"),
+        }
+    }
+}
+
+pub fn quote(text: &str) -> String {
+    format!("'{}'", text.chars().take(LONGEST_QUOTE).collect::<String>())
+}
+
+pub fn number<N: FromStr>(text: &str) -> Result<N, Refusal> {
+    text.trim().parse().map_err(|_| Refusal::expected("a whole number in range", text))
+}
+
+pub fn switch(text: &str) -> Result<bool, Refusal> {
+    match text.to_ascii_lowercase().as_str() {
+        "1" | "true" | "on" => Ok(true),
+        "0" | "false" | "off" => Ok(false),
+        _ => Err(Refusal::expected("1, 0, true or false", text)),
+    }
+}

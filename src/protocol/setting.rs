@@ -1,0 +1,16 @@
+//! The options that both dialects have, each under its own names.
+
+use crate::engine::Strength;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Setting {
+    Threads(usize),
+    /// The most bytes for the transposition table.
+    Table(Option<u64>),
+    /// The most bytes for the whole process.
+    Memory(Option<u64>),
+    Strength(Strength),
+    Seed(u64),
+    /// A path, `embedded` or `untrained`.
+    Weights(String),
+}

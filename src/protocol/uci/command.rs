@@ -1,0 +1,55 @@
+//! The commands of the UCI dialect.
+
+use super::go::Go;
+use super::options::{self, Change};
+use crate::protocol::lines::split_word;
+use crate::protocol::link::{self, Urgency};
+use crate::protocol::refusal::Refusal;
+
+#[derive(Debug)]
+pub enum Command {
+    Uci,
+    IsReady,
+    SetOption(Change),
+    NewGame,
+    /// The arguments, whose meaning depends on the board's size.
+    Position(String),
+    Go(Go),
+    PonderHit,
+    Stop,
+    Quit,
+    Draw,
+    /// `debug` and `register`, which have nothing to do here.
+    Nothing,
+}
+
+impl Command {
+    pub fn parse(line: &str) -> Result<Self, Refusal> {
+        let (name, rest) = split_word(line);
+        Ok(match name.as_str() {
+            "uci" => Self::Uci,
+            "isready" => Self::IsReady,
+            "setoption" => Self::SetOption(options::parse(rest)?),
+            "ucinewgame" => Self::NewGame,
+            "position" => Self::Position(rest.to_ascii_lowercase()),
+            "go" => Self::Go(Go::parse(&rest.to_ascii_lowercase())?),
+            "ponderhit" => Self::PonderHit,
+            "stop" => Self::Stop,
+            "quit" => Self::Quit,
+            "d" => Self::Draw,
+            "" | "debug" | "register" => Self::Nothing,
+            _ => return Err(Refusal::unknown(&name)),
+        })
+    }
+}
+
+impl link::Command for Command {
+    fn urgency(&self) -> Urgency {
+        match self {
+            Self::IsReady => Urgency::Ping("readyok"),
+            Self::Stop | Self::Quit => Urgency::Stops,
+            Self::NewGame | Self::Position(_) | Self::Go(_) | Self::PonderHit => Urgency::Supersedes,
+            Self::Uci | Self::SetOption(_) | Self::Draw | Self::Nothing => Urgency::None,
+        }
+    }
+}

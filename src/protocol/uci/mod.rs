@@ -1,0 +1,156 @@
+//! The Universal Chess Interface, with points such as `h8` for moves.
+
+mod command;
+mod go;
+mod options;
+mod position;
+
+use std::fmt::Display;
+use std::io;
+use std::time::Instant;
+
+use super::inbox::Request;
+use super::lines::Line;
+use super::link::{Ending, Link};
+use super::output::Output;
+use super::player::{Choice, Grounds, Player, ending_of};
+use super::refusal::Refusal;
+use crate::engine::{Limits, Progress, Report, Score};
+use crate::game::{Position, Rule};
+use crate::grid::Size;
+use command::Command;
+use go::Go;
+use options::Change;
+
+pub fn serve(lines: impl Iterator<Item = Line> + Send + 'static, output: Output) -> io::Result<()> {
+    let parse =
+        |Line { text, arrived }| Request { command: text.and_then(|text| Command::parse(&text)), arrived };
+    let link = Link::open(lines.map(parse), output)?;
+    let position = Position::new(Size::default(), Rule::default());
+    let mut session = Session { link: &link, player: Player::new(), position, lines: 1 };
+    while let Some(request) = link.next_request()? {
+        if matches!(request.command, Ok(Command::Quit)) {
+            break;
+        }
+        if let Err(refusal) = request.command.and_then(|command| session.obey(command, request.arrived)) {
+            link.output.line(refusal);
+        }
+    }
+    Ok(())
+}
+
+struct Session<'a> {
+    link: &'a Link<Command>,
+    player: Player,
+    position: Position,
+    lines: usize,
+}
+
+impl Session<'_> {
+    fn obey(&mut self, command: Command, arrived: Instant) -> Result<(), Refusal> {
+        let (size, rule) = (self.position.size(), self.position.rule());
+        match command {
+            Command::Uci => {
+                self.say(concat!("id name Fivefold ", env!("CARGO_PKG_VERSION")));
+                self.say("id author The Fivefold developers");
+                options::descriptions()
+                    .iter()
+                    .for_each(|option| self.say(format_args!("option name {option}")));
+                self.say("uciok");
+            }
+            Command::IsReady => self.say("readyok"),
+            Command::SetOption(Change::Rule(rule)) => self.position.set_rule(rule),
+            Command::SetOption(Change::Size(new)) if new != size => self.position = Position::new(new, rule),
+            Command::SetOption(Change::Lines(lines)) => self.lines = lines,
+            Command::SetOption(Change::ClearTable) => self.player.clear(),
+            Command::SetOption(Change::Player(setting)) => self.player.set(setting)?,
+            Command::SetOption(Change::Size(_) | Change::Nothing) => {}
+            Command::NewGame => {
+                self.player.clear();
+                self.position = Position::new(size, rule);
+            }
+            Command::Position(text) => self.position = position::parse(&text, size, rule)?,
+            Command::Go(go) => self.go(&go, arrived)?,
+            Command::Draw => {
+                self.position.to_string().lines().for_each(|row| self.say(row));
+                self.say(format_args!("{rule}, {} to move", self.position.turn()));
+            }
+            Command::PonderHit | Command::Stop | Command::Quit | Command::Nothing => {}
+        }
+        Ok(())
+    }
+
+    fn go(&mut self, go: &Go, arrived: Instant) -> Result<(), Refusal> {
+        let started = Some(self.player.start_of(arrived));
+        let limits = Limits { lines: self.lines, started, ..go.limits(&self.position)? };
+        let choice = if go.is_ponder {
+            self.ponder(limits)
+        } else {
+            self.search(&limits, if go.is_infinite { Ending::Held } else { ending_of(&limits) })
+        };
+        self.announce(choice);
+        Ok(())
+    }
+
+    /// After `ponderhit` the search starts again under its limits, and the table quickly brings it back to depth.
+    fn ponder(&mut self, limits: Limits) -> Option<Choice> {
+        let unlimited = Limits { move_time: None, clock: None, ..limits.clone() };
+        let choice = self.search(&unlimited, Ending::Held);
+        match self.link.take_interruption(|command| matches!(command, Command::PonderHit)) {
+            Some(hit) => self.search(&Limits { started: Some(hit), ..limits.clone() }, ending_of(&limits)),
+            None => choice,
+        }
+    }
+
+    fn search(&mut self, limits: &Limits, ending: Ending) -> Option<Choice> {
+        let (output, size) = (&self.link.output, self.position.size());
+        self.player.choose(self.link, &self.position, limits, ending, |progress| {
+            if let Progress::Iteration(report) = progress {
+                tell(output, size, report);
+            }
+        })
+    }
+
+    fn announce(&self, choice: Option<Choice>) {
+        let Some(Choice { point, grounds }) = choice else { return self.say("bestmove (none)") };
+        let size = self.position.size();
+        let mut answer = format!("bestmove {}", size.name(point));
+        match grounds {
+            Grounds::Search(report) => {
+                tell(&self.link.output, size, &report);
+                answer.extend(
+                    report.lines[0].moves.get(1).map(|&reply| format!(" ponder {}", size.name(reply))),
+                );
+            }
+            Grounds::Failure(reason) => self.say(format_args!("info string the search failed: {reason}")),
+        }
+        self.say(answer);
+    }
+
+    fn say(&self, line: impl Display) {
+        self.link.output.line(line);
+    }
+}
+
+fn tell(output: &Output, size: Size, report: &Report) {
+    for (line, rank) in report.lines.iter().zip(1..) {
+        output.line(format_args!(
+            "info depth {} seldepth {} multipv {rank} score {} nodes {} nps {} time {} pv {}",
+            report.depth,
+            report.selective_depth,
+            value(line.score),
+            report.nodes,
+            report.nodes_per_second(),
+            report.elapsed.as_millis(),
+            size.names(&line.moves).join(" ")
+        ));
+    }
+}
+
+/// UCI counts a forced result in the winner's moves.
+fn value(score: Score) -> String {
+    match score.plies_to_end() {
+        Some(plies) => format!("mate {}{}", if score.is_loss() { "-" } else { "" }, plies.div_ceil(2)),
+        None => format!("cp {}", score.points()),
+    }
+}

@@ -1,0 +1,87 @@
+//! The options that `uci` lists and `setoption` sets.
+
+use std::ops::RangeInclusive;
+
+use crate::engine::{Engine, Strength};
+use crate::game::Rule;
+use crate::grid::Size;
+use crate::protocol::lines::split_word;
+use crate::protocol::refusal::{Refusal, number, quote, switch};
+use crate::protocol::setting::Setting;
+
+const HASH_MIB: RangeInclusive<usize> = 1..=1 << 20;
+const THREADS: RangeInclusive<usize> = 1..=Engine::MAX_THREADS;
+const LINES: RangeInclusive<usize> = 1..=Size::MAX_SIDE as usize * Size::MAX_SIDE as usize;
+
+#[derive(Debug)]
+pub enum Change {
+    Rule(Rule),
+    Size(Size),
+    Lines(usize),
+    ClearTable,
+    /// `Ponder` only announces that `go ponder` may come.
+    Nothing,
+    Player(Setting),
+}
+
+/// Each option's name and type, as they follow `option name`.
+pub fn descriptions() -> Vec<String> {
+    let spin = |name: &str, default: usize, range: RangeInclusive<usize>| {
+        format!("{name} type spin default {default} min {} max {}", range.start(), range.end())
+    };
+    vec![
+        format!(
+            "Rule type combo default {} var {}",
+            Rule::default(),
+            Rule::ALL.map(Rule::name).join(" var ")
+        ),
+        format!("BoardSize type string default {}", Size::default()),
+        spin("Hash", Engine::DEFAULT_TABLE_LIMIT >> 20, HASH_MIB),
+        "Clear Hash type button".to_owned(),
+        spin("Threads", 1, THREADS),
+        spin("MultiPV", 1, LINES),
+        "Ponder type check default false".to_owned(),
+        format!("Strength type spin default {0} min 1 max {0}", Strength::FULL),
+        "Seed type string default <empty>".to_owned(),
+        "Weights type string default embedded".to_owned(),
+    ]
+}
+
+/// Reads `name NAME [value VALUE]`. Both may hold spaces.
+pub fn parse(text: &str) -> Result<Change, Refusal> {
+    let (name, value) = split(text).ok_or_else(|| Refusal::expected("name NAME value VALUE", text))?;
+    Ok(match name.as_str() {
+        "rule" => Change::Rule(value.parse()?),
+        "boardsize" => Change::Size(value.parse()?),
+        "hash" => Change::Player(Setting::Table(Some((within(HASH_MIB, value)? as u64) << 20))),
+        "clear hash" => Change::ClearTable,
+        "threads" => Change::Player(Setting::Threads(within(THREADS, value)?)),
+        "multipv" => Change::Lines(within(LINES, value)?),
+        "ponder" => switch(value).map(|_| Change::Nothing)?,
+        "strength" => Change::Player(Setting::Strength(value.parse()?)),
+        "seed" if value.is_empty() => Change::Nothing,
+        "seed" => Change::Player(Setting::Seed(number(value)?)),
+        "weights" => Change::Player(Setting::Weights(value.to_owned())),
+        _ => return Err(Refusal::error(format!("{} is not an option", quote(&name)))),
+    })
+}
+
+/// The name in lower case with single spaces, and the value as it is.
+fn split(text: &str) -> Option<(String, &str)> {
+    let (keyword, mut rest) = split_word(text);
+    let mut name = Vec::new();
+    while !rest.is_empty() {
+        let word;
+        (word, rest) = split_word(rest);
+        if word == "value" {
+            break;
+        }
+        name.push(word);
+    }
+    (keyword == "name").then(|| (name.join(" "), if rest == "<empty>" { "" } else { rest }))
+}
+
+fn within(range: RangeInclusive<usize>, text: &str) -> Result<usize, Refusal> {
+    let wanted = format!("a number from {} to {}", range.start(), range.end());
+    number(text).ok().filter(|number| range.contains(number)).ok_or_else(|| Refusal::expected(&wanted, text))
+}
