@@ -121,9 +121,8 @@ function describeMove() {
   const played = stone ? `: ${pointName(stone)}${ms === undefined ? "" : `, ${ms / 1000} s`}` : "";
   element("counter").textContent = `Move ${view.move} of ${lastMove()}${played}`;
   element("comment").textContent = comments.join("\n");
-  const lead = view.game.review?.[view.move].mark ? "Better" : "Instead";
   const choices = lines.map((line) => {
-    const choice = button(`${lead}: ${line.map(pointName).join(" ")}`, () =>
+    const choice = button(`Instead: ${line.map(pointName).join(" ")}`, () =>
       show(view.move, view.line === line ? null : line),
     );
     choice.ariaPressed = String(view.line === line);

@@ -1,9 +1,143 @@
 //! `fivefold analyse`.
 
-/// Find the best moves in a position
-#[derive(Debug, clap::Args)]
-pub struct Args {}
+use std::time::Duration;
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("this command is not built yet")
+use anyhow::{Context, Result, ensure};
+use clap::value_parser;
+use indicatif::ProgressBar;
+use serde_json::json;
+
+use super::options::{self, ThreadOptions};
+use super::output;
+use super::position::PositionArgs;
+use super::show::{ink, side_name};
+use crate::engine::{Engine, Limits, Line, Progress, Report, Stop};
+use crate::game::Position;
+use crate::grid::Size;
+use crate::record::picture;
+
+const DEFAULT_TIME: Duration = Duration::from_secs(2);
+
+/// Find the best moves in a position
+///
+/// With no limit it thinks for 2s, and Ctrl-C makes it answer at once. Scores are for the side to move: +M7 is
+/// a forced five on the seventh ply. With --threads 1, a search by --depth or --nodes repeats exactly.
+#[derive(Debug, clap::Args)]
+#[command(
+    visible_alias = "analyze",
+    after_help = "Examples:
+  fivefold analyse h8i9j7 --time 5s --lines 3
+  fivefold analyse game.sgf --move 24 --rule renju
+  fivefold analyse --black \"h8 i9\" --white h9 --turn white --json"
+)]
+pub struct Args {
+    #[command(flatten)]
+    position: PositionArgs,
+    #[command(flatten)]
+    search: SearchOptions,
+    /// How many of the best moves to show
+    #[arg(long, value_name = "K", default_value_t = 1, value_parser = value_parser!(u16).range(1..))]
+    lines: u16,
+    #[command(flatten)]
+    threads: ThreadOptions,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// The limits of a search, which ends at the first one reached.
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct SearchOptions {
+    /// How long to search, like 500ms or 2s
+    #[arg(long, value_name = "T", value_parser = options::parse_time)]
+    time: Option<Duration>,
+    /// How many plies deep to search
+    #[arg(long, value_name = "D", value_parser = value_parser!(u16).range(1..))]
+    depth: Option<u16>,
+    /// How many positions to search
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+}
+
+impl SearchOptions {
+    /// `default_time` applies if no limit is given.
+    pub fn limits(self, default_time: Duration) -> Limits {
+        let has_other_limit = self.depth.is_some() || self.nodes.is_some();
+        let move_time = self.time.or((!has_other_limit).then_some(default_time));
+        Limits { move_time, depth: self.depth.map(usize::from), nodes: self.nodes, ..Limits::default() }
+    }
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let position = args.position.position()?;
+    ensure!(
+        position.outcome().is_none(),
+        "the game is over ({}); --move picks an earlier position",
+        picture::state(&position)
+    );
+    if !args.json {
+        let heading = format!("{}, {}", picture::state(&position), position.rule());
+        output::print(picture::board(&position, ink()) + &heading)?;
+    }
+    let limits = Limits { lines: args.lines.into(), analysing: true, ..args.search.limits(DEFAULT_TIME) };
+    let report = search(&position, &limits, args.threads.count())?;
+    Ok(output::print(if args.json {
+        to_json(&position, &report)
+    } else {
+        to_text(position.size(), &report)
+    })?)
+}
+
+fn search(position: &Position, limits: &Limits, threads: usize) -> Result<Report> {
+    let stop = Stop::new();
+    let on_signal = stop.clone();
+    ctrlc::set_handler(move || on_signal.request()).context("cannot watch for Ctrl-C")?;
+    let mut engine = Engine::new();
+    engine.set_threads(threads);
+    let spinner = ProgressBar::new_spinner();
+    let report = engine.search_with(position, limits, &stop, |progress| {
+        if let Progress::Iteration(report) = progress {
+            let best = position.size().name(report.best());
+            spinner.set_message(format!("depth {}: {best} {}", report.depth, report.score()));
+        }
+    });
+    spinner.finish_and_clear();
+    report.context("the board is full")
+}
+
+fn to_text(size: Size, report: &Report) -> String {
+    let describe = |line: &Line| {
+        let percent = 100.0 * line.score.winning_chance();
+        format!("{:>6} {percent:>3.0}%  {}\n", line.score, size.names(&line.moves).join(" "))
+    };
+    format!(
+        "\n{}\nBest move: {} (depth {}, {} nodes in {:.2} s)",
+        report.lines.iter().map(describe).collect::<String>(),
+        size.name(report.best()),
+        report.depth,
+        report.nodes,
+        report.elapsed.as_secs_f64()
+    )
+}
+
+fn to_json(position: &Position, report: &Report) -> String {
+    let size = position.size();
+    let describe = |line: &Line| {
+        json!({
+            "move": size.name(line.moves[0]),
+            "line": size.names(&line.moves),
+            "score": line.score.points(),
+            "chances": line.score.winning_chance(),
+            "plies_to_end": line.score.plies_to_end(),
+        })
+    };
+    let result = json!({
+        "best": size.name(report.best()),
+        "lines": report.lines.iter().map(describe).collect::<Vec<_>>(),
+        "turn": side_name(position.turn()),
+        "depth": report.depth,
+        "nodes": report.nodes,
+        "seconds": report.elapsed.as_secs_f64(),
+    });
+    result.to_string()
 }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 
 use super::options::BoardOptions;
 use super::{output, position};
-use crate::record::{Format, Loss};
+use crate::record::{Format, Loss, Record};
 use crate::store::replace_file;
 
 /// Convert a game file to another format
@@ -65,8 +65,17 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 /// The format that a file's name asks for.
-pub fn format_of(path: &Path) -> Result<Format> {
+fn format_of(path: &Path) -> Result<Format> {
     Format::from_path(path).with_context(|| path.display().to_string())
+}
+
+/// Writes one game in the format that the file's name asks for, and warns of what that drops.
+pub fn save(path: &Path, record: &Record) -> Result<()> {
+    let format = format_of(path)?;
+    let written = format.write(record);
+    write_output(path, &written.text)?;
+    report_losses(format, written.losses);
+    Ok(())
 }
 
 /// Replaces a file, or writes to standard output for `-`.

@@ -38,7 +38,7 @@ pub struct PositionArgs {
     pub board: BoardOptions,
 }
 
-pub fn parse_colour(text: &str) -> Result<Colour, String> {
+fn parse_colour(text: &str) -> Result<Colour, String> {
     match text.to_ascii_lowercase().as_str() {
         "black" | "b" => Ok(Colour::Black),
         "white" | "w" => Ok(Colour::White),
@@ -85,10 +85,7 @@ impl PositionArgs {
 
     /// How many moves of `record` are meant.
     pub fn move_count(&self, record: &Record) -> Result<usize> {
-        let length = record.moves().count();
-        let wanted = self.moves.unwrap_or(length);
-        ensure!(wanted <= length, "--move {wanted}: the game has only {length} moves");
-        Ok(wanted)
+        moves_up_to(record, self.moves)
     }
 
     /// The file that is named: a word that is a file's name, or that no move string could be.
@@ -124,6 +121,14 @@ impl PositionArgs {
         position.set_turn(self.turn.unwrap_or(if black > white { Colour::White } else { Colour::Black }));
         Ok(position)
     }
+}
+
+/// Checks a `--move` option, whose default is the end of the game.
+pub fn moves_up_to(record: &Record, wanted: Option<usize>) -> Result<usize> {
+    let length = record.moves().count();
+    let wanted = wanted.unwrap_or(length);
+    ensure!(wanted <= length, "--move {wanted}: the game has only {length} moves");
+    Ok(wanted)
 }
 
 /// Reads a whole file, or standard input for `-`.

@@ -126,7 +126,7 @@ impl Format {
         let any = |test: fn(&Details) -> bool| record.nodes().iter().map(Node::details).any(test);
         let losses = [
             (Loss::MovesOutOfTurn, kept < stones.len()),
-            (Loss::Variations, record.nodes().iter().any(|node| node.next_sibling.is_some())),
+            (Loss::Variations, record.has_variations()),
             (Loss::Setup, any(|details| !details.setup.is_empty())),
             (Loss::Turn, has_pass || position.turn() != implied_turn),
             (Loss::Size, self == Self::Moves && record.size() != Size::default()),

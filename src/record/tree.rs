@@ -184,6 +184,11 @@ impl Record {
         self.main_line().filter_map(|(_, node)| Some((node.stone()?, &node.details().notes)))
     }
 
+    /// Is there more than the main line?
+    pub fn has_variations(&self) -> bool {
+        self.nodes.iter().any(|node| node.next_sibling.is_some())
+    }
+
     /// The notes on the game as a whole.
     pub fn notes(&self) -> &Notes {
         &self.node(NodeId::ROOT).details().notes
@@ -235,13 +240,14 @@ impl Record {
 
     /// Adds alternating moves after `moves` moves: a variation, unless the main line ends there.
     ///
-    /// It returns the notes on the last of them. On an error, nothing is added.
+    /// Moves that are there already are not repeated. It returns the notes on the last one. On an error, nothing is added.
     pub fn add_line(&mut self, moves: usize, line: &[Point]) -> Result<&mut Notes, IllegalMove> {
         let (mut id, mut position) = self.follow(moves);
         let before = position.stones().len();
         line.iter().try_for_each(|&point| position.place(point, position.turn()))?;
         for &stone in &position.stones()[before..] {
-            id = self.add_node(id, Some(Move::Stone(stone)));
+            let existing = self.children(id).find(|&child| self.node(child).stone() == Some(stone));
+            id = existing.unwrap_or_else(|| self.add_node(id, Some(Move::Stone(stone))));
         }
         Ok(&mut self.node_mut(id).details_mut().notes)
     }
@@ -266,6 +272,10 @@ impl Record {
 
     pub(super) fn main_line(&self) -> impl Iterator<Item = (NodeId, &Node)> {
         iter::successors(Some(NodeId::ROOT), |&id| self.node(id).first_child).map(|id| (id, self.node(id)))
+    }
+
+    fn children(&self, parent: NodeId) -> impl Iterator<Item = NodeId> {
+        iter::successors(self.node(parent).first_child, |&id| self.node(id).next_sibling)
     }
 
     pub(super) fn nodes(&self) -> &[Node] {

@@ -1,1 +1,162 @@
-//! Scoring a finished game.
+//! Scores each move of a game, and finds where it was lost.
+//!
+//! Every move gets two searches from the same position, so that their scores compare: one of the move that was
+//! played, and one of all the others. Moves are independent, and run in parallel. Afterwards, forced results
+//! are carried backwards, since a win is far easier to find when the game has shown the way.
+
+mod annotate;
+mod scoring;
+
+use rayon::iter::{IntoParallelIterator, ParallelIterator};
+
+use crate::engine::{Limits, Line, Score};
+use crate::game::{Colour, Position, Stone};
+use crate::record::Record;
+
+/// A move is a mistake if it gives up this much of the winning chances.
+const MISTAKE: f64 = 0.2;
+/// A side whose chances end below this has lost.
+const HOPELESS: f64 = 0.1;
+
+/// What was wrong with a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    /// It gave up much of the winning chances, or allowed a forced win.
+    Mistake,
+    /// Another move won by force, and this one was not found to.
+    MissedWin,
+    /// The last fault of the side that lost.
+    LosingMove,
+}
+
+impl Mark {
+    /// The mark in words.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Mistake => "mistake",
+            Self::MissedWin => "missed win",
+            Self::LosingMove => "losing move",
+        }
+    }
+}
+
+/// The verdict on one move. Scores are for the side that made it.
+#[derive(Clone, Debug)]
+pub struct Verdict {
+    /// The move.
+    pub stone: Stone,
+    /// Its score.
+    pub score: Score,
+    /// The best of the other moves, if any is legal.
+    pub alternative: Option<Line>,
+    /// What was wrong with it, if anything.
+    pub mark: Option<Mark>,
+}
+
+impl Verdict {
+    /// Black's winning chances after the move, from 0 to 1.
+    pub fn chances(&self) -> f64 {
+        chances_of_black(self.score, self.stone.colour)
+    }
+
+    /// For a marked move, the mark and the line to play instead.
+    pub fn fault(&self) -> Option<(Mark, &Line)> {
+        self.mark.zip(self.alternative.as_ref())
+    }
+
+    /// The score of the position before the move.
+    fn best_score(&self) -> Score {
+        self.alternative.as_ref().map_or(self.score, |line| line.score.max(self.score))
+    }
+
+    fn judge(&self) -> Option<Mark> {
+        let (played, best) = (self.score, self.best_score());
+        if best.is_win() && !played.is_win() {
+            Some(Mark::MissedWin)
+        } else {
+            let allows_win = played.is_loss() && !best.is_loss();
+            (allows_win || best.winning_chance() - played.winning_chance() >= MISTAKE)
+                .then_some(Mark::Mistake)
+        }
+    }
+}
+
+fn chances_of_black(score: Score, colour: Colour) -> f64 {
+    if colour == Colour::Black { score } else { -score }.winning_chance()
+}
+
+/// The verdicts on a game's moves, in order.
+#[derive(Clone, Debug)]
+pub struct Review {
+    /// One for each move, up to the one that ends the game under its rule.
+    pub verdicts: Vec<Verdict>,
+}
+
+/// The moves to review, each with the position before it.
+pub struct Moves(Vec<(Position, Stone)>);
+
+impl Moves {
+    /// Up to `most` moves of the main line. None follows a five or a foul.
+    pub fn new(record: &Record, most: usize) -> Self {
+        let mut moves = Vec::new();
+        for (index, (stone, _)) in record.moves().take(most).enumerate() {
+            let position = record.position(index);
+            if position.outcome().is_some() {
+                break;
+            }
+            let is_foul = position.check(stone.point).is_err();
+            moves.push((position, stone));
+            if is_foul {
+                break;
+            }
+        }
+        Self(moves)
+    }
+
+    /// How many moves there are.
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Reviews on the current thread pool, within `limits` for each search, and calls `progress` for each move.
+    pub fn review(&self, limits: &Limits, progress: impl Fn() + Sync) -> Review {
+        let score = |(position, stone): &(Position, Stone)| {
+            let verdict = scoring::score(position, *stone, limits);
+            progress();
+            verdict
+        };
+        let mut verdicts: Vec<Verdict> = self.0.as_slice().into_par_iter().map(score).collect();
+        self.apply_hindsight(&mut verdicts);
+        verdicts.iter_mut().for_each(|verdict| verdict.mark = verdict.judge());
+        mark_losing_move(&mut verdicts);
+        Review { verdicts }
+    }
+
+    fn apply_hindsight(&self, verdicts: &mut [Verdict]) {
+        for (index, [(before, stone), (after, _)]) in self.0.array_windows().enumerate().rev() {
+            let mut expected = before.clone();
+            // A pass or a set-up in between makes the later position another game.
+            let follows = expected.place(stone.point, stone.colour).is_ok() && expected == *after;
+            let reply = verdicts[index + 1].best_score();
+            if let Some(plies) = reply.plies_to_end()
+                && follows
+                && !verdicts[index].score.is_decisive()
+            {
+                verdicts[index].score =
+                    if reply.is_win() { Score::loss_in(plies + 1) } else { Score::win_in(plies + 1) };
+            }
+        }
+    }
+}
+
+fn mark_losing_move(verdicts: &mut [Verdict]) {
+    let Some(chances) = verdicts.last().map(Verdict::chances) else { return };
+    let loser = if chances < 0.5 { Colour::Black } else { Colour::White };
+    let last_fault =
+        verdicts.iter_mut().rfind(|verdict| verdict.stone.colour == loser && verdict.mark.is_some());
+    if let Some(verdict) = last_fault
+        && chances.min(1.0 - chances) < HOPELESS
+    {
+        verdict.mark = Some(Mark::LosingMove);
+    }
+}

@@ -58,7 +58,7 @@ pub fn state(position: &Position) -> String {
 }
 
 /// The players, if either is named.
-fn players(record: &Record) -> Option<String> {
+pub fn players(record: &Record) -> Option<String> {
     let [black, white] =
         record.players.0.each_ref().map(|name| text::one_line(name.as_deref().unwrap_or("?")));
     record.players.0.iter().any(Option::is_some).then(|| format!("{black} (Black) v {white} (White)"))

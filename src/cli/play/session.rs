@@ -1,0 +1,209 @@
+//! The dialogue between the person and the game.
+
+use std::io;
+use std::num::NonZeroUsize;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+
+use super::command::{Command, HELP};
+use super::console::Console;
+use super::game::Game;
+use crate::cli::options::BoardOptions;
+use crate::cli::show::ink;
+use crate::cli::{convert, output, position};
+use crate::engine::{Engine, Limits, Report, Strength};
+use crate::game::{ByColour, Position};
+use crate::grid::Point;
+use crate::record::{Record, picture};
+
+pub struct Settings {
+    pub board: BoardOptions,
+    pub time: Duration,
+    pub strength: Strength,
+}
+
+pub struct Session {
+    game: Game,
+    engine: Engine,
+    settings: Settings,
+    console: Console,
+    /// The engine waits to be told to go on, although it is its turn.
+    is_paused: bool,
+    is_saved: bool,
+    is_leaving: bool,
+}
+
+impl Session {
+    pub fn new(game: Game, engine: Engine, settings: Settings, console: Console) -> Self {
+        Self {
+            is_paused: game.record().result.is_some(),
+            game,
+            engine,
+            settings,
+            console,
+            is_saved: true,
+            is_leaving: false,
+        }
+    }
+
+    pub fn run(mut self) -> Result<()> {
+        let result = self.converse();
+        self.way_back().into_iter().for_each(output::note);
+        result
+    }
+
+    fn converse(&mut self) -> Result<()> {
+        output::print("Type a move like h8, or help.")?;
+        self.draw()?;
+        while !self.is_leaving {
+            self.console.set_last_words(self.way_back());
+            if self.game.is_engine_to_move() && !self.is_paused {
+                self.engine_move()?;
+                continue;
+            }
+            let Some(line) = self.console.read_line(&self.prompt())? else { break };
+            // Whatever went wrong, the game goes on for as long as it can be shown.
+            if let Err(error) = self.obey(&line) {
+                output::print(format_args!("{error:#}"))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn prompt(&self) -> String {
+        match self.game.outcome() {
+            Some(_) => "Game over> ".to_owned(),
+            None if self.game.is_engine_to_move() => "Paused (Enter goes on)> ".to_owned(),
+            None => format!("{}> ", self.game.position().turn()),
+        }
+    }
+
+    /// How to get back a game that is not saved.
+    fn way_back(&self) -> Option<String> {
+        let Settings { time, strength, .. } = self.settings;
+        let (arguments, time) = (self.game.arguments(), time.as_millis());
+        (!self.is_saved && self.game.moves() > 0).then(|| {
+            format!("To return to this game: fivefold play {arguments} --time {time}ms --strength {strength}")
+        })
+    }
+
+    fn obey(&mut self, line: &str) -> Result<()> {
+        match Command::parse(line, self.game.size())? {
+            Command::Continue => self.is_paused = false,
+            Command::Play(point) => self.play(point, None)?,
+            Command::Undo => self.step(Game::undo, "there is nothing to undo")?,
+            Command::Redo => self.step(Game::redo, "there is nothing to redo")?,
+            Command::Hint => self.hint()?,
+            Command::Go => self.engine_move()?,
+            Command::Save(path) => self.save(&path)?,
+            Command::Load { path, game, moves } => self.load(&path, game, moves)?,
+            Command::Board => self.draw()?,
+            Command::New => self.start(Record::new(self.game.size()), 0)?,
+            Command::Help => output::print(HELP)?,
+            Command::Replay => self.replay()?,
+            Command::Quit => self.is_leaving = true,
+        }
+        Ok(())
+    }
+
+    fn draw(&self) -> io::Result<()> {
+        draw(&self.game.position(), self.game.moves())
+    }
+
+    fn check_in_play(&self) -> Result<()> {
+        ensure!(self.game.outcome().is_none(), "the game is over: try undo, save, replay, new or quit");
+        Ok(())
+    }
+
+    fn play(&mut self, point: Point, time: Option<Duration>) -> Result<()> {
+        self.check_in_play()?;
+        self.game.play(point, time)?;
+        (self.is_saved, self.is_paused) = (false, false);
+        Ok(self.draw()?)
+    }
+
+    fn step(&mut self, step: fn(&mut Game) -> bool, refusal: &'static str) -> Result<()> {
+        ensure!(step(&mut self.game), refusal);
+        self.is_paused = self.game.is_person == ByColour([false; 2]);
+        Ok(self.draw()?)
+    }
+
+    /// There is no report if Ctrl-C stopped the search.
+    fn think(&mut self, strength: Strength) -> Result<Option<Report>> {
+        self.check_in_play()?;
+        self.engine.set_strength(strength);
+        let (position, limits) = (self.game.position(), Limits::move_time(self.settings.time));
+        Ok(self.console.interruptible(|stop| self.engine.search_with(&position, &limits, stop, |_| {})))
+    }
+
+    fn engine_move(&mut self) -> Result<()> {
+        let Some(report) = self.think(self.settings.strength)? else {
+            self.is_paused = true;
+            return Ok(output::print("\nThe engine has stopped. Type go to let it play.")?);
+        };
+        self.play(report.best(), Some(report.elapsed))
+    }
+
+    fn hint(&mut self) -> Result<()> {
+        let report = self.think(Strength::FULL)?.context("\nThe engine has stopped.")?;
+        let (name, percent) = (self.game.size().name(report.best()), 100.0 * report.score().winning_chance());
+        Ok(output::print(format_args!("Hint: {name}, with winning chances of {percent:.0}%"))?)
+    }
+
+    fn save(&mut self, path: &Path) -> Result<()> {
+        convert::save(path, &self.game.record())?;
+        self.is_saved = true;
+        Ok(output::print(format_args!("Saved {}", path.display()))?)
+    }
+
+    fn load(&mut self, path: &Path, game: Option<NonZeroUsize>, moves: Option<usize>) -> Result<()> {
+        let record = position::read_game(path, self.settings.board, game)?;
+        let moves = position::moves_up_to(&record, moves)?;
+        self.start(record, moves)
+    }
+
+    /// Replaces the game. A record that names no rule takes the present one.
+    fn start(&mut self, mut record: Record, moves: usize) -> Result<()> {
+        self.way_back().into_iter().for_each(output::note);
+        record.rule.get_or_insert(self.game.rule());
+        self.game = Game::new(record, moves, self.game.is_person);
+        (self.is_saved, self.is_paused) = (true, self.game.record().result.is_some());
+        Ok(self.draw()?)
+    }
+
+    /// Shows each position in turn. On a terminal it waits between them, and any command ends it.
+    fn replay(&mut self) -> Result<()> {
+        let (record, last) = (self.game.record(), self.game.moves());
+        ensure!(last > 0, "there is nothing to replay");
+        let mut moves = 1;
+        while moves < last {
+            draw(&record.position(moves), moves)?;
+            let prompt = format!("Replay {moves}/{last} (Enter: next, b: back, q: stop)> ");
+            let line = if self.console.is_interactive() {
+                self.console.read_line(&prompt)?
+            } else {
+                Some(String::new())
+            };
+            match line.as_deref().map(str::trim) {
+                Some("") => moves += 1,
+                Some("b") => moves = moves.saturating_sub(1),
+                Some("q") | None => break,
+                Some(command) => {
+                    self.draw()?;
+                    return self.obey(command);
+                }
+            }
+        }
+        Ok(self.draw()?)
+    }
+}
+
+fn draw(position: &Position, moves: usize) -> io::Result<()> {
+    let last = position.stones().last().filter(|_| moves > 0);
+    let played =
+        last.map(|stone| format!("{moves}. {} played {}. ", stone.colour, position.size().name(stone.point)));
+    let (board, state) = (picture::board(position, ink()), picture::state(position));
+    output::print(format_args!("\n{board}{}{state}.", played.unwrap_or_default()))
+}
