@@ -110,6 +110,12 @@ impl Folder {
     /// Creates the folder of a match, or resumes it. A folder with other settings is refused and left untouched.
     pub fn open(path: &Path, settings: &Settings) -> Result<(Self, Saved), ArenaError> {
         let journal_path = path.join(JOURNAL_FILE);
+        let (games, settings_file) = (path.join(GAMES_FOLDER), path.join(SETTINGS_FILE));
+        if let Some(other) =
+            [&games, &settings_file].into_iter().find(|file| file.exists() && !journal_path.exists())
+        {
+            return Err(ArenaError::InTheWay(other.clone()));
+        }
         // An older release may have spelt the same settings otherwise. Trouble in reading is left for `open` to report.
         let header = match Journal::read(&journal_path, JOURNAL_KIND) {
             Ok(JournalContents { settings: header, .. }) => {
@@ -121,7 +127,6 @@ impl Folder {
         };
         fs::create_dir_all(path).map_err(cannot_write(path))?;
         let (journal, contents) = Journal::open(&journal_path, JOURNAL_KIND, &header)?;
-        let (games, settings_file) = (path.join(GAMES_FOLDER), path.join(SETTINGS_FILE));
         fs::create_dir_all(&games).map_err(cannot_write(&games))?;
         replace_file(&settings_file, &header).map_err(cannot_write(&settings_file))?;
         Ok((Self { path: path.to_owned(), journal }, Saved::decode(path, contents)?))

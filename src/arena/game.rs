@@ -107,8 +107,8 @@ impl fmt::Display for Cause {
 #[derive(Debug)]
 pub(super) enum Failure {
     Forfeit(Cause, String),
-    /// The match is being stopped.
-    Stopped,
+    /// The match is being stopped, or the runner was suspended and so lost track of the time.
+    Abandoned,
     /// The runner cannot go on.
     Fatal(ArenaError),
 }

@@ -39,8 +39,8 @@ use crate::store::JournalError;
 /// What ends a match early. Nothing that an engine does is among these.
 #[derive(Debug, Error)]
 pub enum ArenaError {
-    #[error("cannot run {program}")]
-    Launch { program: String, source: io::Error },
+    #[error("cannot run {command}")]
+    Launch { command: String, source: io::Error },
     #[error("cannot start a thread")]
     Thread(#[source] io::Error),
     #[error("cannot write {}", path.display())]
@@ -49,6 +49,8 @@ pub enum ArenaError {
     Journal(#[from] JournalError),
     #[error("{} holds a match with other settings ({difference})", path.display())]
     OtherSettings { path: PathBuf, difference: String },
+    #[error("{} is in the way, and belongs to no journal: choose another folder", .0.display())]
+    InTheWay(PathBuf),
     #[error("{} cannot be read, and may need a newer Fivefold: {detail}", path.display())]
     Unreadable { path: PathBuf, detail: String },
     #[error("opening {number} cannot be played: {detail}")]

@@ -21,7 +21,7 @@ pub fn swap2_choices(stones: usize) -> &'static [usize] {
     }
 }
 
-/// The finished game, or `None` if the match was stopped first. The opening must be legal and undecided.
+/// The finished game, or `None` if it was abandoned. The opening must be legal and undecided.
 pub fn play(
     settings: &Settings,
     fixture: Fixture,
@@ -38,7 +38,7 @@ pub fn play(
             let reason = format!("{colour} forfeits by {cause}: {detail}");
             Verdict { winner: Some(!colour), ending: Ending::Forfeit(cause), reason }
         }
-        Err(Halt { failure: Failure::Stopped, .. }) => return Ok(None),
+        Err(Halt { failure: Failure::Abandoned, .. }) => return Ok(None),
         Err(Halt { failure: Failure::Fatal(error), .. }) => return Err(error),
     };
     let engine = |colour| fixture.engines[table.sides[colour]];

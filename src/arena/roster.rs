@@ -34,7 +34,7 @@ pub fn introduce(
                 warn(format!("{} did not get ready ({cause}: {detail})", entrant.command.join(" ")));
                 false
             }
-            Err(Failure::Stopped) => false,
+            Err(Failure::Abandoned) => false,
             Err(Failure::Fatal(error)) => return Err(error),
         };
         let name = entrant.name.clone().or_else(|| is_ready.then(|| seat.name()).flatten());

@@ -64,7 +64,7 @@ impl Runner<'_> {
             Seat::new(entrant, self.settings, transcript.channel(engine, &self.names[engine]), self.stop)
         };
         let mut seats: Vec<_> = self.settings.engines.iter().enumerate().map(seat).collect();
-        while let Some(fixture) = next().filter(|_| !self.stop.load(Ordering::Relaxed)) {
+        while let Some(fixture) = next() {
             let Some(played) = self.play(fixture, openings, &mut seats).transpose() else { return };
             if !report(played.map(|game| (game, transcript.turn_page()))) {
                 return;
@@ -72,6 +72,7 @@ impl Runner<'_> {
         }
     }
 
+    /// A game that is abandoned starts again, unless the match is stopping.
     fn play(
         &self,
         fixture: Fixture,
@@ -80,15 +81,21 @@ impl Runner<'_> {
     ) -> Result<Option<Game>, ArenaError> {
         let idle = seats.iter_mut().enumerate().filter(|(engine, _)| !fixture.engines.contains(engine));
         idle.for_each(|(_, seat)| seat.vacate());
-        let players = seats.get_disjoint_mut(fixture.engines).expect("no engine meets itself");
-        let opening = openings.position(fixture.round)?;
-        let game =
-            referee::play(self.settings, fixture, opening, players.map(|seat| seat as &mut dyn Player))?;
-        if let Some(Game { ending: Ending::Forfeit(_), winner, .. }) = game {
-            let losers = fixture.engines.into_iter().filter(|&engine| Some(engine) != winner);
-            losers.for_each(|engine| seats[engine].vacate());
+        while !self.stop.load(Ordering::Relaxed) {
+            let opening = openings.position(fixture.round)?;
+            let players = seats.get_disjoint_mut(fixture.engines).expect("no engine meets itself");
+            let players = players.map(|seat| seat as &mut dyn Player);
+            let Some(game) = referee::play(self.settings, fixture, opening, players)? else {
+                seats.iter_mut().for_each(Seat::vacate);
+                continue;
+            };
+            if let Ending::Forfeit(_) = game.ending {
+                let losers = fixture.engines.into_iter().filter(|&engine| Some(engine) != game.winner);
+                losers.for_each(|engine| seats[engine].vacate());
+            }
+            return Ok(Some(game));
         }
-        Ok(game)
+        Ok(None)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::{Cause, Ending, Estimate, Game, Pairs, Schedule, stats};
+use super::{Cause, Ending, Estimate, Fixture, Game, Pairs, Schedule, stats};
 use crate::game::Colour;
 
 /// One engine's results, against one opponent or against all.
@@ -104,7 +104,12 @@ impl Standings {
         true
     }
 
-    pub fn has(&self, number: u64) -> bool {
+    /// The games that have not been counted, in order.
+    pub fn missing(&self) -> impl Iterator<Item = Fixture> {
+        self.schedule.fixtures().filter(|fixture| !self.has(fixture.number))
+    }
+
+    fn has(&self, number: u64) -> bool {
         self.counted.get(number as usize) == Some(&true)
     }
 

@@ -1,6 +1,7 @@
 //! `fivefold match`.
 
 mod engines;
+mod interrupt;
 mod json;
 mod ledger;
 mod page;
@@ -11,11 +12,11 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, anyhow, bail, ensure};
 use indicatif::ProgressBar;
 
 use super::output;
-use crate::arena::{Ending, Fixture, Folder, Game, Runner, Saved, Schedule, introduce};
+use crate::arena::{Ending, Game, Runner, Saved, introduce};
 use crate::store::Shard;
 use ledger::Ledger;
 use setup::Setup;
@@ -82,44 +83,42 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 }
 
 fn play(args: &Args) -> anyhow::Result<()> {
-    static STOP: AtomicBool = AtomicBool::new(false);
     let settings = args.setup.settings()?;
-    ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed)).context("cannot watch for Ctrl-C")?;
-    let engines = introduce(&settings, &STOP, output::warn)?;
-    ensure!(!STOP.load(Ordering::Relaxed), "interrupted before the first game");
-    let folder = args.out.as_ref().map(|path| Folder::open(path, &settings)).transpose()?;
-    let mut ledger = Ledger::new(settings.clone(), engines, folder, args.html.is_some())?;
+    let stop = interrupt::watch().context("cannot watch for Ctrl-C")?;
+    let engines = introduce(&settings, stop, output::warn)?;
+    ensure!(!stop.load(Ordering::Relaxed), "interrupted before the first game");
+    let mut ledger = Ledger::open(settings, engines, args.out.as_deref(), args.html.is_some())?;
+    let finished = if ledger.is_decided() { Ok(true) } else { play_missing_games(&mut ledger, args, stop) };
+    // The games so far are worth showing, whatever stopped the rest.
+    let reported = report(&mut ledger, args);
+    match (finished?, &args.out) {
+        (true, _) => reported,
+        (false, Some(_)) => reported.and(Err(anyhow!("interrupted: the same command resumes"))),
+        (false, None) => reported.and(Err(anyhow!("interrupted: only a match with --out can resume"))),
+    }
+}
 
-    let (schedule, before, names) =
-        (Schedule::new(&settings), ledger.standings.clone(), ledger.names.clone());
+/// Returns whether nothing is left to play.
+fn play_missing_games(ledger: &mut Ledger, args: &Args, stop: &AtomicBool) -> anyhow::Result<bool> {
+    let (settings, names, before) = (ledger.settings.clone(), ledger.names.clone(), ledger.standings.clone());
     let shard = args.running.shard.unwrap_or_default();
-    let to_play = |fixture: &Fixture| shard.contains(fixture.pair) && !before.has(fixture.number);
-    let mut left = if ledger.is_decided() { 0 } else { schedule.fixtures().filter(to_play).count() };
-    let bar = if settings.sprt.is_some() {
-        ProgressBar::new_spinner()
-    } else {
-        output::progress_bar(left as u64, "games")
+    let missing = || before.missing().filter(|fixture| shard.contains(fixture.pair));
+    let mut left = missing().count();
+    let bar = match settings.sprt {
+        Some(_) => ProgressBar::new_spinner(),
+        None => output::progress_bar(left as u64, "games"),
     };
+    bar.tick();
     let boards = usize::from(args.running.concurrency).min(left);
-    let runner = Runner { settings: &settings, names: &names, boards, log: args.running.log, stop: &STOP };
-    let played = runner.run(schedule.fixtures().filter(to_play), |game, log| {
+    let runner = Runner { settings: &settings, names: &names, boards, log: args.running.log, stop };
+    let played = runner.run(missing(), |game, log| {
         ledger.add(&game, log.as_deref())?;
         left -= 1;
-        announce(&game, &ledger, &bar, args.json)?;
+        announce(&game, ledger, &bar, args.json)?;
         anyhow::Ok(if ledger.is_decided() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     });
     bar.finish_and_clear();
-    // The games so far are worth showing, whatever stopped the rest.
-    played.and(report(&mut ledger, args))?;
-    if left > 0 && !ledger.is_decided() {
-        let advice = if args.out.is_some() {
-            "the same command resumes"
-        } else {
-            "only a match with --out can resume"
-        };
-        bail!("interrupted: {advice}");
-    }
-    Ok(())
+    played.map(|()| left == 0 || ledger.is_decided())
 }
 
 /// On a terminal the score is redrawn in place, and only forfeits get a line. Elsewhere every game gets one.
@@ -145,15 +144,14 @@ fn merge(args: &Args) -> anyhow::Result<()> {
         part.expect(&settings, path)?;
     }
     let engines = parts.iter().map(|part| part.engines.clone()).find(|engines| !engines.is_empty());
-    let folder = args.out.as_ref().map(|path| Folder::open(path, &settings)).transpose()?;
-    let mut ledger =
-        Ledger::new(settings, engines.context("no game has been played")?, folder, args.html.is_some())?;
+    let engines = engines.context("no game has been played")?;
+    let mut ledger = Ledger::open(settings, engines, args.out.as_deref(), args.html.is_some())?;
     for (part, path) in parts.into_iter().zip(&args.merge) {
         ledger.absorb(part, path)?;
     }
     report(&mut ledger, args)?;
     let standings = &ledger.standings;
-    match standings.schedule().fixtures().find(|fixture| !standings.has(fixture.number)) {
+    match standings.missing().next() {
         Some(first) if !ledger.is_decided() => bail!(
             "{} of the {} games are missing, from game {}: a shard is unfinished or was left out",
             standings.schedule().games() - standings.games(),

@@ -1,11 +1,10 @@
 //! Engines that misbehave.
 
-use std::fs::{self, File};
-use std::process::{Child, Stdio};
+use std::fs;
 
 use serde_json::json;
 
-use crate::support::{Desk, Played, assert_holds, wait_until};
+use crate::support::{Desk, Played, assert_holds};
 
 /// Two games against the random mover, which the first-empty-point strategy beats.
 fn play(desk: &Desk, fault: &str, options: &str) -> Played {
@@ -109,47 +108,4 @@ fn a_flood_leaves_a_bounded_log() {
     let desk = Desk::new();
     play(&desk, "flood", "--games 1 --tc 0/1 --tolerance 0s --out out --log");
     assert!(fs::metadata(desk.path("out/games/00001.log")).unwrap().len() < 5 << 20);
-}
-
-/// The engine's child holds a lock for as long as it lives.
-fn child_is_alive(desk: &Desk) -> bool {
-    File::open(desk.path("lock")).is_ok_and(|file| file.try_lock().is_err())
-}
-
-fn start_hanging_match(desk: &Desk, time: &str) -> Child {
-    let arguments =
-        format!("--engine 'FAULTY child lock' --engine random --games 1 --tc {time} --out out --json");
-    let runner = desk.command(&arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    wait_until(|| child_is_alive(desk));
-    runner
-}
-
-#[test]
-fn an_engines_children_end_with_the_match() {
-    let desk = Desk::new();
-    assert!(start_hanging_match(&desk, "0/0.5").wait().unwrap().success());
-    wait_until(|| !child_is_alive(&desk));
-}
-
-#[test]
-fn an_engines_children_end_when_the_runner_is_killed() {
-    let desk = Desk::new();
-    let mut runner = start_hanging_match(&desk, "0/600");
-    runner.kill().unwrap();
-    runner.wait().unwrap();
-    wait_until(|| !child_is_alive(&desk));
-}
-
-#[test]
-#[cfg(unix)]
-fn ctrl_c_ends_the_engines_and_scores_no_unfinished_game() {
-    use assert_cmd::assert::OutputAssertExt;
-
-    let desk = Desk::new();
-    let runner = start_hanging_match(&desk, "0/600");
-    std::process::Command::new("sh").args(["-c", &format!("kill -s INT {}", runner.id())]).assert().success();
-    let played = Played::from(&runner.wait_with_output().unwrap().assert().code(1));
-    assert_eq!(played.scores(), [[0; 3]; 2]);
-    assert_holds(&played.stderr, "the same command resumes");
-    wait_until(|| !child_is_alive(&desk));
 }

@@ -126,3 +126,11 @@ fn a_version_1_folder_resumes() {
     assert_eq!(resumed.result["games"], 4);
     assert_holds(&desk.read("out/games/00003.sgf"), ";B[ce];W[dd]");
 }
+
+#[test]
+fn files_that_are_not_the_matchs_are_never_replaced() {
+    let desk = Desk::new();
+    desk.write("settings.json", "mine");
+    desk.refuses(&format!("{MATCH} --out ."), "settings.json is in the way");
+    assert_eq!(desk.read("settings.json"), "mine");
+}

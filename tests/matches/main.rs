@@ -3,6 +3,7 @@
 mod faults;
 mod folders;
 mod input;
+mod lifetimes;
 mod protocols;
 mod results;
 mod rules;

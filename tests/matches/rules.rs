@@ -112,3 +112,12 @@ fn the_random_mover_keeps_the_rules() {
             .all(|(&ending, moves)| ending != "foul" || moves.len() > 70)
     );
 }
+
+#[test]
+fn a_five_wins_even_if_it_also_makes_an_overline() {
+    let desk = Desk::new();
+    desk.write("cross.txt", "e8a1f8c1g8e1i8g1j8i1h9k1h10m1h11o1h12a3\n");
+    let played =
+        desk.play("--engine 'FAULTY script 7,7' --engine random --rule renju --openings cross.txt --games 1");
+    assert_eq!(played.each("reason"), ["Black makes five"]);
+}

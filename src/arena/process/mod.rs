@@ -33,6 +33,8 @@ use tree::Tree;
 const QUEUE_LENGTH: usize = 64;
 /// How often a wait looks up to check on the match and on the engine's memory.
 const WATCH_INTERVAL: Duration = Duration::from_millis(50);
+/// A wait that oversleeps by this much shows that the runner was suspended, as by Ctrl-Z.
+const LONGEST_STALL: Duration = Duration::from_secs(1);
 /// How long an engine has to exit by itself. Gomocup's judge allows the same.
 const EXIT_GRACE: Duration = Duration::from_millis(500);
 const EXIT_POLL: Duration = Duration::from_micros(500);
@@ -63,7 +65,7 @@ pub struct Process<'a, R: Reply> {
 impl<'a, R: Reply> Process<'a, R> {
     pub fn spawn(entrant: &Entrant, channel: Channel, stop: &'a AtomicBool) -> Result<Self, Failure> {
         Self::try_spawn(entrant, channel, stop).map_err(|source| {
-            Failure::Fatal(ArenaError::Launch { program: entrant.command[0].clone(), source })
+            Failure::Fatal(ArenaError::Launch { command: entrant.command.join(" "), source })
         })
     }
 
@@ -107,12 +109,13 @@ impl<'a, R: Reply> Process<'a, R> {
     /// The next reply, or `None` once `deadline` has passed.
     pub fn receive(&mut self, deadline: Instant) -> Result<Option<R>, Failure> {
         loop {
-            let Some(wait) = deadline.checked_duration_since(Instant::now()) else { return Ok(None) };
+            let now = Instant::now();
+            let Some(wait) = deadline.checked_duration_since(now) else { return Ok(None) };
             let received = self.replies.recv_timeout(wait.min(WATCH_INTERVAL));
             // This comes first, since the signal that stops the match may also have reached the engine.
-            if self.stop.load(Ordering::Relaxed) {
+            if self.stop.load(Ordering::Relaxed) || now.elapsed() > LONGEST_STALL {
                 self.broken = true;
-                return Err(Failure::Stopped);
+                return Err(Failure::Abandoned);
             }
             self.check_memory()?;
             match received {

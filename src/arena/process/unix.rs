@@ -28,13 +28,13 @@ impl Tree {
         Ok((child, Self { leader, guard }))
     }
 
-    /// The resident bytes of the engine and its descendants, where Linux's `/proc` tells.
+    /// The most bytes that the engine and each descendant have had resident, where Linux's `/proc` tells.
     pub fn memory(&self) -> Option<u64> {
-        let mut total = resident_bytes(self.leader)?;
+        let mut total = peak_bytes(self.leader)?;
         let mut waiting = children(self.leader);
         for _ in 0..MOST_PROCESSES {
             let Some(process) = waiting.pop() else { break };
-            total += resident_bytes(process).unwrap_or(0);
+            total += peak_bytes(process).unwrap_or(0);
             waiting.extend(children(process));
         }
         Some(total)
@@ -52,9 +52,9 @@ impl Drop for Tree {
     }
 }
 
-fn resident_bytes(process: u32) -> Option<u64> {
+fn peak_bytes(process: u32) -> Option<u64> {
     let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.strip_suffix("kB"))?;
+    let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))?;
     Some(kibibytes.trim().parse::<u64>().ok()? * 1024)
 }
 

@@ -19,10 +19,10 @@ pub struct Ledger {
 
 impl Ledger {
     /// Starts from what the folder already holds.
-    pub fn new(
+    pub fn open(
         settings: Settings,
         engines: Vec<Identity>,
-        folder: Option<(Folder, Saved)>,
+        folder: Option<&Path>,
         has_page: bool,
     ) -> anyhow::Result<Self> {
         let standings = Standings::new(Schedule::new(&settings));
@@ -35,7 +35,8 @@ impl Ledger {
             folder: None,
             for_page: has_page.then(BTreeMap::new),
         };
-        if let Some((folder, saved)) = folder {
+        if let Some(path) = folder {
+            let (folder, saved) = Folder::open(path, &ledger.settings)?;
             ledger.resume(folder, saved)?;
         }
         Ok(ledger)
