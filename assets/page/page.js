@@ -83,7 +83,9 @@ function drawBoard() {
     const [x, y, colour] = change;
     if (!colour) continue;
     shapes.push(shape("use", { href: `#${colour}`, class: "stone", ...at(x, y) }));
-    shapes.push(shape("text", { dy: ".35em", fill: colour === "black" ? "#fff" : "#111", ...at(x, y) }, label));
+    shapes.push(
+      shape("text", { dy: ".35em", fill: colour === "black" ? "#fff" : "#111", ...at(x, y) }, label),
+    );
   }
   const newest = view.line ? view.line[0] : view.game.steps[view.move].stone;
   if (newest) shapes.push(shape("use", { href: "#newest", ...at(newest[0], newest[1]) }));
@@ -106,11 +108,16 @@ function drawGraph(review) {
   const [left, right] = [y(review[0].chances), y(review[lastMove()].chances)];
   const x = graphX(view.move);
   element("graph").replaceChildren(
-    shape("polygon", { points: `0,${height} 0,${left} ${curve} ${width},${right} ${width},${height}`, fill: "#33353c" }),
+    shape("polygon", {
+      points: `0,${height} 0,${left} ${curve} ${width},${right} ${width},${height}`,
+      fill: "#33353c",
+    }),
     shape("path", { d: `M0 ${y(0.5)}H${width}`, stroke: "#999", "stroke-dasharray": 3 }),
     shape("path", { d: `M${x} 0V${height}`, stroke: "var(--accent)", "stroke-width": 2 }),
     ...review.flatMap(({ chances, mark }, move) =>
-      mark ? shape("circle", { cx: graphX(move), cy: y(chances), r: 4, fill: "var(--fault)", stroke: "#fff" }) : [],
+      mark
+        ? shape("circle", { cx: graphX(move), cy: y(chances), r: 4, fill: "var(--fault)", stroke: "#fff" })
+        : [],
     ),
   );
   element("reading").textContent = `Black's winning chances: ${Math.round(100 * review[view.move].chances)}%`;
