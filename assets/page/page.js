@@ -8,7 +8,7 @@
  * @property {string} size
  * @property {number} height
  * @property {string | null} players
- * @property {string | null} rule
+ * @property {string} rule
  * @property {string} result
  * @property {[number, number][]} row The winning row.
  * @property {Step[]} steps The start, and then each move.
@@ -125,7 +125,7 @@ function drawGraph(review) {
 
 function describeMove() {
   const { stone, ms, comments = [], lines = [] } = view.game.steps[view.move];
-  const played = stone ? `: ${pointName(stone)}${ms === undefined ? "" : `, ${ms / 1000} s`}` : "";
+  const played = stone ? `: ${pointName(stone)}${ms === undefined ? "" : `, ${(ms / 1000).toFixed(2)} s`}` : "";
   element("counter").textContent = `Move ${view.move} of ${lastMove()}${played}`;
   element("comment").textContent = comments.join("\n");
   const choices = lines.map((line) => {
@@ -184,7 +184,7 @@ function openGame(index) {
   element("board").replaceChildren(board.content.cloneNode(true));
   element("board").firstElementChild?.append(shape("g", { id: "stones" }));
   element("players").textContent = game.players;
-  element("summary").textContent = game.rule ? `${game.result} (${game.rule})` : game.result;
+  element("summary").textContent = `${game.result} (${game.rule})`;
   element("chances").hidden = !game.review;
   element("moves").replaceChildren(...listMoves(game));
   show(lastMove());

@@ -94,7 +94,7 @@ fn losing_move(review: &Review) -> Option<(usize, &Verdict)> {
 fn to_text(game: usize, record: &Record, review: &Review) -> String {
     let size = record.size();
     let players = picture::players(record).map(|players| format!(": {players}")).unwrap_or_default();
-    let mut text = format!("Game {game}, {}{players}\n", record.rule.unwrap_or_default());
+    let mut text = format!("Game {game}, {}{players}\n", picture::rule(record));
     text += "Move            Score  Black's chances\n";
     for (number, verdict) in (1..).zip(&review.verdicts) {
         let (colour, name, score) = (verdict.stone.colour, size.name(verdict.stone.point), verdict.score);

@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
+use super::node::{Details, Move, NodeId};
 use super::problem::Place;
-use super::tree::{Details, Move, NodeId};
 use super::{Game, Problem, Record};
 use crate::game::{Colour, Stone};
 use crate::grid::{Point, PointError, Size};

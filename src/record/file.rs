@@ -78,7 +78,7 @@ impl GameFile {
         let games: Box<dyn Iterator<Item = Result<Game, Problem>>> = match &self.content {
             Content::Sgf(text) => Box::new(sgf::games(text, size)),
             Content::Psq(text) => Box::new(psq::games(text)),
-            Content::Plain(text) => Box::new(plain::games(text)),
+            Content::Plain(text) => Box::new(iter::once_with(|| plain::read(text))),
             Content::Moves(text) => Box::new(moves::games(text, size)),
             Content::RenLib(bytes) => Box::new(iter::once_with(|| renlib::read(bytes))),
         };

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use thiserror::Error;
 
-use super::tree::{Details, Move, Node};
+use super::node::{Details, Move, Node};
 use super::{Record, moves, plain, psq, sgf, text};
 use crate::game::Colour;
 use crate::grid::Size;
@@ -46,6 +46,8 @@ pub struct Written {
 pub enum Loss {
     /// Every move from the first one at which the colours do not alternate.
     MovesOutOfTurn,
+    /// The whole game, since it has no moves and so leaves only an empty line.
+    EmptyGame,
     /// All but the main line.
     Variations,
     /// That some stones were set up, and not played.
@@ -72,6 +74,7 @@ impl fmt::Display for Loss {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::MovesOutOfTurn => "the moves from where the colours stop alternating",
+            Self::EmptyGame => "games without moves",
             Self::Variations => "variations",
             Self::Setup => "set-up stones (they become moves)",
             Self::Turn => "passes and the side to move",
@@ -126,6 +129,7 @@ impl Format {
         let any = |test: fn(&Details) -> bool| record.nodes().iter().map(Node::details).any(test);
         let losses = [
             (Loss::MovesOutOfTurn, kept < stones.len()),
+            (Loss::EmptyGame, self == Self::Moves && kept == 0),
             (Loss::Variations, record.has_variations()),
             (Loss::Setup, any(|details| !details.setup.is_empty())),
             (Loss::Turn, has_pass || position.turn() != implied_turn),

@@ -18,6 +18,7 @@ mod builder;
 mod file;
 mod format;
 mod moves;
+mod node;
 #[doc(hidden)]
 pub mod openings;
 #[doc(hidden)]
@@ -33,5 +34,6 @@ mod tree;
 
 pub use file::{Game, GameFile};
 pub use format::{Format, FormatError, Loss, Written};
+pub use node::{Notes, Property};
 pub use problem::{Problem, ReadError};
-pub use tree::{Notes, Property, Record};
+pub use tree::Record;

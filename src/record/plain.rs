@@ -4,8 +4,7 @@ use std::iter;
 
 use super::builder::{Builder, point_on};
 use super::problem::Place;
-use super::text::{self, Line};
-use super::{Game, Problem};
+use super::{Game, Problem, text};
 use crate::game::{Colour, Stone};
 use crate::grid::Size;
 
@@ -20,16 +19,18 @@ fn size_text(line: &str) -> Option<&str> {
     size.splitn(2, ['x', 'X']).all(is_number).then_some(size)
 }
 
-pub(super) fn games(text: &str) -> impl Iterator<Item = Result<Game, Problem>> {
-    text::sections(text, is_header).map(|(header, body)| read(header, &body))
-}
-
-fn read((header_line, header): Line, body: &[Line]) -> Result<Game, Problem> {
+pub(super) fn read(text: &str) -> Result<Game, Problem> {
+    let mut lines = text::content_lines(text).skip_while(|(_, line)| !is_header(line)).peekable();
+    let (header_line, header) = lines.next().unwrap_or((1, ""));
+    // People name the columns.
+    lines.next_if(|(_, line)| {
+        text::fields(line).next().is_some_and(|field| field.eq_ignore_ascii_case("turn"))
+    });
     let size =
         size_text(header).unwrap_or(header).parse().map_err(|error| Problem::on_line(header_line, error))?;
     let mut builder = Builder::new(size);
     let mut previous_turn = 0;
-    for &(number, line) in body {
+    for (number, line) in lines {
         let place = Place::Line(number);
         let Some((turn, row, column, colour)) = parse_move(line) else {
             builder.cut(place, format_args!("'{}' is not 'turn row column piece'", text::excerpt(line)));

@@ -1,5 +1,6 @@
 //! Piskvork's .psq: a header, `x,y,milliseconds` for each move counted from 1, then names and a status.
 
+use std::iter;
 use std::time::Duration;
 
 use super::builder::{Builder, point_on};
@@ -9,6 +10,7 @@ use super::{Game, Problem, Record};
 use crate::game::{Colour, Rule, Stone};
 
 const SIGNATURE: &str = "piskvorky";
+const TIMEOUT_STATUS: i8 = 15;
 const UNKNOWN_PLAYER: &str = "?";
 
 pub(super) fn is_header(line: &str) -> bool {
@@ -21,7 +23,12 @@ fn after_signature(line: &str) -> Option<&str> {
 }
 
 pub(super) fn games(text: &str) -> impl Iterator<Item = Result<Game, Problem>> {
-    text::sections(text, is_header).map(|(header, body)| read(header, &body))
+    let mut lines = text::content_lines(text).skip_while(|(_, line)| !is_header(line)).peekable();
+    iter::from_fn(move || {
+        let header = lines.next()?;
+        let body: Vec<Line> = iter::from_fn(|| lines.next_if(|(_, line)| !is_header(line))).collect();
+        Some(read(header, &body))
+    })
 }
 
 fn read((header_line, header): Line, body: &[Line]) -> Result<Game, Problem> {
@@ -55,8 +62,9 @@ fn parse_move(line: &str) -> Option<(i64, i64, i64)> {
     numbers.next().is_none().then_some(found)
 }
 
+/// Any other lone number is the stump of a move.
 fn is_status(line: &str) -> bool {
-    matches!(text::fields(line).collect::<Vec<_>>()[..], [field] if field.parse::<i8>().is_ok())
+    matches!(text::fields(line).collect::<Vec<_>>()[..], [field] if matches!(field.parse::<i8>(), Ok(..=0 | TIMEOUT_STATUS)))
 }
 
 /// The trailer is two names, a status, and in Gomocup's archives a line like `1,Renju`. Any may be missing.
@@ -76,6 +84,9 @@ fn read_trailer(builder: &mut Builder, trailer: &[Line]) {
         builder.cut(Place::Line(number), format_args!("'{}' is not a move", text::excerpt(line)));
     }
     builder.record.rule = ending.get(1).and_then(|(_, league)| rule_of_league(league));
+    if let Some(&(number, line)) = ending.get(2) {
+        builder.warn(Place::Line(number), format_args!("'{}' stands outside any game", text::excerpt(line)));
+    }
 }
 
 fn rule_of_league(line: &str) -> Option<Rule> {

@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::iter;
 use std::path::Path;
 
 use encoding_rs::{Encoding, GB18030, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1251, WINDOWS_1252};
@@ -129,6 +128,9 @@ fn legacy_encoding(bytes: &[u8]) -> &'static Encoding {
     }
 }
 
+/// A line's number and its text.
+pub(super) type Line<'a> = (usize, &'a str);
+
 /// The lines that hold something, trimmed, and numbered from 1. `#` starts a line of comment.
 pub(super) fn content_lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
     let lines = (1..).zip(text.lines().map(str::trim));
@@ -152,19 +154,4 @@ pub(super) fn excerpt(text: &str) -> String {
         Some((end, _)) => one_line(&text[..end]) + "...",
         None => one_line(text),
     }
-}
-
-/// A line's number and its text.
-pub(super) type Line<'a> = (usize, &'a str);
-
-/// Splits the content of a file into runs of lines, each from one header up to the next.
-pub(super) fn sections(
-    text: &str,
-    is_header: fn(&str) -> bool,
-) -> impl Iterator<Item = (Line<'_>, Vec<Line<'_>>)> {
-    let mut lines = content_lines(text).skip_while(move |(_, line)| !is_header(line)).peekable();
-    iter::from_fn(move || {
-        let header = lines.next()?;
-        Some((header, iter::from_fn(|| lines.next_if(|(_, line)| !is_header(line))).collect()))
-    })
 }

@@ -5,13 +5,13 @@
 //! recurses, so no tree is too deep.
 
 use std::iter;
-use std::time::Duration;
 
-use crate::game::{ByColour, Colour, IllegalMove, Outcome, Position, Rule, Stone};
+use super::node::{Move, Node, NodeId, Notes};
+use crate::game::{ByColour, IllegalMove, Outcome, Position, Rule, Stone};
 use crate::grid::{Point, Size};
 
 /// One game: its moves and variations, and what is known about it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Record {
     /// The rule, if it is known.
     pub rule: Option<Rule>,
@@ -23,132 +23,6 @@ pub struct Record {
     pub reason: Option<String>,
     size: Size,
     nodes: Vec<Node>,
-}
-
-/// What a record says about a move, or about the game as a whole.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Notes {
-    /// Free text.
-    pub comment: String,
-    /// How long the player thought. Files keep whole milliseconds.
-    pub time: Option<Duration>,
-    /// Other SGF properties, such as the event, the date and board labels.
-    pub properties: Vec<Property>,
-}
-
-/// An SGF property that is kept as it is.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Property {
-    /// Its name in capital letters, such as `EV`.
-    pub name: String,
-    /// Its values, without escapes.
-    pub values: Vec<String>,
-}
-
-impl Property {
-    /// A property with one value.
-    pub fn new(name: &str, value: impl Into<String>) -> Self {
-        Self { name: name.to_owned(), values: vec![value.into()] }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct NodeId(u32);
-
-impl NodeId {
-    pub const ROOT: Self = Self(0);
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Move {
-    Stone(Stone),
-    Pass(Colour),
-}
-
-/// What few nodes have. It is boxed, so that a library of millions of moves stays small.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Details {
-    pub notes: Notes,
-    /// Points filled or cleared, before the node's move.
-    pub setup: Vec<(Point, Option<Colour>)>,
-    /// The side to move after the set-up.
-    pub turn: Option<Colour>,
-}
-
-static NO_DETAILS: Details = Details {
-    notes: Notes { comment: String::new(), time: None, properties: Vec::new() },
-    setup: Vec::new(),
-    turn: None,
-};
-
-#[derive(Clone, Debug, Default, Eq)]
-pub(super) struct Node {
-    pub played: Option<Move>,
-    details: Option<Box<Details>>,
-    pub first_child: Option<NodeId>,
-    last_child: Option<NodeId>,
-    pub next_sibling: Option<NodeId>,
-}
-
-/// Empty details are the same as none.
-impl PartialEq for Node {
-    fn eq(&self, other: &Self) -> bool {
-        let shape = |node: &Self| (node.played, node.first_child, node.next_sibling);
-        shape(self) == shape(other) && self.details() == other.details()
-    }
-}
-
-impl Node {
-    pub fn stone(&self) -> Option<Stone> {
-        match self.played? {
-            Move::Stone(stone) => Some(stone),
-            Move::Pass(_) => None,
-        }
-    }
-
-    pub fn details(&self) -> &Details {
-        self.details.as_deref().unwrap_or(&NO_DETAILS)
-    }
-
-    pub fn details_mut(&mut self) -> &mut Details {
-        self.details.get_or_insert_default()
-    }
-
-    fn apply(&self, position: &mut Position) {
-        let details = self.details();
-        if !details.setup.is_empty() {
-            set_up(position, &details.setup);
-        }
-        if let Some(colour) = details.turn {
-            position.set_turn(colour);
-        }
-        match self.played {
-            Some(Move::Stone(stone)) => place(position, stone.point, stone.colour),
-            Some(Move::Pass(colour)) => position.set_turn(!colour),
-            None => {}
-        }
-    }
-}
-
-fn place(position: &mut Position, point: Point, colour: Colour) {
-    position.place(point, colour).expect("every line of a record can be played");
-}
-
-/// The stones go down with colours in turn, so that formats without set-up can write them as moves.
-fn set_up(position: &mut Position, changes: &[(Point, Option<Colour>)]) {
-    for &(point, _) in changes {
-        position.remove(point);
-    }
-    let mut waiting =
-        ByColour::from_fn(|colour| changes.iter().filter(move |change| change.1 == Some(colour)));
-    for colour in (0..2 * changes.len()).map(Colour::after) {
-        if let Some(&(point, _)) = waiting[colour].next() {
-            place(position, point, colour);
-        }
-    }
-    let black = position.stones().iter().filter(|stone| stone.colour == Colour::Black).count();
-    position.set_turn(if 2 * black > position.stones().len() { Colour::White } else { Colour::Black });
 }
 
 impl Record {

@@ -10,7 +10,7 @@ pub use page::{Assessment, Page};
 pub use terminal::{Ink, board};
 
 use super::{Record, text};
-use crate::game::{Outcome, Position};
+use crate::game::{Outcome, Position, Rule};
 use crate::grid::Point;
 
 /// A moment of a game, with each stone's move number.
@@ -40,11 +40,8 @@ impl<'a> Figure<'a> {
     fn status(&self) -> String {
         let is_at_end = self.record.moves().nth(self.moves).is_none();
         let state = is_at_end.then(|| result(self.record)).flatten().unwrap_or_else(|| state(self.position));
-        match self.moves {
-            0 => state,
-            1 => format!("1 move. {state}"),
-            moves => format!("{moves} moves. {state}"),
-        }
+        let plural = if self.moves == 1 { "" } else { "s" };
+        format!("{} move{plural}, {}. {state}", self.moves, rule(self.record))
     }
 }
 
@@ -55,6 +52,11 @@ pub fn state(position: &Position) -> String {
         (None, None) => "Draw: the board is full".to_owned(),
         (None, Some(_)) => format!("{} to move", position.turn()),
     }
+}
+
+/// The rule, which decides what counts as a win, and so must not pass for known if it is not.
+pub fn rule(record: &Record) -> String {
+    record.rule.map_or_else(|| format!("{} assumed", Rule::default()), |rule| rule.to_string())
 }
 
 /// The players, if either is named.

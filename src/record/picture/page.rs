@@ -8,11 +8,11 @@ use std::iter;
 
 use serde::Serialize;
 
-use super::{escape, players, result, state, svg};
+use super::{escape, players, result, rule, state, svg};
 use crate::game::{Colour, Stone};
 use crate::grid::Point;
 use crate::record::Record;
-use crate::record::tree::{Node, NodeId};
+use crate::record::node::{Node, NodeId};
 
 const FRAME: &str = include_str!("../../../assets/page/frame.html");
 const STYLE: &str = include_str!("../../../assets/page/page.css");
@@ -43,7 +43,7 @@ struct GameData<'a> {
     size: String,
     height: u8,
     players: Option<String>,
-    rule: Option<&'static str>,
+    rule: String,
     result: String,
     row: Vec<[u8; 2]>,
     /// The start, and then each move.
@@ -110,8 +110,10 @@ impl Page {
             size: size.to_string(),
             height: size.height(),
             players: players(record),
-            rule: record.rule.map(|rule| rule.name()),
-            result: result(record).unwrap_or_else(|| state(&position)),
+            rule: rule(record),
+            result: result(record)
+                .or_else(|| position.outcome().map(|_| state(&position)))
+                .unwrap_or("No result".into()),
             row: row.iter().map(|point| [point.x, point.y]).collect(),
             steps: steps(record),
             review,

@@ -40,7 +40,7 @@ pub(super) fn document(size: Size, content: &str, captions: &[String]) -> String
     let (width, board_height) = (right + 2 * MARGIN, bottom + 2 * MARGIN);
     let height = board_height + CAPTION_HEIGHT * captions.len() as u32;
     let captions = (0..).zip(captions).map(|(line, caption)| {
-        let y = bottom + MARGIN + line * CAPTION_HEIGHT + CAPTION_FONT / 2;
+        let y = bottom + MARGIN + line * CAPTION_HEIGHT + CAPTION_FONT;
         format!(
             "<text x=\"{}\" y=\"{y}\" font-size=\"{}\">{}</text>\n",
             right / 2,

@@ -2,7 +2,7 @@
 
 use super::{header, point_name};
 use crate::game::Colour;
-use crate::record::tree::{Move, Node, NodeId};
+use crate::record::node::{Move, Node, NodeId};
 use crate::record::{Property, Record};
 
 /// A line of the file ends at the first node past this many bytes.

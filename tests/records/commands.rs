@@ -1,0 +1,99 @@
+//! `show`, `convert` and `analyse`.
+
+use serde_json::json;
+
+use crate::support::*;
+
+#[test]
+fn any_file_gives_any_position() {
+    for name in FIXTURES {
+        let folder = Folder::new().with("棋谱 1.dat", fixture(name));
+        assert_eq!(folder.json("show '棋谱 1.dat'")["moves"], json!(["h8", "i9", "j7"]));
+        assert_eq!(folder.json("show '棋谱 1.dat' --move 1")["moves"], json!(["h8"]));
+        assert_eq!(folder.json("analyse '棋谱 1.dat' --move 2 --nodes 100")["turn"], "black");
+        folder.refuses("show '棋谱 1.dat' --move 4", "only 3 moves");
+        folder.refuses("show '棋谱 1.dat' --game 2", "there is no game 2");
+    }
+}
+
+#[test]
+fn typed_positions() {
+    let folder = Folder::new();
+    assert_eq!(folder.json("show h8 I9")["moves"], json!(["h8", "i9"]));
+    let setup = folder.json("show --black 'h8 i9' --white h9");
+    assert_eq!(
+        (&setup["stones"], &setup["turn"]),
+        (&json!({"black": ["h8", "i9"], "white": ["h9"]}), &json!("white"))
+    );
+    assert_eq!(folder.json("show --black h8 --turn black")["turn"], "black");
+    folder.refuses("show h8h8", "h8 is occupied");
+    folder.refuses("show --black h8 --white h8", "--white: h8 is occupied");
+    folder.refuses("show missing.sgf", "missing.sgf");
+    folder.refuses("show missing", "neither a file nor a move string: 'missing'");
+}
+
+#[test]
+fn stones_are_numbered() {
+    let expected = "\
+ 5  .  .  .  .  .
+ 4  .  .  . O2  .
+ 3  .  . X1  .  .
+ 2  .  .  .  .  .
+ 1 X3  .  .  .  .
+    a  b  c  d  e
+3 moves, renju. White to move
+";
+    assert_eq!(Folder::new().run("show c3d4a1 --size 5 --rule renju").out.trim_start(), expected);
+}
+
+#[test]
+fn names_cannot_break_out_of_a_picture() {
+    let folder = Folder::new().with("a.sgf", "(;PB[</script><b>&\x1b[2J];B[hh]C[<!--<b>])");
+    folder.run("show a.sgf --svg a.svg --html a.html");
+    assert_holds(&folder.read("a.svg"), "&lt;/script&gt;&lt;b&gt;&amp; [2J");
+    assert!(!folder.read("a.html").contains("<b>"));
+    assert!(!folder.run("show a.sgf").out.contains('\x1b'));
+}
+
+#[test]
+fn a_conversion_says_what_it_drops() {
+    let folder = Folder::new().with("a.sgf", fixture("game.sgf").repeat(2));
+    assert_eq!(folder.run("convert a.sgf b.SGF").err, "");
+    assert_eq!(folder.run("show b.SGF --json").out.lines().count(), 2);
+    let warnings = folder.run("convert a.sgf b.txt").err;
+    assert_holds(&warnings, "only the first of 2");
+    assert_holds(
+        &warnings,
+        "drops variations, comments, move times, the players' names, the rule, the result",
+    );
+    assert_eq!(folder.read("b.txt").as_bytes(), fixture("game.txt"));
+    assert_eq!(folder.run_with_input("convert - - --to pos --move 2", fixture("game.lib")).out, "h8i9\n");
+}
+
+#[test]
+fn a_failed_conversion_leaves_the_old_file() {
+    let folder = Folder::new().with("bad.sgf", "(;SZ[999])").with("empty.psq", "").with("old.sgf", "kept");
+    folder.refuses("convert bad.sgf old.sgf", "bad.sgf: line 1: '999' is not a board size");
+    folder.refuses("convert empty.psq old.sgf", "empty.psq: the file is empty");
+    folder.refuses("convert old.sgf new.lib", "new.lib: 'lib' is not a format that can be written");
+    assert_eq!(folder.read("old.sgf"), "kept");
+}
+
+#[test]
+fn warnings_name_the_game_and_are_few() {
+    let printed = Folder::new().with("a.pos", "h8h8\n".repeat(30)).run("show a.pos --json");
+    assert_eq!(printed.out.lines().count(), 30);
+    assert_holds(&printed.err, "a.pos, game 2: line 2: move 2: h8 is occupied");
+    assert!(printed.err.ends_with("and 10 more\n"));
+}
+
+#[test]
+fn analysis_gives_the_best_lines() {
+    let folder = Folder::new();
+    let result = folder.json("analyse h8g8i8a1j8a3k8 --depth 2 --lines 3 --threads 1");
+    assert_eq!((&result["best"], result["lines"].as_array().unwrap().len()), (&json!("l8"), 3));
+    let text = folder.run("analyse h8g8i8a1j8a3k8a5 --nodes 1000").out;
+    assert_holds(&text, " 8  .  .  .  .  .  .  O  X  X  X  X  .");
+    assert_holds(&text, "+M1 100%  l8");
+    folder.refuses("analyse h8a1i8a3j8a5k8a7l8", "the game is over");
+}
