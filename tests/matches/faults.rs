@@ -45,6 +45,7 @@ fn a_crash_is_shown_with_its_last_words() {
 #[test]
 fn an_error_in_place_of_an_answer_loses() {
     assert_forfeits("script ERROR", "--tc 0/0.5 --tolerance 0s", "error", "\"ERROR\" and no move");
+    assert_forfeits("script ERROR", "--tc 0/100000 --concurrency 2", "error", "and no move");
     assert_forfeits("refuse", "--concurrency 2", "error", "\"ERROR unsupported size\" to START 15");
 }
 

@@ -34,3 +34,31 @@ fn restart_gives_every_game_new_processes() {
     desk.play("--engine FAULTY name=A --engine random --openings centre.txt --restart --out out --log");
     assert_eq!(sent(&desk, 2, "A")[..2], ["END", "START 15"]);
 }
+
+#[test]
+fn a_uci_engine_is_told_its_own_limits() {
+    let desk = Desk::new();
+    desk.play(
+        "--engine FIVEFOLD name=A protocol=uci tc=60/20+0.5 nodes=500 --engine FAULTY tc=30 --depth 3 --threads 1 \
+         --memory 128MiB --option MultiPV=1 --rule renju --size 20x8 --openings centre.txt --draw-after 3 --out out --log",
+    );
+    let to_a = "uci|setoption name Rule value renju|setoption name BoardSize value 20x8|setoption name Hash value 64|\
+        setoption name Threads value 1|setoption name MultiPV value 1|ucinewgame|isready|position startpos moves k4 a8";
+    assert_eq!(sent(&desk, 1, "A")[..9].join("|"), to_a);
+    let go = "go btime 30000 binc 0 wtime 60000 winc 500 movetime 20000 nodes 500 depth 3";
+    assert_eq!(sent(&desk, 2, "A"), ["ucinewgame", "isready", "position startpos moves k4", go]);
+}
+
+#[test]
+fn our_engine_plays_the_same_games_in_both_protocols() {
+    for board in ["--rule renju", "--rule caro --size 12x9"] {
+        let play = |protocol| {
+            let engines = format!("--engine FIVEFOLD protocol={protocol} --engine random");
+            Desk::new().play(&format!("{engines} --nodes 300 --games 2 {board}"))
+        };
+        let (gomocup, uci) = (play("gomocup"), play("uci"));
+        assert_eq!(uci.scores()[0], [2, 0, 0]);
+        assert_eq!(uci.result["engines"][0]["name"].as_str().unwrap().split(' ').next(), Some("Fivefold"));
+        assert_eq!(gomocup.moves(), uci.moves());
+    }
+}

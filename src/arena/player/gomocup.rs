@@ -1,7 +1,7 @@
 //! The manager's side of the Gomocup protocol.
 //!
 //! It sends only what the protocol promises, and accepts all that any well-known manager does: lines that it does not
-//! expect are skipped, and `ERROR` counts against an engine only if the real answer never follows.
+//! expect are skipped, and `ERROR` counts against an engine only if the real answer does not follow soon.
 
 use std::time::{Duration, Instant};
 
@@ -20,7 +20,9 @@ const ABOUT_PATIENCE: Duration = Duration::from_millis(500);
 /// Some engines ignore `RESTART`, and then only need a new process.
 const RESTART_PATIENCE: Duration = Duration::from_secs(2);
 /// Some engines complain of their set-up with `ERROR`, and then start all the same.
-const PATIENCE_AFTER_REFUSAL: Duration = Duration::from_secs(1);
+const START_GRACE: Duration = Duration::from_secs(1);
+/// Likewise for a complaint of an `INFO`, which comes where the move should.
+const MOVE_GRACE: Duration = Duration::from_secs(5);
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Reply {
@@ -79,10 +81,8 @@ impl<'a> Client<'a> {
         let (width, height) = (self.settings.size.width(), self.settings.size.height());
         let (command, patience, grace) = match (self.has_started, width == height) {
             (true, _) => ("RESTART".into(), RESTART_PATIENCE, Duration::ZERO),
-            (false, true) => (format!("START {width}"), self.settings.startup, PATIENCE_AFTER_REFUSAL),
-            (false, false) => {
-                (format!("RECTSTART {width},{height}"), self.settings.startup, PATIENCE_AFTER_REFUSAL)
-            }
+            (false, true) => (format!("START {width}"), self.settings.startup, START_GRACE),
+            (false, false) => (format!("RECTSTART {width},{height}"), self.settings.startup, START_GRACE),
         };
         self.process.ask(command.clone());
         let mut deadline = Instant::now() + patience;
@@ -167,7 +167,7 @@ impl Player for Client<'_> {
 
     fn answer(&mut self, question: Question) -> Result<Vec<Point>, Failure> {
         let patience = question.clock.patience();
-        let deadline = Instant::now() + patience;
+        let mut deadline = Instant::now() + patience;
         let left =
             question.clock.left().map_or(UNLIMITED_MILLIS, |left| left.as_millis().min(UNLIMITED_MILLIS));
         self.process.ask(format!("INFO time_left {left}\n{}", self.request(question)));
@@ -181,6 +181,9 @@ impl Player for Client<'_> {
                 // At other times it is the answer to an `INFO`, from an engine that should have kept quiet.
                 Reply::Unknown(line) if question.is_swap2 => refusal = refusal.or(Some(line)),
                 _ => {}
+            }
+            if refusal.is_some() {
+                deadline = deadline.min(Instant::now() + MOVE_GRACE);
             }
         }
         Err(match refusal {
