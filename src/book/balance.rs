@@ -19,12 +19,19 @@ const MOST_CANDIDATES: usize = 200;
 ///
 /// Its stones form a cluster anywhere on the board, edges and corners included.
 pub fn balanced_opening(size: Size, rule: Rule, seed: u64) -> Vec<Point> {
-    balanced_opening_by(&mut Engine::new(), size, rule, seed)
+    balanced_opening_by(&mut Engine::new(), size, rule, seed, u64::MAX)
 }
 
-/// As [`balanced_opening`], judged by `engine`.
-pub fn balanced_opening_by(engine: &mut Engine, size: Size, rule: Rule, seed: u64) -> Vec<Point> {
+/// As [`balanced_opening`], judged by `engine` in searches of at most `most_nodes`.
+pub fn balanced_opening_by(
+    engine: &mut Engine,
+    size: Size,
+    rule: Rule,
+    seed: u64,
+    most_nodes: u64,
+) -> Vec<Point> {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let sieves = &SIEVES[..SIEVES.partition_point(|&(nodes, _)| nodes <= most_nodes)];
     let mut best = (None, Vec::new());
     for _ in 0..MOST_CANDIDATES {
         let position = random_cluster(size, rule, &mut random);
@@ -32,11 +39,11 @@ pub fn balanced_opening_by(engine: &mut Engine, size: Size, rule: Rule, seed: u6
             let report = engine.search(&position, &Limits::nodes(nodes));
             report.is_some_and(|report| report.score().points().abs() <= tolerance)
         };
-        let passed = Some(SIEVES.iter().take_while(is_even).count());
+        let passed = Some(sieves.iter().take_while(is_even).count());
         if passed > best.0 {
             best = (passed, position.stones().iter().map(|stone| stone.point).collect());
         }
-        if passed == Some(SIEVES.len()) {
+        if passed == Some(sieves.len()) {
             break;
         }
     }

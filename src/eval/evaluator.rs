@@ -9,14 +9,13 @@ use super::accumulator::Accumulator;
 use super::head::{Head, dot};
 use super::network::{CHANNEL_ONE, HIDDEN, LAYER_ONE};
 use super::table::{
-    ATTACK, DEFENCE, Entry, LOGIT_UNITS_PER_BIT, MOVING, Role, Table, VALUE_UNITS_PER_POINT, WAITING,
-    nearness,
+    ATTACK, DEFENCE, Entry, LOGIT_UNITS_PER_BIT, MOVING, Role, VALUE_UNITS_PER_POINT, WAITING,
 };
 use super::{Score, Weights};
 use crate::game::zobrist::Key;
 use crate::game::{ByColour, Colour};
 use crate::grid::{Bitboard, Cell};
-use crate::threats::{Board, Combo};
+use crate::threats::{Board, Combo, Shape};
 
 /// How strongly the policy favours a move: the logarithm of its odds, up to a constant for the position.
 pub type Logit = i32;
@@ -32,7 +31,7 @@ struct Frame {
 }
 
 pub struct Evaluator<'w, const WORDS: usize> {
-    table: &'w Table<i16>,
+    weights: &'w Weights,
     entries: ByColour<&'w [Entry<i16>; Combo::INDEX_LIMIT]>,
     network: Option<(Accumulator<'w, WORDS>, &'w Head)>,
     /// One frame for each ply of the line that was evaluated last. The first is never dropped.
@@ -46,7 +45,7 @@ impl<'w, const WORDS: usize> Evaluator<'w, WORDS> {
         let table = &*weights.table;
         let entries = ByColour::from_fn(|colour| &table.entries[Role::of(board.rule(), colour) as usize]);
         let worth = ByColour::from_fn(|colour| {
-            let entry = |cell| entries[colour][board.shape(cell).combos[colour].index()];
+            let entry = |cell| entries[colour][board.shape(cell).combo(colour).index()];
             [MOVING, WAITING]
                 .map(|tempo| board.empty_cells().into_iter().map(|cell| i32::from(entry(cell)[tempo])).sum())
         });
@@ -54,14 +53,14 @@ impl<'w, const WORDS: usize> Evaluator<'w, WORDS> {
         frames.push(Frame { key: board.key(), worth, hidden: None });
         let network =
             weights.network.as_deref().map(|(embedding, head)| (Accumulator::new(embedding, board), head));
-        Self { table, entries, network, frames }
+        Self { weights, entries, network, frames }
     }
 
     /// An estimate for the side to move.
     pub fn value(&mut self, board: &Board<WORDS>) -> Score {
         self.catch_up(board);
         let (us, frame) = (board.turn(), &self.frames[board.ply()]);
-        let tempo = i32::from(self.table.tempo[Role::of(board.rule(), us) as usize]);
+        let tempo = i32::from(self.weights.table.tempo[Role::of(board.rule(), us) as usize]);
         let linear = (tempo + frame.worth[us][MOVING] - frame.worth[!us][WAITING]) / VALUE_UNITS_PER_POINT;
         let network = self
             .network
@@ -71,10 +70,10 @@ impl<'w, const WORDS: usize> Evaluator<'w, WORDS> {
         Score::estimate(linear + network)
     }
 
-    /// Calls `visit` with each of `moves` and its logit.
-    pub fn policy(&mut self, board: &Board<WORDS>, moves: Bitboard<WORDS>, visit: impl FnMut(Cell, Logit)) {
+    /// Writes the logit of a move on each of `cells`.
+    pub fn policy(&mut self, board: &Board<WORDS>, cells: &[Cell], logits: &mut [Logit]) {
         self.catch_up(board);
-        policy(self, board, moves, visit);
+        policy(self, board, cells, logits);
     }
 
     fn catch_up(&mut self, board: &Board<WORDS>) {
@@ -96,42 +95,44 @@ impl<'w, const WORDS: usize> Evaluator<'w, WORDS> {
 
     fn frame_after(&self, board: &Board<WORDS>, ply: usize) -> Frame {
         let mut worth = self.frames[ply].worth;
-        for change in board.step(ply).1 {
-            for colour in Colour::ALL {
-                let entry = |combos: ByColour<Combo>| self.entries[colour][combos[colour].index()];
-                let (before, after) = (entry(change.before.combos), entry(change.after));
-                for tempo in [MOVING, WAITING] {
-                    worth[colour][tempo] += i32::from(after[tempo]) - i32::from(before[tempo]);
-                }
+        for colour in Colour::ALL {
+            let entry = |shape: Shape| &self.entries[colour][shape.combo(colour).index()];
+            let [mut moving, mut waiting] = worth[colour];
+            for change in board.step(ply).1 {
+                moving += i32::from(entry(change.after)[MOVING]) - i32::from(entry(change.before)[MOVING]);
+                waiting += i32::from(entry(change.after)[WAITING]) - i32::from(entry(change.before)[WAITING]);
             }
+            worth[colour] = [moving, waiting];
         }
         Frame { key: board.key_at(ply + 1), worth, hidden: None }
     }
 }
 
-#[multiversion(targets("x86_64+avx512bw+avx512vl+bmi2", "x86_64+avx2+bmi2"))]
-fn policy<const WORDS: usize, V: FnMut(Cell, Logit)>(
+#[multiversion(targets("x86_64+avx512bw+avx512vl+bmi1+bmi2", "x86_64+avx2+bmi1+bmi2"))]
+fn policy<const WORDS: usize>(
     evaluator: &Evaluator<'_, WORDS>,
     board: &Board<WORDS>,
-    moves: Bitboard<WORDS>,
-    mut visit: V,
+    cells: &[Cell],
+    logits: &mut [Logit],
 ) {
     const DOT_PER_LOGIT_UNIT: i32 = LAYER_ONE * CHANNEL_ONE as i32 / LOGIT_UNITS_PER_BIT;
-    let Evaluator { table, entries, network, frames } = evaluator;
+    let Evaluator { weights, entries, network, frames } = evaluator;
     let us = board.turn();
-    let recent = board.recent_moves().map(|cell| cell.map(Bitboard::<WORDS>::point));
-    let network = network.as_ref().zip(frames[board.ply()].hidden.as_ref());
-    let network = network.map(|((accumulator, head), hidden)| (accumulator, head.query(hidden, us)));
-    for cell in moves {
-        let (combos, point) = (board.shape(cell).combos, Bitboard::<WORDS>::point(cell));
-        let mut logit = Logit::from(entries[us][combos[us].index()][ATTACK]);
-        logit += Logit::from(entries[!us][combos[!us].index()][DEFENCE]);
-        for (other, urges) in recent.iter().zip(&table.nearness) {
-            logit += other.map_or(0, |other| Logit::from(urges[nearness(point, other)]));
+    for (&cell, logit) in cells.iter().zip(&mut *logits) {
+        let urge =
+            |colour, urge: usize| Logit::from(entries[colour][board.shape(cell).combo(colour).index()][urge]);
+        *logit = urge(us, ATTACK) + urge(!us, DEFENCE);
+    }
+    for (recent, urges) in board.recent_moves().into_iter().zip(&weights.nearness) {
+        let Some(recent) = recent.map(Bitboard::<WORDS>::point) else { continue };
+        for (&cell, logit) in cells.iter().zip(&mut *logits) {
+            *logit += Logit::from(urges.between(Bitboard::<WORDS>::point(cell), recent));
         }
-        if let Some((accumulator, query)) = &network {
-            logit += dot(&accumulator.channels(cell).0, query) >> DOT_PER_LOGIT_UNIT.ilog2();
+    }
+    if let (Some((accumulator, head)), Some(hidden)) = (network, &frames[board.ply()].hidden) {
+        let query = head.query(hidden, us);
+        for (&cell, logit) in cells.iter().zip(logits) {
+            *logit += dot(&accumulator.channels(cell).0, &query) >> DOT_PER_LOGIT_UNIT.ilog2();
         }
-        visit(cell, logit);
     }
 }

@@ -18,7 +18,7 @@ use super::table::Role;
 use super::window::WINDOWS;
 use crate::threats::{Board, Threat};
 
-pub const CHANNELS: usize = 32;
+pub const CHANNELS: usize = 16;
 /// Both views of a cell.
 pub const VIEWS: usize = 2 * CHANNELS;
 pub const HIDDEN: usize = 32;

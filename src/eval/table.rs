@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 
 use crate::game::{Colour, Rule};
-use crate::grid::Point;
+use crate::grid::{Point, Size};
 use crate::threats::{Combo, Pattern};
 
 /// Values are stored in fractions of a point, since hundreds of them are summed.
@@ -80,6 +80,32 @@ pub fn nearness(a: Point, b: Point) -> usize {
     let [dx, dy] =
         [a.x.abs_diff(b.x), a.y.abs_diff(b.y)].map(|distance| usize::from(distance).min(DISTANCES - 1));
     dx.max(dy) * DISTANCES + dx.min(dy)
+}
+
+/// One row of [`Table::nearness`], spread over every offset so that a look-up needs no classifying.
+pub struct NearnessMap(Box<[i16; Self::SIDE * Self::SIDE]>);
+
+impl NearnessMap {
+    /// Offsets wrap around at this, which is more than twice the longest side.
+    const SIDE: usize = 64;
+
+    pub fn new(urges: &[i16; NEARNESS_CLASSES]) -> Self {
+        let mut map = Self(Box::new([0; Self::SIDE * Self::SIDE]));
+        let middle = Point::new(Size::MAX_SIDE, Size::MAX_SIDE);
+        for point in (0..2 * middle.y).flat_map(|y| (0..2 * middle.x).map(move |x| Point::new(x, y))) {
+            map.0[Self::index(point, middle)] = urges[nearness(point, middle)];
+        }
+        map
+    }
+
+    pub fn between(&self, a: Point, b: Point) -> i16 {
+        self.0[Self::index(a, b)]
+    }
+
+    fn index(a: Point, b: Point) -> usize {
+        let flat = |point: Point| usize::from(point.y) * Self::SIDE + usize::from(point.x);
+        flat(a).wrapping_sub(flat(b)) % (Self::SIDE * Self::SIDE)
+    }
 }
 
 impl Table<i16> {

@@ -30,10 +30,10 @@ fn random_weights() -> Weights {
 
 /// The value, and the logit of each empty point.
 fn opinion(evaluator: &mut Evaluator<'_, 8>, board: &Board<8>) -> (Score, Vec<(Point, Logit)>) {
-    let mut logits = Vec::new();
-    evaluator
-        .policy(board, board.empty_cells(), |cell, logit| logits.push((Bitboard::<8>::point(cell), logit)));
-    (evaluator.value(board), logits)
+    let cells: Vec<_> = board.empty_cells().into_iter().collect();
+    let mut logits = vec![0; cells.len()];
+    evaluator.policy(board, &cells, &mut logits);
+    (evaluator.value(board), cells.into_iter().map(Bitboard::<8>::point).zip(logits).collect())
 }
 
 pub(crate) fn fresh_opinion(weights: &Weights, position: &Position) -> (Score, Vec<(Point, Logit)>) {

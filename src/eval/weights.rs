@@ -13,7 +13,7 @@ use thiserror::Error;
 use super::accumulator::Embedding;
 use super::head::Head;
 use super::network::Network;
-use super::table::Table;
+use super::table::{NearnessMap, Table};
 use crate::store::{Format, SealError, seal, unseal};
 
 const FORMAT: Format = Format { name: "weights file", magic: *b"5FOLDWTS", version: 1 };
@@ -22,6 +22,7 @@ const LARGEST_FILE: u64 = 8 << 20;
 
 pub struct Weights {
     pub(super) table: Box<Table<i16>>,
+    pub(super) nearness: [NearnessMap; 2],
     pub(super) network: Option<Box<(Embedding, Head)>>,
     fingerprint: u32,
 }
@@ -49,7 +50,12 @@ impl Weights {
         let mut hasher = crc32fast::Hasher::new();
         parts(&table, network).for_each(|part| hasher.update(bytemuck::cast_slice(part)));
         let network = network.map(|network| Box::new((Embedding::new(network), Head::new(network))));
-        Self { table, network, fingerprint: hasher.finalize() }
+        Self {
+            nearness: table.nearness.each_ref().map(NearnessMap::new),
+            table,
+            network,
+            fingerprint: hasher.finalize(),
+        }
     }
 
     /// The weights that a user asks for: `embedded`, `untrained`, or else a file.

@@ -48,8 +48,8 @@ pub struct ByColour<T>(pub [T; 2]);
 
 impl<T> ByColour<T> {
     /// Asks `value` for each side's value.
-    pub fn from_fn(value: impl FnMut(Colour) -> T) -> Self {
-        Self(Colour::ALL.map(value))
+    pub fn from_fn(mut value: impl FnMut(Colour) -> T) -> Self {
+        Self([value(Colour::Black), value(Colour::White)])
     }
 }
 

@@ -61,7 +61,7 @@ fn foul_changers<const WORDS: usize>(
     mover: Colour,
     stone: Colour,
 ) -> Bitboard<WORDS> {
-    if !board.shape(cell).combos[mover].is_suspect() {
+    if !board.shape(cell).combo(mover).is_suspect() {
         return Bitboard::EMPTY;
     }
     let was_forbidden = board.is_forbidden(cell, mover);

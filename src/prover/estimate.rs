@@ -49,8 +49,9 @@ impl Outlook {
         let worths = &WORTHS[..];
         let (mut gain, mut counter_gain) = (0.0, 0.0);
         for change in board.step(board.ply() - 1).1 {
-            let rise =
-                |colour| worths[change.after[colour].index()] - worths[change.before.combos[colour].index()];
+            let rise = |colour| {
+                worths[change.after.combo(colour).index()] - worths[change.before.combo(colour).index()]
+            };
             gain += rise(attacker);
             counter_gain += rise(!attacker);
         }

@@ -20,9 +20,13 @@ impl History {
         Self { merits: ByColour::from_fn(|_| CellMap::filled(0)), killers: [None; MAX_PLY] }
     }
 
-    pub fn bonus(&self, colour: Colour, ply: usize, cell: Cell) -> Logit {
-        let killer = if self.killers[ply] == Some(cell) { KILLER_LOGIT } else { 0 };
-        killer + i32::from(self.merits[colour][cell]) * HISTORY_LOGIT / RANGE
+    /// What to add to the logit of each move.
+    pub fn bonuses(&self, colour: Colour, ply: usize) -> impl Fn(Cell) -> Logit {
+        let (merits, killer) = (&self.merits[colour], self.killers[ply]);
+        move |cell| {
+            KILLER_LOGIT * i32::from(killer == Some(cell))
+                + ((i32::from(merits[cell]) * HISTORY_LOGIT) >> RANGE.ilog2())
+        }
     }
 
     /// Rewards the move that caused a cut-off, at the expense of those tried before it.

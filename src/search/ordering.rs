@@ -46,11 +46,14 @@ impl<const WORDS: usize> MovePicker<WORDS> {
 
     fn score(&mut self, worker: &mut Worker<'_, WORDS>) {
         let Worker { board, evaluator, history, .. } = worker;
-        let (us, ply) = (board.turn(), board.ply());
-        evaluator.policy(board, std::mem::replace(&mut self.unscored, Bitboard::EMPTY), |cell, logit| {
-            self.scored
-                .push((logit + history.bonus(us, ply, cell)) << Cell::COUNT.ilog2() | cell.index() as i32);
-        });
+        let mut cells: ArrayVec<Cell, { Cell::COUNT }> = ArrayVec::new();
+        cells.extend(std::mem::replace(&mut self.unscored, Bitboard::EMPTY));
+        self.scored.extend(cells.iter().map(|_| 0));
+        evaluator.policy(board, &cells, &mut self.scored);
+        let bonus = history.bonuses(board.turn(), board.ply());
+        for (&cell, logit) in cells.iter().zip(&mut self.scored) {
+            *logit = (*logit + bonus(cell)) << Cell::COUNT.ilog2() | cell.index() as i32;
+        }
         self.total = log_of_summed_odds(&self.scored);
     }
 }

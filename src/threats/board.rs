@@ -2,51 +2,20 @@
 
 use super::lines::REACH;
 use super::table::Tables;
-use super::{Combo, Lines, Pattern, Patterns, Threat};
+use super::{Lines, Shape, Threat};
 use crate::game::zobrist::Key;
 use crate::game::{ByColour, Colour, Position, Rule};
 use crate::grid::{Bitboard, Cell, CellMap, Direction};
 
-/// The most cells that one move can change: its own, and those within reach on four lines.
-const MOST_CHANGES: usize = 1 + 8 * REACH as usize;
-
-/// What a stone of either colour would make on one cell. An occupied cell has the default.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(align(8))]
-pub struct Shape {
-    /// Black's [`Patterns`], and White's 16 bits up.
-    patterns: u32,
-    pub combos: ByColour<Combo>,
-}
-
-impl Shape {
-    fn new(patterns: u32, tables: &Tables) -> Self {
-        let combos = ByColour::from_fn(|colour| tables.combo(Self::unpack(patterns, colour), colour));
-        Self { patterns, combos }
-    }
-
-    pub fn patterns(self, colour: Colour) -> Patterns {
-        Self::unpack(self.patterns, colour)
-    }
-
-    fn unpack(patterns: u32, colour: Colour) -> Patterns {
-        Patterns((patterns >> (16 * colour as u32)) as u16)
-    }
-
-    /// `packed`, with both sides' patterns along one direction replaced.
-    fn replace(packed: u32, direction: Direction, patterns: ByColour<Pattern>) -> u32 {
-        let shift = 4 * direction as u32;
-        let both = patterns[Colour::Black] as u32 | (patterns[Colour::White] as u32) << 16;
-        packed & !(0x000f_000f << shift) | both << shift
-    }
-}
+/// Room for the changes of one move: its own cell, and those within reach on four lines.
+const MOST_CHANGES: usize = (1 + 8 * REACH as usize).next_power_of_two();
 
 /// One cell's change of shape. Undo reads these, and so does an evaluator that catches up lazily.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Change {
-    pub before: Shape,
-    pub after: ByColour<Combo>,
     pub cell: Cell,
+    pub before: Shape,
+    pub after: Shape,
 }
 
 /// The part of the board that is quicker to copy than to undo.
@@ -60,8 +29,17 @@ struct State<const WORDS: usize> {
     key: Key,
     /// The last move and the one before it.
     recent: [Option<Cell>; 2],
-    /// The length of the change log on reaching this state.
+    /// How much of the change log is in use on reaching this state.
     logged: usize,
+}
+
+impl<const WORDS: usize> State<WORDS> {
+    fn move_threats(&mut self, change: Change) {
+        for colour in Colour::ALL {
+            self.threats[colour][change.before.combo(colour).threat() as usize].toggle(change.cell);
+            self.threats[colour][change.after.combo(colour).threat() as usize].toggle(change.cell);
+        }
+    }
 }
 
 /// A position with its threats, for searching. Moves and undos do not allocate.
@@ -117,9 +95,9 @@ impl<const WORDS: usize> Board<WORDS> {
             board.state.neighbourhood |= board.neighbours[Bitboard::<WORDS>::cell(stone.point)];
         }
         for cell in board.state.empty {
-            board.reshape(cell, board.patterns_from_lines(cell));
+            board.shapes[cell] = board.shape_from_lines(cell);
+            board.state.move_threats(Change { cell, before: Shape::default(), after: board.shapes[cell] });
         }
-        board.log.clear();
         board
     }
 
@@ -164,7 +142,7 @@ impl<const WORDS: usize> Board<WORDS> {
     }
 
     pub fn threat(&self, cell: Cell, colour: Colour) -> Threat {
-        self.shapes[cell].combos[colour].threat()
+        self.shapes[cell].combo(colour).threat()
     }
 
     /// The cells where `colour` would make exactly this `threat`, which must not be [`Threat::Quiet`].
@@ -202,6 +180,11 @@ impl<const WORDS: usize> Board<WORDS> {
 
     /// Plays on an empty cell. Whether renju allows it is the caller's concern.
     pub fn play(&mut self, cell: Cell) {
+        play(self, cell);
+    }
+
+    #[inline(always)]
+    fn play_inlined(&mut self, cell: Cell) {
         debug_assert!(self.state.empty.contains(cell));
         let colour = self.turn;
         self.advance(Some(cell), self.key_after(cell));
@@ -214,7 +197,6 @@ impl<const WORDS: usize> Board<WORDS> {
         } else {
             self.reshape_around::<REACH>(cell)
         }
-        self.state.logged = self.log.len();
     }
 
     /// Hands the turn over without a move.
@@ -228,11 +210,11 @@ impl<const WORDS: usize> Board<WORDS> {
         if let Some(cell) = self.state.recent[0] {
             self.lines.toggle(Bitboard::<WORDS>::point(cell), self.turn);
         }
+        let logged = self.state.logged;
         self.state = self.history.pop().expect("there is a move to take back");
-        for change in &self.log[self.state.logged..] {
+        for change in &self.log[self.state.logged..logged] {
             self.shapes[change.cell] = change.before;
         }
-        self.log.truncate(self.state.logged);
     }
 
     fn advance(&mut self, cell: Option<Cell>, key: Key) {
@@ -242,51 +224,61 @@ impl<const WORDS: usize> Board<WORDS> {
         self.turn = !self.turn;
     }
 
-    /// Finds the cells whose patterns the stone on `centre` has changed, then updates them.
+    /// Logs the cells whose patterns the stone on `centre` has changed, and then updates them.
     ///
-    /// Whether a cell changes is too random to branch on, so each is written to the list and only some are kept.
+    /// Whether something changes is too random to branch on. So each loop writes every item to the next loop's
+    /// list, and moves on in that list only if the item belongs there.
+    #[inline(always)]
     fn reshape_around<const DISTANCE: i32>(&mut self, centre: Cell) {
-        let mut changed = [(centre, 0); MOST_CHANGES.next_power_of_two()];
+        let Self { tables, lines, shapes, state, log, .. } = self;
+        if log.len() < state.logged + MOST_CHANGES {
+            log.resize(state.logged + MOST_CHANGES, Change::default());
+        }
+        let changes = &mut log[state.logged..][..MOST_CHANGES];
+        changes[0] = Change { cell: centre, before: shapes[centre], after: Shape::default() };
         let mut count = 1;
         for direction in Direction::ALL {
-            let span = self.lines.span(Bitboard::<WORDS>::point(centre), direction);
-            for distance in 1..=DISTANCE {
-                for offset in [-distance, distance] {
-                    let cell = Bitboard::<WORDS>::step(centre, direction, offset);
-                    let old = self.shapes[cell].patterns;
-                    let new = Shape::replace(old, direction, self.tables.patterns(span, offset));
-                    changed[count % changed.len()] = (cell, new);
-                    count += usize::from(span.is_empty(offset) & (new != old));
-                }
+            let span = lines.span(Bitboard::<WORDS>::point(centre), direction);
+            for offset in (-DISTANCE..0).chain(1..DISTANCE + 1) {
+                let cell = Bitboard::<WORDS>::step(centre, direction, offset);
+                let before = shapes[cell];
+                let after = before.with_patterns(direction, tables.patterns(span, offset));
+                changes[count % MOST_CHANGES] = Change { cell, before, after };
+                count += usize::from(span.is_empty(offset) & (after != before));
             }
         }
-        for &(cell, patterns) in &changed[..count] {
-            self.reshape(cell, patterns);
+        state.logged += count;
+
+        let (mut new_threats, mut new_threat_count) = ([0_u8; MOST_CHANGES], 0);
+        for (index, change) in changes[..count].iter_mut().enumerate() {
+            change.after = change.after.with_combos(tables);
+            shapes[change.cell] = change.after;
+            new_threats[new_threat_count % MOST_CHANGES] = index as u8;
+            new_threat_count += usize::from(change.after.differs_in_threats(change.before));
+        }
+        for &index in &new_threats[..new_threat_count] {
+            state.move_threats(changes[usize::from(index) % MOST_CHANGES]);
         }
     }
 
-    #[inline(always)]
-    fn reshape(&mut self, cell: Cell, patterns: u32) {
-        let after = Shape::new(patterns, self.tables);
-        let before = std::mem::replace(&mut self.shapes[cell], after);
-        self.log.push(Change { before, after: after.combos, cell });
-        for colour in Colour::ALL {
-            self.state.threats[colour][before.combos[colour].threat() as usize].toggle(cell);
-            self.state.threats[colour][after.combos[colour].threat() as usize].toggle(cell);
-        }
-    }
-
-    fn patterns_from_lines(&self, cell: Cell) -> u32 {
-        Direction::ALL.into_iter().fold(0, |packed, direction| {
+    fn shape_from_lines(&self, cell: Cell) -> Shape {
+        let add_line = |shape: Shape, direction| {
             let span = self.lines.span(Bitboard::<WORDS>::point(cell), direction);
-            Shape::replace(packed, direction, self.tables.patterns(span, 0))
-        })
+            shape.with_patterns(direction, self.tables.patterns(span, 0))
+        };
+        Direction::ALL.into_iter().fold(Shape::default(), add_line).with_combos(self.tables)
     }
 }
 
-/// A stone's neighbours: the 5x5 square around it, and its lines as far as a five reaches.
+/// Most of a search's time is spent here, and newer instructions shift and copy in fewer steps.
+#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
+fn play<const WORDS: usize>(board: &mut Board<WORDS>, cell: Cell) {
+    board.play_inlined(cell);
+}
+
+/// A stone's neighbours: the 5x5 square around it, and three cells along each of its lines.
 fn neighbour_offsets() -> impl Iterator<Item = (i32, i32)> {
     let square = (-2..=2).flat_map(|dy| (-2..=2).map(move |dx| (dx, dy)));
     let rays = Direction::ALL.into_iter().map(Direction::delta);
-    square.chain(rays.flat_map(|(dx, dy)| [-4, -3, 3, 4].map(|distance| (dx * distance, dy * distance))))
+    square.chain(rays.flat_map(|(dx, dy)| [-3, 3].map(|distance| (dx * distance, dy * distance))))
 }

@@ -63,7 +63,7 @@ impl Threat {
 /// It packs a dense index (12 bits), the [`Threat`] (3 bits), and whether the cell may be forbidden (1 bit).
 /// The default is four dead lines, which is also what an occupied cell has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Combo(u16);
+pub struct Combo(pub(super) u16);
 
 impl Combo {
     /// The number of ways to choose four of the patterns, with repeats.
@@ -71,6 +71,7 @@ impl Combo {
     /// A power of two above every index, for tables that need no bounds check.
     pub const INDEX_LIMIT: usize = 1 << Self::THREAT_SHIFT;
     const THREAT_SHIFT: u16 = 12;
+    pub(super) const THREAT_BITS: u16 = 0b111 << Self::THREAT_SHIFT;
     const SUSPECT: u16 = 1 << 15;
 
     /// The place of this combo in [`all`](Self::all).

@@ -57,7 +57,7 @@ impl<const WORDS: usize> Board<WORDS> {
         cell: Cell,
         attacker: Colour,
     ) -> Option<Bitboard<WORDS>> {
-        if self.shape(cell).combos[attacker].is_suspect() {
+        if self.shape(cell).combo(attacker).is_suspect() {
             return None;
         }
         let four = self.lines_with(cell, attacker, |pattern| pattern == Pattern::Four).next()?;
@@ -108,7 +108,7 @@ impl<const WORDS: usize> Board<WORDS> {
 
     fn winning_four_defences(&self, cell: Cell, attacker: Colour) -> Option<Bitboard<WORDS>> {
         // A distant stone can make a false three real, and so forbid the point. Such threats restrict nothing.
-        if self.shape(cell).combos[attacker].is_suspect() {
+        if self.shape(cell).combo(attacker).is_suspect() {
             return None;
         }
         let strengths = self.shape(cell).patterns(attacker).all().map(Pattern::four_strength);

@@ -9,7 +9,7 @@ impl<const WORDS: usize> Board<WORDS> {
     /// Is the empty `cell` forbidden to `colour`? The board is borrowed mutably only to try stones out.
     #[inline]
     pub fn is_forbidden(&mut self, cell: Cell, colour: Colour) -> bool {
-        self.shape(cell).combos[colour].is_suspect()
+        self.shape(cell).combo(colour).is_suspect()
             && judge(self.tables, &mut self.lines, Bitboard::<WORDS>::point(cell)) == Judgement::Forbidden
     }
 

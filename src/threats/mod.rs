@@ -14,14 +14,16 @@ mod defences;
 mod fouls;
 mod lines;
 mod pattern;
+mod shape;
 mod table;
 #[cfg(test)]
 pub(crate) mod tests;
 mod verdict;
 
-pub use board::{Board, Change, Shape};
+pub use board::{Board, Change};
 pub use combo::{Combo, Threat};
 pub use defences::Pressure;
 pub use lines::{Lines, Span};
 pub use pattern::{Pattern, Patterns};
+pub use shape::Shape;
 pub use verdict::Verdict;

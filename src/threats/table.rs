@@ -7,7 +7,8 @@ use std::sync::OnceLock;
 
 use super::lines::{REACH, Span};
 use super::{Combo, Pattern, Patterns};
-use crate::game::{ByColour, Colour, Rule};
+use crate::game::Colour::{self, Black, White};
+use crate::game::{ByColour, Rule};
 
 const HALVES: usize = 96;
 /// Rounded up from `HALVES * HALVES`, so that a mask can stand in for the bounds check.
@@ -56,7 +57,7 @@ impl Tables {
     /// Both sides' patterns for the empty cell at `offset` in `span`.
     pub fn patterns(&self, span: Span, offset: i32) -> ByColour<Pattern> {
         let windows = self.windows(span, offset);
-        ByColour::from_fn(|colour| self.patterns[colour][windows[colour]])
+        ByColour([self.patterns[Black][windows[Black]], self.patterns[White][windows[White]]])
     }
 
     /// What spoils the pattern of `colour` in the middle of `span`.
@@ -75,11 +76,11 @@ impl Tables {
     }
 
     fn build(rule: Rule) -> Self {
-        let black = Classifier::new(rule, Colour::Black).tabulate();
-        let white = if rule == Rule::Renju { Classifier::new(rule, Colour::White).tabulate() } else { black };
+        let black = Classifier::new(rule, Black).tabulate();
+        let white = if rule == Rule::Renju { Classifier::new(rule, White).tabulate() } else { black };
         let shares = |raw: usize, first_bit: i32| {
             let index = |colour| Window::from_slots(raw, first_bit, colour).index(rule) as u32;
-            index(Colour::Black) | index(Colour::White) << 16
+            index(Black) | index(White) << 16
         };
         // Each half is read with the other half empty, so that half's share is taken out once.
         let both_empty = shares(0, 0);

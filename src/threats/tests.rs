@@ -149,8 +149,7 @@ fn fives_and_fouls_match_the_plain_rules() {
         for cell in board.empty_cells() {
             let is_forbidden = board.is_forbidden(cell, Colour::Black);
             assert_eq!(is_forbidden, position.foul(Wide::point(cell)).is_some(), "\n{position}");
-            false_threes +=
-                usize::from(board.shape(cell).combos[Colour::Black].is_suspect() && !is_forbidden);
+            false_threes += usize::from(board.shape(cell).combo(Colour::Black).is_suspect() && !is_forbidden);
         }
     }
     assert!(false_threes > 10, "only {false_threes} false threes were tried");

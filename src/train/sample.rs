@@ -82,7 +82,7 @@ impl CellInputs {
         let white = black.map(|window| facts[usize::from(window)].swapped as u16);
         Self {
             windows: if us == Colour::Black { [black, white] } else { [white, black] },
-            combos: [us, !us].map(|colour| board.shape(cell).combos[colour].index() as u16),
+            combos: [us, !us].map(|colour| board.shape(cell).combo(colour).index() as u16),
             // Class 0 is a point's distance from itself, so it is free to mean that there was no such move.
             nearness: board
                 .recent_moves()

@@ -90,7 +90,7 @@ pub(super) fn play_game(settings: &Settings, number: u64) -> Game {
     engine.set_weights(Arc::clone(&settings.weights));
     // The seed is scrambled first, so that runs with neighbouring seeds share no games.
     let opening_seed = SplitMix64::seed_from_u64(seed).next_u64().wrapping_add(number);
-    let opening = balanced_opening_by(&mut engine, size, rule, opening_seed);
+    let opening = balanced_opening_by(&mut engine, size, rule, opening_seed, nodes);
     let mut position = Position::from_moves(size, rule, &opening).expect("an opening is legal");
     let mut moves = Vec::new();
     let outcome = loop {

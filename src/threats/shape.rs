@@ -1,0 +1,40 @@
+//! Everything that the board knows about one cell, in one word.
+
+use super::table::Tables;
+use super::{Combo, Pattern, Patterns};
+use crate::game::{ByColour, Colour};
+use crate::grid::Direction;
+
+/// What a stone of either colour would make on a cell. An occupied cell has the default.
+///
+/// From the lowest bits up, it holds Black's and White's [`Patterns`], and then their [`Combo`]s.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Shape(u64);
+
+impl Shape {
+    pub fn patterns(self, colour: Colour) -> Patterns {
+        Patterns((self.0 >> (16 * colour as u32)) as u16)
+    }
+
+    pub fn combo(self, colour: Colour) -> Combo {
+        Combo((self.0 >> (32 + 16 * colour as u32)) as u16)
+    }
+
+    /// Replaces both sides' patterns along one direction. The combos are then out of date.
+    pub(super) fn with_patterns(self, direction: Direction, patterns: ByColour<Pattern>) -> Self {
+        let shift = 4 * direction as u32;
+        let both = patterns[Colour::Black] as u64 | (patterns[Colour::White] as u64) << 16;
+        Self(self.0 & !(0x000f_000f << shift) | both << shift)
+    }
+
+    /// Brings the combos up to date.
+    pub(super) fn with_combos(self, tables: &Tables) -> Self {
+        let combo = |colour| u64::from(tables.combo(self.patterns(colour), colour).0);
+        Self(u64::from(self.0 as u32) | combo(Colour::Black) << 32 | combo(Colour::White) << 48)
+    }
+
+    pub(super) fn differs_in_threats(self, other: Self) -> bool {
+        let threats = u64::from(Combo::THREAT_BITS);
+        (self.0 ^ other.0) & (threats << 32 | threats << 48) != 0
+    }
+}
