@@ -1,9 +1,36 @@
 //! `fivefold queens`.
 
+mod count;
+mod estimate;
+mod merge;
+mod solutions;
+
 /// Count, find and list N-queens solutions
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  fivefold queens count 18 --unique
+  fivefold queens count 22 --shard 1/8 --journal 1.journal
+  fivefold queens merge *.journal
+  fivefold queens find 1000000
+  fivefold queens list 8 --unique --svg eight.svg")]
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("this command is not built yet")
+#[derive(Debug, clap::Subcommand)]
+enum Command {
+    Count(count::Args),
+    Merge(merge::Args),
+    Find(solutions::FindArgs),
+    List(solutions::ListArgs),
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    match args.command {
+        Command::Count(args) => count::run(args),
+        Command::Merge(args) => merge::run(args),
+        Command::Find(args) => solutions::find(args),
+        Command::List(args) => solutions::list(args),
+    }
 }

@@ -1,1 +1,63 @@
-//! The N-queens problem.
+//! The N-queens problem: placing N queens on an NxN board so that none attacks another.
+//!
+//! ```
+//! use fivefold::queens;
+//!
+//! assert_eq!(queens::count(8)?, 92);
+//! assert_eq!(queens::count_unique(8)?, 12);
+//! assert_eq!(queens::solutions(8)?.next().unwrap().columns(), [0, 4, 7, 5, 2, 6, 1, 3]);
+//! assert_eq!(queens::find(1000)?.unwrap().columns().len(), 1000);
+//! assert_eq!(queens::find(3)?, None);
+//! # Ok::<(), queens::SizeError>(())
+//! ```
+
+mod attacks;
+#[doc(hidden)]
+mod counter;
+#[doc(hidden)]
+mod estimate;
+mod find;
+#[doc(hidden)]
+mod join;
+#[doc(hidden)]
+mod ledger;
+mod list;
+mod merge;
+mod picture;
+mod placement;
+mod search;
+mod size;
+mod symmetric;
+
+pub use find::find;
+pub use list::{Solutions, solutions};
+pub use placement::Placement;
+pub use size::SizeError;
+
+/// What the commands and benchmarks need. It is no part of the API.
+#[doc(hidden)]
+pub mod internal {
+    pub use super::counter::{Counter, Job, Method, Resources};
+    pub use super::estimate::{Estimate, estimate};
+    pub use super::join::{Block, Kernel, Matcher};
+    pub use super::ledger::{Ledger, LedgerError, Saved};
+    pub use super::merge::merge;
+    pub use super::picture::{diagram, svg};
+    pub use super::size::Size;
+    pub use super::symmetric::unique_from_total;
+}
+
+use counter::{Counter, Job, Method, Resources};
+use size::Size;
+
+/// Counts the solutions on a board of side `n`, from 1 to 32.
+///
+/// It uses every thread of the current [`rayon`] pool, and at most 2 GiB of memory.
+pub fn count(n: u32) -> Result<u128, SizeError> {
+    Ok(Counter::new(Job { size: Size::new(n)?, method: Method::Join }, Resources::default()).total())
+}
+
+/// Counts the solutions like [`count`], taking those that are rotations or reflections of each other as one.
+pub fn count_unique(n: u32) -> Result<u128, SizeError> {
+    Ok(symmetric::unique_from_total(Size::new(n)?, count(n)?))
+}

@@ -1,0 +1,133 @@
+//! `fivefold queens count`.
+
+use std::io;
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+use anyhow::{Context, Result};
+use serde_json::json;
+
+use super::estimate;
+use crate::cli::options::{ThreadOptions, parse_bytes};
+use crate::cli::output::{note, print, progress_bar, warn};
+use crate::queens::internal::{
+    Counter, Job, Kernel, Ledger, Method, Resources, Saved, Size, unique_from_total,
+};
+use crate::store::Shard;
+
+/// Count the solutions
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  fivefold queens count 18 --unique
+  fivefold queens count 15 --method search
+  fivefold queens count 24 --estimate
+  fivefold queens count 22 --shard 1/8 --journal 1.journal")]
+pub struct Args {
+    /// The side of the board, from 1 to 32
+    #[arg(value_name = "N", allow_negative_numbers = true)]
+    size: Size,
+    /// Also count the solutions up to rotation and reflection
+    #[arg(long)]
+    unique: bool,
+    /// join, or search: a much slower, independent check
+    #[arg(long, default_value = "join")]
+    method: Method,
+    /// Count only share I of K, for `queens merge` to add up
+    #[arg(long, value_name = "I/K", default_value_t)]
+    shard: Shard,
+    /// Save each finished unit of work here. The same command resumes from it
+    #[arg(long, value_name = "FILE")]
+    journal: Option<PathBuf>,
+    /// Do not count: time a sample, and project the whole run
+    #[arg(long)]
+    estimate: bool,
+    /// The most memory to use
+    #[arg(long, value_name = "BYTES", default_value = "2GiB", value_parser = parse_memory)]
+    memory: u64,
+    /// The join's inner loops: avx512, avx2 or portable [default: the fastest that this processor has]
+    #[arg(long)]
+    kernel: Option<Kernel>,
+    #[command(flatten)]
+    threads: ThreadOptions,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+fn parse_memory(text: &str) -> Result<u64, String> {
+    match parse_bytes(text)? {
+        bytes if bytes < Resources::LEAST_MEMORY => {
+            Err(format!("counting needs at least {}MiB", Resources::LEAST_MEMORY >> 20))
+        }
+        bytes => Ok(bytes),
+    }
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let job = Job { size: args.size, method: args.method };
+    let resources = Resources { memory: args.memory, kernel: args.kernel.unwrap_or_default() };
+    args.threads.pool()?.install(|| {
+        if args.estimate {
+            return Ok(estimate::run(job, resources, args.shard, args.json)?);
+        }
+        let solutions = count(job, resources, &args)?;
+        if args.shard == Shard::WHOLE {
+            return Ok(print_total(args.size, solutions, args.unique, args.json)?);
+        }
+        if args.unique {
+            note("a shard has no count up to symmetry: give --unique to `queens merge`");
+        }
+        let shard = args.shard.to_string();
+        Ok(if args.json {
+            print(json!({ "n": args.size.get(), "shard": shard, "solutions": solutions.to_string() }))
+        } else {
+            print(format_args!("{solutions} solutions in shard {shard}"))
+        }?)
+    })
+}
+
+fn count(job: Job, resources: Resources, args: &Args) -> Result<u128> {
+    let opened = args.journal.as_deref().map(|path| Ledger::open(path, job, args.shard)).transpose()?;
+    let (ledger, saved) = opened.map(|(ledger, saved)| (Mutex::new(ledger), saved)).unzip();
+    let counter = Counter::new(job, resources);
+    let (units, unit_count) = counter.units(args.shard);
+    let done = saved.as_ref().map_or(0, |saved| report_saved(saved, unit_count));
+    let missing = units.filter(|&unit| !saved.as_ref().is_some_and(|saved| saved.contains(unit)));
+
+    let bar = progress_bar(unit_count.saturating_sub(done), "units");
+    let sum = counter.run(missing, |unit, subtotal| {
+        bar.inc(1);
+        ledger.as_ref().map_or(Ok(()), |ledger| ledger.lock().expect("no writer panics").add(unit, subtotal))
+    });
+    bar.finish_and_clear();
+    let sum = sum.context("the count has stopped, and the same command will resume it")?;
+    if let Some(ledger) = ledger {
+        ledger.into_inner().expect("no writer panics").close()?;
+    }
+    Ok(sum + saved.map_or(0, |saved| saved.sum()))
+}
+
+/// Says what a journal already holds, and returns how many units that is.
+fn report_saved(saved: &Saved, unit_count: u64) -> u64 {
+    if saved.damaged {
+        warn("the journal has torn or damaged records; their units are counted again");
+    }
+    if saved.unit_count() > 0 {
+        note(format_args!("resuming: {} of {unit_count} units are done", saved.unit_count()));
+    }
+    saved.unit_count()
+}
+
+/// Prints the count of a whole board. JSON has counts as strings, since they pass 2^53.
+pub fn print_total(size: Size, solutions: u128, with_unique: bool, json: bool) -> io::Result<()> {
+    let unique = with_unique.then(|| unique_from_total(size, solutions));
+    if json {
+        let mut result = json!({ "n": size.get(), "solutions": solutions.to_string() });
+        if let Some(unique) = unique {
+            result["unique"] = unique.to_string().into();
+        }
+        return print(result);
+    }
+    print(format_args!("{solutions} solution{}", if solutions == 1 { "" } else { "s" }))?;
+    unique.map_or(Ok(()), |unique| print(format_args!("{unique} up to symmetry")))
+}

@@ -1,0 +1,119 @@
+//! The inner loops, in a portable form and for each kind of vector that the processor may turn out to have.
+//!
+//! The invariant is that a [`Kernel`] exists only if this processor can run it.
+
+#![allow(unsafe_code)]
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod portable;
+
+use std::str::FromStr;
+
+use super::block::Block;
+use super::diagonals::Mask;
+
+/// A set of inner loops that this processor can run. All give the same counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Kernel(Instructions);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Instructions {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+}
+
+/// Calls the function of this name in the kernel's module.
+macro_rules! dispatch {
+    ($kernel:expr, $function:ident($($argument:expr),*)) => {
+        match $kernel.0 {
+            Instructions::Portable => portable::$function($($argument),*),
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: `available` made this kernel after detecting the features that the module enables.
+            Instructions::Avx2 => unsafe { avx2::$function($($argument),*) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: as above.
+            Instructions::Avx512 => unsafe { avx512::$function($($argument),*) },
+        }
+    };
+}
+
+impl Kernel {
+    /// The kernels that this processor can run, fastest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let kernels = [
+            #[cfg(target_arch = "x86_64")]
+            (Instructions::Avx512, avx512::is_detected()),
+            #[cfg(target_arch = "x86_64")]
+            (Instructions::Avx2, avx2::is_detected()),
+            (Instructions::Portable, true),
+        ];
+        kernels.into_iter().filter_map(|(instructions, detected)| detected.then_some(Self(instructions)))
+    }
+
+    pub fn name(self) -> &'static str {
+        match self.0 {
+            Instructions::Portable => "portable",
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx2 => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Instructions::Avx512 => "avx512",
+        }
+    }
+
+    /// Appends `a | b` to `out` for each disjoint pair from the two lists, in no particular order.
+    #[inline]
+    pub fn combine(self, short: &[Mask], long: &[Mask], out: &mut Vec<Mask>) {
+        dispatch!(self, combine(short, long, out));
+    }
+
+    /// Moves the masks that are free of `bit` to the front, and returns how many they are. `spare` is scratch space.
+    pub fn partition(self, masks: &mut [Mask], bit: Mask, spare: &mut Vec<Mask>) -> usize {
+        spare.clear();
+        dispatch!(self, move_out(masks, bit, spare));
+        let free = masks.len() - spare.len();
+        masks[free..].copy_from_slice(spare);
+        free
+    }
+
+    /// Tabulates at most [`Block::CAPACITY`] masks.
+    pub fn store(self, block: &mut Block, masks: &[Mask]) {
+        self.vectorised(
+            #[inline(always)]
+            || block.store(masks),
+        );
+    }
+
+    /// The number of pairs of a query and a stored mask that are disjoint on the bits that a block compares.
+    pub fn count_matches(self, block: &Block, queries: &[Mask]) -> u64 {
+        dispatch!(self, count_matches(block, queries))
+    }
+
+    /// Runs plain loops, letting the compiler use this kernel's vectors for them.
+    pub(super) fn vectorised<T>(self, work: impl FnOnce() -> T) -> T {
+        dispatch!(self, vectorised(work))
+    }
+}
+
+impl Default for Kernel {
+    /// The fastest kernel.
+    fn default() -> Self {
+        Self::available().next().unwrap_or(Self(Instructions::Portable))
+    }
+}
+
+impl FromStr for Kernel {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        Self::available().find(|kernel| kernel.name() == name).ok_or_else(|| {
+            let names: Vec<_> = Self::available().map(Self::name).collect();
+            format!("this processor's kernels are: {}", names.join(", "))
+        })
+    }
+}

@@ -1,0 +1,223 @@
+//! Each part of the join against a naive twin.
+
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::diagonals::Mask;
+use super::lines::{Lines, Ranking};
+use super::units::{Middle, Unit};
+use super::{Join, Kernel, Matcher};
+use crate::queens::attacks::{Attacks, members};
+
+const AMPLE_MEMORY: u64 = 2 << 30;
+
+/// Masks in which each of the low `bits` is set with the given chance.
+fn random_masks(random: &mut impl Rng, len: usize, bits: u32, chance: f64) -> Vec<Mask> {
+    (0..len).map(|_| (0..bits).map(|bit| Mask::from(random.random_bool(chance)) << bit).sum()).collect()
+}
+
+fn disjoint_pairs<'a>(a: &'a [Mask], b: &'a [Mask]) -> impl Iterator<Item = Mask> + 'a {
+    a.iter().flat_map(move |a| b.iter().filter(move |&b| a & b == 0).map(move |b| a | b))
+}
+
+fn sorted(masks: impl IntoIterator<Item = Mask>) -> Vec<Mask> {
+    let mut masks: Vec<_> = masks.into_iter().collect();
+    masks.sort_unstable();
+    masks
+}
+
+#[test]
+fn kernels_combine_and_partition_lists_of_every_short_length() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    for kernel in Kernel::available() {
+        for len in 0..70 {
+            let short = random_masks(&mut random, len % 5, 64, 0.1);
+            let long = random_masks(&mut random, len, 64, 0.1);
+            let mut combined = vec![7];
+            kernel.combine(&short, &long, &mut combined);
+            assert_eq!(sorted(combined), sorted(disjoint_pairs(&short, &long).chain([7])));
+
+            let (mut masks, bit) = (random_masks(&mut random, len, 64, 0.5), 1 << (len % 64));
+            let before = sorted(masks.clone());
+            let free = kernel.partition(&mut masks, bit, &mut Vec::new());
+            assert!(masks.iter().enumerate().all(|(index, mask)| (mask & bit == 0) == (index < free)));
+            assert_eq!(sorted(masks), before);
+        }
+    }
+}
+
+#[test]
+fn matching_counts_the_disjoint_pairs() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(2);
+    for round in 0..150 {
+        let bits = random.random_range(0..=62);
+        let chance = [0.0, 0.05, 0.2, 0.4, 0.9][round % 5];
+        let lens = [[0, 1, 511, 512, 513, 1024][round % 6], random.random_range(0..3000)];
+        let lens = if round % 4 == 0 { [random.random_range(0..3000), 4000] } else { lens };
+        let [mut a, mut b] = lens.map(|len| random_masks(&mut random, len, bits, chance));
+        let expected = disjoint_pairs(&a, &b).count() as u64;
+        for kernel in Kernel::available() {
+            assert_eq!(
+                Matcher::new(kernel, 4000).count(&mut a, &mut b, bits),
+                expected,
+                "{kernel:?} {lens:?}"
+            );
+        }
+    }
+}
+
+/// Counts a unit by placing queens row by row, and weighing each whole solution by the rules of the plan.
+struct Backtracker<'a> {
+    size: u32,
+    unit: Unit,
+    ranking: &'a Ranking,
+    /// The column of each row so far.
+    queens: Vec<u32>,
+}
+
+impl Backtracker<'_> {
+    fn count(&mut self, board: Attacks) -> u128 {
+        let row = self.queens.len() as u32;
+        if row == self.size {
+            return self.weight();
+        }
+        if row == self.size.div_ceil(2) && self.top_has_no_weight() {
+            return 0;
+        }
+        let mut count = 0;
+        for column in members(board.safe_columns(row) & self.columns_of(row)) {
+            self.queens.push(column);
+            count += self.count(board.with(row, column));
+            self.queens.pop();
+        }
+        count
+    }
+
+    /// The columns that the unit allows in a row.
+    fn columns_of(&self, row: u32) -> u32 {
+        let (half, Unit { middle, left, right }) = (self.size / 2, self.unit);
+        let named =
+            members(left).map(|line| 1 << (half - 1 - line)).sum::<u32>() | right << (self.size - half);
+        match (middle, row < half, row >= self.size - half) {
+            (Middle::Cross, true, _) => !named,
+            (Middle::Cross, _, true) | (_, true, _) => named,
+            (Middle::Cross, ..) => !named & !(1 << half),
+            (Middle::Centre, _, false) => 1 << half,
+            _ => !named,
+        }
+    }
+
+    /// A quarter's queens as (row, column), counted outwards from the centre.
+    fn quarter(&self, top: bool, left: bool) -> Vec<(u32, u32)> {
+        let half = self.size / 2;
+        let outwards = |line: u32, low| {
+            if low { half.checked_sub(line + 1) } else { line.checked_sub(self.size - half) }
+        };
+        let queens = (0..).zip(&self.queens);
+        queens.filter_map(|(row, &column)| Some((outwards(row, top)?, outwards(column, left)?))).collect()
+    }
+
+    fn rows(quarter: &[(u32, u32)]) -> Lines {
+        quarter.iter().map(|(row, _)| 1 << row).sum()
+    }
+
+    fn is_upright(&self, mut quarter: Vec<(u32, u32)>) -> bool {
+        let mut reflected: Vec<_> = quarter.iter().map(|&(row, column)| (column, row)).collect();
+        quarter.sort_unstable();
+        reflected.sort_unstable();
+        (self.ranking.rank(Self::rows(&quarter)), quarter)
+            < (self.ranking.rank(Self::rows(&reflected)), reflected)
+    }
+
+    fn cross_weight(&self) -> u128 {
+        let half = self.size / 2;
+        let quarter = self.quarter(true, self.queens[half as usize] < half);
+        let weight = if quarter.len() < 2 { 4 } else { 8 * u128::from(self.is_upright(quarter)) };
+        if self.unit.left == self.unit.right { weight / 2 } else { weight }
+    }
+
+    /// A short cut, without which the large units would take minutes.
+    fn top_has_no_weight(&self) -> bool {
+        let top_left = self.quarter(true, true);
+        match self.unit.middle {
+            Middle::Cross => self.cross_weight() == 0,
+            _ => {
+                top_left.len() >= 2
+                    && self.ranking.split(Self::rows(&top_left)) > self.ranking.split(self.unit.left)
+            }
+        }
+    }
+
+    fn weight(&self) -> u128 {
+        if self.unit.middle == Middle::Cross {
+            return self.cross_weight();
+        }
+        let (upper, lower) = (self.quarter(true, true), self.quarter(false, true));
+        let arms = [self.unit.left, self.unit.right, Self::rows(&upper), Self::rows(&lower)];
+        let [left, right, top, bottom] = arms.map(|lines| self.ranking.split(lines));
+        match (right == left, top == left && bottom == left) {
+            (true, _) if upper.len() < 2 => 2,
+            (false, _) if upper.len() < 2 => 4,
+            _ if top > left || bottom > left => 0,
+            (true, true) => 2,
+            (true, false) => 4,
+            (false, true) => 0,
+            (false, false) => 8 * u128::from(self.is_upright(upper) && self.is_upright(lower)),
+        }
+    }
+}
+
+/// Checks a unit's subtotal against backtracking, and returns it.
+fn checked_subtotal(size: u32, join: &Join, number: u64) -> u128 {
+    let unit = join.units.get(number, &join.ranking);
+    let mut backtracker = Backtracker { size, unit, ranking: &join.ranking, queens: Vec::new() };
+    let subtotal = join.worker().subtotal(number);
+    assert_eq!(subtotal, backtracker.count(Attacks::empty(size)), "N={size}, unit {number}: {unit:?}");
+    subtotal
+}
+
+#[test]
+fn every_unit_of_a_small_board_agrees_with_backtracking() {
+    for size in 2..=13 {
+        let join = Join::new(size, Kernel::default(), AMPLE_MEMORY, 1);
+        for unit in 0..join.unit_count() {
+            checked_subtotal(size, &join, unit);
+        }
+    }
+}
+
+/// Checks the unit of each kind that lies `share` of the way through those of its kind.
+fn check_large_units(share: f64) {
+    for (size, middle) in [(21, Middle::Cross), (21, Middle::Centre), (22, Middle::Absent)] {
+        let join = Join::new(size, Kernel::default(), 64 << 20, 1);
+        let is_of_kind = |&unit: &u64| join.units.get(unit, &join.ranking).middle == middle;
+        let units: Vec<_> = (0..join.unit_count()).filter(is_of_kind).collect();
+        let unit = units[(units.len() as f64 * share) as usize];
+        assert!(checked_subtotal(size, &join, unit) > 0, "N={size}, unit {unit} shows nothing");
+    }
+}
+
+#[test]
+fn light_units_of_21_and_22_agree_with_backtracking() {
+    check_large_units(0.02);
+}
+
+#[test]
+#[ignore = "takes a minute"]
+fn heavy_units_of_21_and_22_agree_with_backtracking() {
+    [0.3, 0.6, 0.9].into_iter().for_each(check_large_units);
+}
+
+#[test]
+fn subtotals_do_not_depend_on_kernel_or_memory() {
+    for size in [15, 16, 19, 20] {
+        let roomy = Join::new(size, Kernel::default(), if size < 17 { AMPLE_MEMORY } else { 64 << 20 }, 1);
+        for kernel in Kernel::available() {
+            let cramped = Join::new(size, kernel, 30_000, 1);
+            assert!(!cramped.has_table());
+            for unit in (1..6).map(|sixth| roomy.unit_count() * sixth / 6) {
+                assert_eq!(cramped.worker().subtotal(unit), roomy.worker().subtotal(unit));
+            }
+        }
+    }
+}
