@@ -83,28 +83,23 @@ enum Algorithm {
 pub struct Counter {
     algorithm: Algorithm,
     threads: usize,
+    memory_per_thread: u64,
 }
 
 impl Counter {
     pub fn new(Job { size, method }: Job, Resources { memory, kernel }: Resources) -> Self {
         let memory = memory.max(Resources::LEAST_MEMORY) - PROCESS_BYTES;
         let threads = (rayon::current_num_threads() as u64).min(memory / (2 * THREAD_BYTES));
-        let (memory, threads) = (memory - threads * THREAD_BYTES, threads as usize);
         let algorithm = match method {
-            Method::Join => Algorithm::Join(Box::new(Join::new(size.get(), kernel, memory, threads))),
+            Method::Join => Algorithm::Join(Box::new(Join::new(size.get(), kernel))),
             Method::Search => Algorithm::Search(Search::new(size.get())),
         };
-        Self { algorithm, threads }
+        Self { algorithm, threads: threads as usize, memory_per_thread: memory / threads - THREAD_BYTES }
     }
 
     /// How many threads fit in the memory.
     pub fn threads(&self) -> usize {
         self.threads
-    }
-
-    /// Do the first units fill a table that later ones use?
-    pub(super) fn has_table(&self) -> bool {
-        matches!(&self.algorithm, Algorithm::Join(join) if join.has_table())
     }
 
     pub fn unit_count(&self) -> u64 {
@@ -118,7 +113,7 @@ impl Counter {
     ///
     /// Neighbouring units cost about the same, so dealing them round makes even shards. They come in a scattered
     /// order, so that any stretch of the run is a fair sample of it.
-    pub fn units(&self, shard: Shard) -> (impl Iterator<Item = u64> + Clone + use<>, u64) {
+    pub fn units(&self, shard: Shard) -> (impl Iterator<Item = u64> + use<>, u64) {
         let (first, step) = (u64::from(shard.index() - 1), u64::from(shard.count()));
         let count = self.unit_count().saturating_sub(first).div_ceil(step);
         (scattered(count).map(move |index| first + index * step), count)
@@ -154,7 +149,7 @@ impl Counter {
     fn worker(&self) -> Box<dyn FnMut(u64) -> u128 + '_> {
         match &self.algorithm {
             Algorithm::Join(join) => {
-                let mut worker = join.worker();
+                let mut worker = join.worker(self.memory_per_thread);
                 Box::new(move |unit| worker.subtotal(unit))
             }
             Algorithm::Search(search) => Box::new(|unit| search.subtotal(unit)),
@@ -163,7 +158,7 @@ impl Counter {
 }
 
 /// Every number below `count`, in steps of the golden ratio around a circle, which leave no large gap at any time.
-fn scattered(count: u64) -> impl Iterator<Item = u64> + Clone {
+fn scattered(count: u64) -> impl Iterator<Item = u64> {
     let golden = (count as f64 / std::f64::consts::GOLDEN_RATIO) as u64;
     let stride = (golden..count).find(|&stride| greatest_common_divisor(stride, count) == 1).unwrap_or(1);
     (1..=count).map(move |index| index * stride % count)

@@ -48,16 +48,12 @@ fn sample(job: Job, resources: Resources) -> Estimate {
     let (units, count) = counter.units(Shard::WHOLE);
     let start = Instant::now();
     let mut taken = 0;
-    let in_time = units.clone().take_while(|_| {
+    let in_time = units.take_while(|_| {
         let wanted = taken < FEWEST_UNITS || start.elapsed() < SAMPLING_TIME;
         taken += u64::from(wanted);
         wanted
     });
-    let (mut solutions, mut busy) = timed(&counter, in_time);
-    if taken < count && counter.has_table() {
-        // A short sample is mostly spent filling the table, which the whole count does only once.
-        (solutions, busy) = timed(&counter, units.take(taken as usize));
-    }
+    let (solutions, busy) = timed(&counter, in_time);
     let scale = count as f64 / taken.max(1) as f64;
     let (core_seconds, solutions) = (busy.as_secs_f64() * scale, solutions as f64 * scale);
     Estimate { core_seconds, solutions, sampled_units: taken, sampled_size: job.size }

@@ -1,107 +1,68 @@
-//! Up to 512 masks, tabulated so that five table reads test a query against all of them.
+//! Stored words from several buckets, gathered to fill one set of [`Tables`].
 //!
-//! The low 32 bits of a mask are cut into five slices. For each value of each slice, a table entry has one bit for each
-//! stored mask, set if the two are disjoint there. A query's matches are the AND of its five entries.
+//! The tables compare words, but know nothing of keys. So each bucket of queries gets a *gate*: a bitmap of the stored
+//! words whose keys are disjoint from its own. A bucket whose gate is shut is skipped.
 
-use std::array;
+use super::tables::{Bitmap, CAPACITY, Tables, Word};
 
-use super::diagonals::Mask;
+/// A key, and the words that have it.
+pub type Bucket<'a> = (u32, &'a [Word]);
 
-const LANES: usize = 16;
-/// The width of each slice. The tables take 28 KiB, to stay in the first-level cache.
-const WIDTHS: [usize; 5] = [7, 7, 6, 6, 6];
-const ENTRIES: usize = 2 * (1 << 7) + 3 * (1 << 6);
-
-/// One bit for each stored mask: mask `i` has bit `i / 16` of lane `i % 16`.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(C, align(64))]
-pub struct Bitmap(pub [u32; LANES]);
-
-/// The five tables, one after another.
+/// Words that are gathered, met with queries, and then forgotten.
 #[derive(Debug)]
-pub struct Block([Bitmap; ENTRIES]);
+pub struct Block {
+    tables: Box<Tables>,
+    len: usize,
+    /// The key of each run of stored words, and where the run ends.
+    ends: Vec<(u32, usize)>,
+    /// The same runs as bitmaps.
+    runs: Vec<(u32, Bitmap)>,
+}
+
+impl Default for Block {
+    fn default() -> Self {
+        Self { tables: Tables::new(), len: 0, ends: Vec::new(), runs: Vec::new() }
+    }
+}
 
 impl Block {
-    /// How many masks a block holds.
-    pub const CAPACITY: usize = 32 * LANES;
-    /// How many of the low bits it compares.
-    pub const BITS: u32 = 32;
-
-    pub fn new() -> Box<Self> {
-        Box::new(Self([Bitmap::default(); ENTRIES]))
+    pub fn is_full(&self) -> bool {
+        self.len == CAPACITY
     }
 
-    /// Replaces the stored masks. It is inlined so that each kernel compiles it for its own vectors.
+    /// Takes as many of the bucket's words as fit, and returns the rest.
+    pub fn add<'a>(&mut self, (key, words): Bucket<'a>) -> &'a [Word] {
+        let (taken, rest) = words.split_at(words.len().min(CAPACITY - self.len));
+        self.tables.words()[self.len..][..taken.len()].copy_from_slice(taken);
+        self.len += taken.len();
+        self.ends.pop_if(|(last, _)| *last == key);
+        self.ends.push((key, self.len));
+        rest
+    }
+
+    /// Calls `count` with the tables, the gate and the words of each bucket that may match, and empties the block.
     #[inline(always)]
-    pub fn store(&mut self, masks: &[Mask]) {
-        let planes = bit_planes(masks);
-        let present = Bitmap(array::from_fn(|lane| {
-            let count = (masks.len() + LANES - 1 - lane) / LANES;
-            ((1_u64 << count) - 1) as u32
-        }));
-        let (mut tables, mut planes) = (&mut self.0[..], &planes[..]);
-        for width in WIDTHS {
-            let table;
-            (table, tables) = tables.split_at_mut(1 << width);
-            fill_table(table, present, &planes[..width]);
-            planes = &planes[width..];
+    pub(super) fn meet(&mut self, queries: &[Bucket], mut count: impl FnMut(&Tables, Bitmap, &[Word])) {
+        if std::mem::take(&mut self.len) == 0 {
+            return;
         }
-    }
-
-    /// The entries whose AND marks the stored masks that are disjoint from `query`.
-    #[inline(always)]
-    pub fn entries(&self, query: Mask) -> [&Bitmap; 5] {
-        let (mut table, mut shift) = (0, 0);
-        WIDTHS.map(|width| {
-            let entry = &self.0[table + ((query >> shift) as usize & ((1 << width) - 1))];
-            (table, shift) = (table + (1 << width), shift + width);
-            entry
-        })
-    }
-}
-
-/// Each further bit doubles the table: the new entries are the old ones, less the masks that have that bit.
-#[inline(always)]
-fn fill_table(table: &mut [Bitmap], present: Bitmap, planes: &[Bitmap]) {
-    table[0] = present;
-    for (bit, &plane) in planes.iter().enumerate() {
-        let (old, new) = table.split_at_mut(1 << bit);
-        for (old, new) in old.iter().zip(new) {
-            *new = Bitmap(array::from_fn(|lane| old.0[lane] & !plane.0[lane]));
+        self.tables.tabulate();
+        self.runs.clear();
+        let (mut before, mut in_every_key) = (Bitmap::default(), u32::MAX);
+        for (key, end) in self.ends.drain(..) {
+            let through = Bitmap::first(end);
+            self.runs.push((key, through.zip(before, |through, before| through & !before)));
+            (before, in_every_key) = (through, in_every_key & key);
         }
-    }
-}
-
-/// For each of the low bits, the masks that have it. Each lane is a 32x32 matrix of bits, and is transposed.
-#[inline(always)]
-fn bit_planes(masks: &[Mask]) -> [Bitmap; 32] {
-    let mut rows = [Bitmap::default(); 32];
-    let (whole, rest) = masks.as_chunks::<LANES>();
-    for (row, masks) in rows.iter_mut().zip(whole) {
-        *row = Bitmap(masks.map(|mask| mask as u32));
-    }
-    for (lane, &mask) in rest.iter().enumerate() {
-        rows[whole.len()].0[lane] = mask as u32;
-    }
-    swap_corners::<16>(&mut rows);
-    swap_corners::<8>(&mut rows);
-    swap_corners::<4>(&mut rows);
-    swap_corners::<2>(&mut rows);
-    swap_corners::<1>(&mut rows);
-    rows
-}
-
-/// One step of a transposition: in every square of side `2 * SIDE`, swaps the two corners off the diagonal.
-#[inline(always)]
-fn swap_corners<const SIDE: usize>(rows: &mut [Bitmap; 32]) {
-    let low_bits = u32::MAX / ((1 << SIDE) + 1);
-    for square in rows.chunks_exact_mut(2 * SIDE) {
-        let (upper, lower) = square.split_at_mut(SIDE);
-        for (upper, lower) in upper.iter_mut().zip(lower) {
-            for (upper, lower) in upper.0.iter_mut().zip(&mut lower.0) {
-                let differing = (*upper >> SIDE ^ *lower) & low_bits;
-                *upper ^= differing << SIDE;
-                *lower ^= differing;
+        for &(key, words) in queries.iter().filter(|&(key, _)| key & in_every_key == 0) {
+            let (mut gate, mut is_open) = (Bitmap::default(), false);
+            for &(stored_key, run) in &self.runs {
+                let admitted = if stored_key & key == 0 { u32::MAX } else { 0 };
+                gate = gate.zip(run, |gate, run| gate | run & admitted);
+                is_open |= admitted != 0;
+            }
+            if is_open {
+                count(&self.tables, gate, words);
             }
         }
     }

@@ -34,6 +34,18 @@ impl Diagonals {
         self.bit(row - column, 0) | self.bit(row + column + 1 - self.size, 1)
     }
 
+    /// The spare bits above the shared ones, if there are enough for the short diagonals across the top left corner.
+    pub fn corner_bits(self) -> Option<Mask> {
+        let (first, count) = (self.shared_bits(), self.size as u32 / 2);
+        (first + count + self.rotation <= Mask::BITS).then(|| ((1 << count) - 1) << first)
+    }
+
+    /// The corner bit of the square that lies this many rows and columns from the centre of the board, if it has one.
+    /// Rows count from 0, and columns from 1.
+    pub fn across_corner(self, row: u32, column: u32) -> Mask {
+        (row + column).checked_sub(self.size as u32 / 2).map_or(0, |index| 1 << (self.shared_bits() + index))
+    }
+
     /// The diagonals of the same queens after half a turn of the board, which swaps above and below.
     #[inline(always)]
     pub fn half_turn(self, mask: Mask) -> Mask {

@@ -1,9 +1,10 @@
 //! Half boards: pairs of a left and a right quarter that take each row once and share no diagonal.
 
+use super::Join;
 use super::diagonals::Mask;
-use super::kernel::Kernel;
-use super::lines::{Lines, Ranking};
-use super::quarters::{Columns, Quarter, Quarters, Side};
+use super::lines::Lines;
+use super::quarters::{Columns, Quarter, Side};
+use super::shelves::Shelves;
 
 /// Quarters are paired this many by this many, which bounds how far a batch can overshoot.
 const TILE: usize = 128;
@@ -24,61 +25,72 @@ pub struct Family<'a> {
 /// Builds halves in batches of bounded size, reusing its memory.
 #[derive(Debug)]
 pub struct HalfBuilder<'a> {
-    ranking: &'a Ranking,
-    quarters: &'a Quarters,
-    kernel: Kernel,
+    join: &'a Join,
     batch: Vec<Mask>,
     /// A batch is handed over once it is this long.
     limit: usize,
-    sifted: Vec<Mask>,
 }
+
+type Visit<'a> = &'a mut dyn FnMut(&mut [Mask]);
 
 impl<'a> HalfBuilder<'a> {
     /// How many masks a batch may hold beyond its limit, with room for the kernels to spill.
     pub const OVERSHOOT: usize = TILE * (TILE + 1);
 
-    pub fn new(ranking: &'a Ranking, quarters: &'a Quarters, kernel: Kernel, limit: usize) -> Self {
-        let batch = Vec::with_capacity(limit + Self::OVERSHOOT);
-        Self { ranking, quarters, kernel, batch, limit, sifted: Vec::new() }
+    pub fn new(join: &'a Join, limit: usize) -> Self {
+        Self { join, batch: Vec::with_capacity(limit + Self::OVERSHOOT), limit }
     }
 
     /// Calls `visit` with all the halves of `families`, in one or more batches.
-    pub fn for_each_batch(&mut self, families: &[Family], visit: &mut dyn FnMut(&mut [Mask])) {
-        let (ranking, quarters) = (self.ranking, self.quarters);
-        for &Family { side, columns, row_sets, upright, other_columns, fixed } in families {
-            for &rows in row_sets {
-                let leaning = upright && rows == columns;
-                let first = Quarter { side, columns: Columns::new(columns), rows, leaning };
-                let rows = ranking.complement(rows);
-                let second = Quarter { side: side.other(), columns: other_columns, rows, leaning: false };
-                quarters.for_each_batch(ranking, first, |firsts| {
-                    quarters
-                        .for_each_batch(ranking, second, |seconds| self.pair(firsts, seconds, fixed, visit));
-                });
-            }
+    pub fn for_each_batch(&mut self, families: &[Family], shelves: &Shelves, visit: Visit) {
+        for family in families {
+            self.add(family, shelves, visit);
         }
         self.flush(visit);
     }
 
-    #[inline(always)]
-    fn pair(&mut self, a: &[Mask], b: &[Mask], fixed: Mask, visit: &mut dyn FnMut(&mut [Mask])) {
-        // The longer list fills the vectors better.
-        let (short, long) = if a.len() < b.len() { (a, b) } else { (b, a) };
-        for short in short.chunks(TILE) {
-            if fixed != 0 {
-                self.sifted.clear();
-                self.kernel.combine(&[fixed], short, &mut self.sifted);
-            }
-            for long in long.chunks(TILE) {
-                self.kernel.combine(if fixed == 0 { short } else { &self.sifted }, long, &mut self.batch);
-                if self.batch.len() >= self.limit {
-                    self.flush(visit);
-                }
-            }
+    fn add(&mut self, family: &Family, shelves: &Shelves, visit: Visit) {
+        let &Family { side, columns, row_sets, upright, other_columns, fixed } = family;
+        let join = self.join;
+        let quarters = row_sets.iter().map(|&rows| {
+            let first =
+                Quarter { side, columns: Columns::new(columns), rows, leaning: upright && rows == columns };
+            let rows = join.ranking.complement(rows);
+            (first, Quarter { side: side.other(), columns: other_columns, rows, leaning: false })
+        });
+        match shelves.get(side, Columns::new(columns)).zip(shelves.get(side.other(), other_columns)) {
+            Some((firsts, seconds)) => quarters.for_each(|(first, second)| {
+                self.pair(firsts.placements(join, first), seconds.placements(join, second), fixed, visit);
+            }),
+            None => quarters.for_each(|(first, second)| {
+                join.quarters.for_each_batch(first, |firsts| {
+                    join.quarters.for_each_batch(second, |seconds| self.pair(firsts, seconds, fixed, visit));
+                });
+            }),
         }
     }
 
-    fn flush(&mut self, visit: &mut dyn FnMut(&mut [Mask])) {
+    #[inline(always)]
+    fn pair(&mut self, a: &[Mask], b: &[Mask], fixed: Mask, visit: Visit) {
+        // The longer list fills the vectors better.
+        let (short, long) = if a.len() < b.len() { (a, b) } else { (b, a) };
+        if long.len() <= TILE {
+            return self.pair_tile(short, long, fixed, visit);
+        }
+        for short in short.chunks(TILE) {
+            long.chunks(TILE).for_each(|long| self.pair_tile(short, long, fixed, visit));
+        }
+    }
+
+    #[inline(always)]
+    fn pair_tile(&mut self, short: &[Mask], long: &[Mask], fixed: Mask, visit: Visit) {
+        self.join.kernel.combine(short, long, fixed, &mut self.batch);
+        if self.batch.len() >= self.limit {
+            self.flush(visit);
+        }
+    }
+
+    fn flush(&mut self, visit: Visit) {
         if !self.batch.is_empty() {
             visit(&mut self.batch);
             self.batch.clear();

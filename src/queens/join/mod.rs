@@ -3,15 +3,19 @@
 //! A solution is a top half and a bottom half that take complementary columns and share no diagonal. So, for each
 //! choice of columns, list the tops and the bottoms as masks of diagonals, and count the pairs that are disjoint.
 //!
-//! ```text
-//! units -> plan -> quarters -> halves -> matcher -> block
-//! ```
+//! Read the modules in this order:
 //!
-//! [`units`] numbers the choices of columns, and [`plan`] uses symmetry to drop seven eighths of the pairs. [`halves`]
-//! builds the lists from [`quarters`]. The [`matcher`] skips most of the remaining pairs, and tests the rest 512 at a
-//! time in a [`block`]. The method is Evgeny Kluev's; `docs/queens.md` has the sources and a picture.
+//! 1. [`diagonals`] and [`lines`] are the two kinds of set that everything else speaks of.
+//! 2. [`units`] numbers the choices of columns, and [`plan`] uses symmetry to drop seven eighths of the pairs.
+//! 3. [`halves`] builds the lists from [`quarters`], which it finds on [`shelves`].
+//! 4. [`matcher`] sorts the lists into [`buckets`] to skip most pairs, and tests the rest a [`block`] at a time, with
+//!    [`tables`].
+//! 5. [`kernel`] holds the two inner loops.
+//!
+//! The method is Evgeny Kluev's; `docs/queens.md` has the sources and a picture.
 
 mod block;
+mod buckets;
 mod diagonals;
 mod halves;
 mod kernel;
@@ -19,6 +23,8 @@ mod lines;
 mod matcher;
 mod plan;
 mod quarters;
+mod shelves;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod units;
@@ -32,10 +38,13 @@ use halves::HalfBuilder;
 use lines::Ranking;
 use plan::{Planner, Term};
 use quarters::Quarters;
+use shelves::Shelves;
 use units::Units;
 
-/// A worker holds a list of tops, a list of bottoms and the matcher's spare list.
-const LISTS_PER_WORKER: u64 = 3;
+/// A worker's memory is shared equally by its shelves, its tops, its bottoms and its matcher.
+const SHARES: u64 = 4;
+/// A board with more quarters than this spends its time matching, and gains nothing from keeping them all.
+const MOST_SHELF_BYTES: u64 = 512 << 20;
 
 /// What the workers on one board share.
 #[derive(Debug)]
@@ -45,35 +54,32 @@ pub struct Join {
     units: Units,
     quarters: Quarters,
     kernel: Kernel,
-    /// The most halves that a worker lists at once. Longer lists are joined batch by batch.
-    batch_limit: usize,
 }
 
 impl Join {
-    /// Prepares for `workers` threads, whose tables and lists must fit in `memory` bytes.
-    pub fn new(size: u32, kernel: Kernel, memory: u64, workers: usize) -> Self {
-        let table = Quarters::table_bytes(size).filter(|&bytes| bytes <= memory / 2);
-        let list_bytes = (memory - table.unwrap_or(0)) / workers as u64 / LISTS_PER_WORKER;
-        // A list has at most every order of its columns, for each square of the middle row's queen.
-        let longest: u64 = (1..=u64::from(size / 2 + 1)).product();
-        let batch_limit = (list_bytes / size_of::<u64>() as u64).min(longest) as usize;
+    pub fn new(size: u32, kernel: Kernel) -> Self {
         let ranking = Ranking::new(size / 2);
-        let (units, quarters) = (Units::new(size, &ranking), Quarters::new(size, table.is_some()));
-        Self { diagonals: Diagonals::new(size), ranking, units, quarters, kernel, batch_limit }
+        let units = Units::new(size, &ranking);
+        Self { diagonals: Diagonals::new(size), ranking, units, quarters: Quarters::new(size), kernel }
     }
 
     pub fn unit_count(&self) -> u64 {
         self.units.count()
     }
 
-    pub fn has_table(&self) -> bool {
-        self.quarters.are_tabulated()
-    }
-
-    pub fn worker(&self) -> Worker<'_> {
-        let builder = || HalfBuilder::new(&self.ranking, &self.quarters, self.kernel, self.batch_limit);
-        let matcher = Matcher::new(self.kernel, self.batch_limit + HalfBuilder::OVERSHOOT);
-        Worker { join: self, tops: builder(), bottoms: builder(), matcher }
+    /// A worker whose shelves and lists fit in `memory` bytes. Longer lists are joined batch by batch.
+    pub fn worker(&self, memory: u64) -> Worker<'_> {
+        let share = memory / SHARES;
+        // A list has at most every order of its columns, for each square of the middle row's queen.
+        let longest: u64 = (1..=u64::from(self.ranking.side() + 1)).product();
+        let limit = (share / size_of::<u64>() as u64).min(longest) as usize;
+        Worker {
+            join: self,
+            shelves: Shelves::new(self, share.min(MOST_SHELF_BYTES) as usize),
+            tops: HalfBuilder::new(self, limit),
+            bottoms: HalfBuilder::new(self, limit),
+            matcher: Matcher::new(self.kernel),
+        }
     }
 }
 
@@ -81,6 +87,7 @@ impl Join {
 #[derive(Debug)]
 pub struct Worker<'a> {
     join: &'a Join,
+    shelves: Shelves<'a>,
     tops: HalfBuilder<'a>,
     bottoms: HalfBuilder<'a>,
     matcher: Matcher,
@@ -100,12 +107,13 @@ impl Worker<'_> {
         // A queen on the centre is in both lists, and must not clash with itself. It has the two highest bits.
         let centre = term.bottoms.fixed;
         let bits = diagonals.shared_bits().saturating_sub(centre.count_ones());
+        let wanted = !centre & !diagonals.corner_bits().unwrap_or(0);
         let mut pairs = 0;
-        self.bottoms.for_each_batch(&[term.bottoms], &mut |bottoms| {
+        self.bottoms.for_each_batch(&[term.bottoms], &self.shelves, &mut |bottoms| {
             kernel.vectorised(|| {
-                bottoms.iter_mut().for_each(|mask| *mask = diagonals.half_turn(*mask ^ centre))
+                bottoms.iter_mut().for_each(|mask| *mask = diagonals.half_turn(*mask & wanted))
             });
-            self.tops.for_each_batch(&term.tops, &mut |tops| {
+            self.tops.for_each_batch(&term.tops, &self.shelves, &mut |tops| {
                 pairs += i128::from(self.matcher.count(tops, bottoms, bits));
             });
         });

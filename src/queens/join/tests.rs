@@ -5,6 +5,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::diagonals::Mask;
 use super::lines::{Lines, Ranking};
+use super::quarters::{Columns, Quarter, Side};
+use super::shelves::Shelves;
 use super::units::{Middle, Unit};
 use super::{Join, Kernel, Matcher};
 use crate::queens::attacks::{Attacks, members};
@@ -27,22 +29,27 @@ fn sorted(masks: impl IntoIterator<Item = Mask>) -> Vec<Mask> {
 }
 
 #[test]
-fn kernels_combine_and_partition_lists_of_every_short_length() {
+fn kernels_combine_lists_of_every_short_length() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     for kernel in Kernel::available() {
         for len in 0..70 {
-            let short = random_masks(&mut random, len % 5, 64, 0.1);
-            let long = random_masks(&mut random, len, 64, 0.1);
+            let lens = [len % 5, len, 1];
+            let [short, long, fixed] = lens.map(|len| random_masks(&mut random, len, 64, 0.1));
+            let pairs: Vec<_> = disjoint_pairs(&short, &long).collect();
             let mut combined = vec![7];
-            kernel.combine(&short, &long, &mut combined);
-            assert_eq!(sorted(combined), sorted(disjoint_pairs(&short, &long).chain([7])));
-
-            let (mut masks, bit) = (random_masks(&mut random, len, 64, 0.5), 1 << (len % 64));
-            let before = sorted(masks.clone());
-            let free = kernel.partition(&mut masks, bit, &mut Vec::new());
-            assert!(masks.iter().enumerate().all(|(index, mask)| (mask & bit == 0) == (index < free)));
-            assert_eq!(sorted(masks), before);
+            kernel.combine(&short, &long, fixed[0], &mut combined);
+            assert_eq!(sorted(combined), sorted(disjoint_pairs(&pairs, &fixed).chain([7])));
         }
+    }
+}
+
+#[test]
+fn matching_divides_lists_too_long_to_sort() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(3);
+    for bits in [0, 3, 44] {
+        let [mut a, mut b] = [100, 300_000].map(|len| random_masks(&mut random, len, bits, 0.25));
+        let expected = disjoint_pairs(&a, &b).count() as u64;
+        assert_eq!(Matcher::new(Kernel::default()).count(&mut a, &mut b, bits), expected);
     }
 }
 
@@ -57,11 +64,7 @@ fn matching_counts_the_disjoint_pairs() {
         let [mut a, mut b] = lens.map(|len| random_masks(&mut random, len, bits, chance));
         let expected = disjoint_pairs(&a, &b).count() as u64;
         for kernel in Kernel::available() {
-            assert_eq!(
-                Matcher::new(kernel, 4000).count(&mut a, &mut b, bits),
-                expected,
-                "{kernel:?} {lens:?}"
-            );
+            assert_eq!(Matcher::new(kernel).count(&mut a, &mut b, bits), expected, "{kernel:?} {lens:?}");
         }
     }
 }
@@ -171,7 +174,7 @@ impl Backtracker<'_> {
 fn checked_subtotal(size: u32, join: &Join, number: u64) -> u128 {
     let unit = join.units.get(number, &join.ranking);
     let mut backtracker = Backtracker { size, unit, ranking: &join.ranking, queens: Vec::new() };
-    let subtotal = join.worker().subtotal(number);
+    let subtotal = join.worker(AMPLE_MEMORY).subtotal(number);
     assert_eq!(subtotal, backtracker.count(Attacks::empty(size)), "N={size}, unit {number}: {unit:?}");
     subtotal
 }
@@ -179,7 +182,7 @@ fn checked_subtotal(size: u32, join: &Join, number: u64) -> u128 {
 #[test]
 fn every_unit_of_a_small_board_agrees_with_backtracking() {
     for size in 2..=13 {
-        let join = Join::new(size, Kernel::default(), AMPLE_MEMORY, 1);
+        let join = Join::new(size, Kernel::default());
         for unit in 0..join.unit_count() {
             checked_subtotal(size, &join, unit);
         }
@@ -189,7 +192,7 @@ fn every_unit_of_a_small_board_agrees_with_backtracking() {
 /// Checks the unit of each kind that lies `share` of the way through those of its kind.
 fn check_large_units(share: f64) {
     for (size, middle) in [(21, Middle::Cross), (21, Middle::Centre), (22, Middle::Absent)] {
-        let join = Join::new(size, Kernel::default(), 64 << 20, 1);
+        let join = Join::new(size, Kernel::default());
         let is_of_kind = |&unit: &u64| join.units.get(unit, &join.ranking).middle == middle;
         let units: Vec<_> = (0..join.unit_count()).filter(is_of_kind).collect();
         let unit = units[(units.len() as f64 * share) as usize];
@@ -211,12 +214,44 @@ fn heavy_units_of_21_and_22_agree_with_backtracking() {
 #[test]
 fn subtotals_do_not_depend_on_kernel_or_memory() {
     for size in [15, 16, 19, 20] {
-        let roomy = Join::new(size, Kernel::default(), if size < 17 { AMPLE_MEMORY } else { 64 << 20 }, 1);
+        let reference = Join::new(size, Kernel::default());
+        let units = [1, 2, 3, 4].map(|fifths| reference.unit_count() * fifths / 5);
+        let expected = units.map(|unit| reference.worker(AMPLE_MEMORY).subtotal(unit));
         for kernel in Kernel::available() {
-            let cramped = Join::new(size, kernel, 30_000, 1);
-            assert!(!cramped.has_table());
-            for unit in (1..6).map(|sixth| roomy.unit_count() * sixth / 6) {
-                assert_eq!(cramped.worker().subtotal(unit), roomy.worker().subtotal(unit));
+            // The first has no room for shelves, and the second must often empty them.
+            for memory in [40_000, 4 << 20] {
+                let join = Join::new(size, kernel);
+                let mut worker = join.worker(memory);
+                assert_eq!(
+                    units.map(|unit| worker.subtotal(unit)),
+                    expected,
+                    "N={size}, {kernel:?}, {memory}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn shelves_hold_what_the_search_finds_on_every_board() {
+    for size in 8..=32 {
+        let join = Join::new(size, Kernel::default());
+        let (shelves, outermost) = (Shelves::new(&join, 64 << 20), 0b1101 << (size / 2 - 4));
+        let columns =
+            if size % 2 == 1 { Columns::with_middle(outermost) } else { Columns::new(outermost | 1) };
+        for side in [Side::Left, Side::Right] {
+            let Some(shelf) = shelves.get(side, columns) else {
+                assert!(size > 26);
+                continue;
+            };
+            let corner = if side == Side::Left { join.diagonals.corner_bits().unwrap() } else { 0 };
+            for &rows in join.ranking.with_count(columns.0.count_ones()) {
+                let (quarter, mut found) = (Quarter { side, columns, rows, leaning: false }, Vec::new());
+                join.quarters.for_each(quarter, |mask| found.push(mask));
+                assert_eq!(
+                    sorted(shelf.placements(&join, quarter).iter().map(|mask| mask & !corner)),
+                    sorted(found)
+                );
             }
         }
     }

@@ -12,7 +12,7 @@ mod portable;
 
 use std::str::FromStr;
 
-use super::block::Block;
+use super::block::{Block, Bucket};
 use super::diagonals::Mask;
 
 /// A set of inner loops that this processor can run. All give the same counts.
@@ -66,32 +66,15 @@ impl Kernel {
         }
     }
 
-    /// Appends `a | b` to `out` for each disjoint pair from the two lists, in no particular order.
+    /// Appends `a | b | fixed` to `out` for each pair from the two lists such that all three are disjoint.
     #[inline]
-    pub fn combine(self, short: &[Mask], long: &[Mask], out: &mut Vec<Mask>) {
-        dispatch!(self, combine(short, long, out));
+    pub fn combine(self, short: &[Mask], long: &[Mask], fixed: Mask, out: &mut Vec<Mask>) {
+        dispatch!(self, combine(short, long, fixed, out));
     }
 
-    /// Moves the masks that are free of `bit` to the front, and returns how many they are. `spare` is scratch space.
-    pub fn partition(self, masks: &mut [Mask], bit: Mask, spare: &mut Vec<Mask>) -> usize {
-        spare.clear();
-        dispatch!(self, move_out(masks, bit, spare));
-        let free = masks.len() - spare.len();
-        masks[free..].copy_from_slice(spare);
-        free
-    }
-
-    /// Tabulates at most [`Block::CAPACITY`] masks.
-    pub fn store(self, block: &mut Block, masks: &[Mask]) {
-        self.vectorised(
-            #[inline(always)]
-            || block.store(masks),
-        );
-    }
-
-    /// The number of pairs of a query and a stored mask that are disjoint on the bits that a block compares.
-    pub fn count_matches(self, block: &Block, queries: &[Mask]) -> u64 {
-        dispatch!(self, count_matches(block, queries))
+    /// Empties `block`, and counts the pairs of a stored word and a query whose words and keys are both disjoint.
+    pub fn count_matches(self, block: &mut Block, buckets: &[Bucket]) -> u64 {
+        dispatch!(self, count_matches(block, buckets))
     }
 
     /// Runs plain loops, letting the compiler use this kernel's vectors for them.
