@@ -125,8 +125,8 @@ impl Table<'_, '_> {
         match self.position.play(points[0]) {
             Ok(()) => {
                 self.times.push(time);
-                let reason = || format!("{colour} makes five");
-                Ok(wins.then(|| Verdict { winner: Some(colour), ending: Ending::Five, reason: reason() }))
+                let reason = "five in a row";
+                Ok(wins.then(|| Verdict { winner: Some(colour), ending: Ending::Five, reason: reason.into() }))
             }
             Err(foul @ IllegalMove::Forbidden(..)) => {
                 Ok(Some(Verdict { winner: Some(!colour), ending: Ending::Foul, reason: foul.to_string() }))

@@ -119,5 +119,5 @@ fn a_five_wins_even_if_it_also_makes_an_overline() {
     desk.write("cross.txt", "e8a1f8c1g8e1i8g1j8i1h9k1h10m1h11o1h12a3\n");
     let played =
         desk.play("--engine 'FAULTY script 7,7' --engine random --rule renju --openings cross.txt --games 1");
-    assert_eq!(played.each("reason"), ["Black makes five"]);
+    assert_eq!([played.each("winner"), played.each("ending")], [["Faulty"], ["five"]]);
 }
