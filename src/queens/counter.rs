@@ -81,20 +81,25 @@ enum Algorithm {
 /// Counts the units of one job.
 #[derive(Debug)]
 pub struct Counter {
+    job: Job,
     algorithm: Algorithm,
     threads: usize,
     memory_per_thread: u64,
 }
 
 impl Counter {
-    pub fn new(Job { size, method }: Job, Resources { memory, kernel }: Resources) -> Self {
+    pub fn new(job @ Job { size, method }: Job, Resources { memory, kernel }: Resources) -> Self {
         let memory = memory.max(Resources::LEAST_MEMORY) - PROCESS_BYTES;
         let threads = (rayon::current_num_threads() as u64).min(memory / (2 * THREAD_BYTES));
         let algorithm = match method {
             Method::Join => Algorithm::Join(Box::new(Join::new(size.get(), kernel))),
             Method::Search => Algorithm::Search(Search::new(size.get())),
         };
-        Self { algorithm, threads: threads as usize, memory_per_thread: memory / threads - THREAD_BYTES }
+        Self { job, algorithm, threads: threads as usize, memory_per_thread: memory / threads - THREAD_BYTES }
+    }
+
+    pub fn job(&self) -> Job {
+        self.job
     }
 
     /// How many threads fit in the memory.

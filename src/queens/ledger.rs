@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use thiserror::Error;
 
-use super::counter::Job;
+use super::counter::{Counter, Job};
 use crate::store::{Journal, JournalContents, JournalError, Shard};
 
 const KIND: &str = "queens";
@@ -49,10 +49,13 @@ pub struct Saved {
 
 impl Ledger {
     /// Creates the journal of a shard, or resumes it.
-    pub fn open(path: &Path, job: Job, shard: Shard) -> Result<(Self, Saved), LedgerError> {
+    pub fn open(path: &Path, counter: &Counter, shard: Shard) -> Result<(Self, Saved), LedgerError> {
+        let job = counter.job();
         let settings = format!("n={} method={} split={SPLIT} shard={shard}", job.size, job.method);
         let (journal, contents) = Journal::open(path, KIND, &settings)?;
-        Ok((Self(journal), Saved::decode(path, contents)?))
+        let saved = Saved::decode(path, contents)?;
+        saved.check_units(counter.unit_count())?;
+        Ok((Self(journal), saved))
     }
 
     pub fn add(&mut self, unit: u64, subtotal: u128) -> Result<(), JournalError> {
@@ -79,6 +82,14 @@ impl Saved {
 
     pub fn sum(&self) -> u128 {
         self.subtotals.iter().map(|&(_, subtotal)| subtotal).sum()
+    }
+
+    /// Refuses units that a job of `count` units does not have.
+    pub(super) fn check_units(&self, count: u64) -> Result<(), LedgerError> {
+        match self.subtotals.last() {
+            Some(&(unit, _)) if unit >= count => Err(LedgerError::UnknownUnits(self.path.clone())),
+            _ => Ok(()),
+        }
     }
 
     fn decode(path: &Path, contents: JournalContents) -> Result<Self, LedgerError> {

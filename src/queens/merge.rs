@@ -36,10 +36,8 @@ fn check(saved: &Saved, first: &Saved, units: u64) -> Result<(), LedgerError> {
         Err(LedgerError::DifferentJobs { paths: [first.path.clone(), path], jobs: [first.job, saved.job] })
     } else if saved.damaged {
         Err(LedgerError::Damaged { path, shard: saved.shard })
-    } else if saved.subtotals.last().is_some_and(|&(unit, _)| unit >= units) {
-        Err(LedgerError::UnknownUnits(path))
     } else {
-        Ok(())
+        saved.check_units(units)
     }
 }
 

@@ -87,14 +87,14 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn count(job: Job, resources: Resources, args: &Args) -> Result<u128> {
-    let opened = args.journal.as_deref().map(|path| Ledger::open(path, job, args.shard)).transpose()?;
-    let (ledger, saved) = opened.map(|(ledger, saved)| (Mutex::new(ledger), saved)).unzip();
     let counter = Counter::new(job, resources);
+    let opened = args.journal.as_deref().map(|path| Ledger::open(path, &counter, args.shard)).transpose()?;
+    let (ledger, saved) = opened.map(|(ledger, saved)| (Mutex::new(ledger), saved)).unzip();
     let (units, unit_count) = counter.units(args.shard);
     let done = saved.as_ref().map_or(0, |saved| report_saved(saved, unit_count));
     let missing = units.filter(|&unit| !saved.as_ref().is_some_and(|saved| saved.contains(unit)));
 
-    let bar = progress_bar(unit_count.saturating_sub(done), "units");
+    let bar = progress_bar(unit_count - done, "units");
     let sum = counter.run(missing, |unit, subtotal| {
         bar.inc(1);
         ledger.as_ref().map_or(Ok(()), |ledger| ledger.lock().expect("no writer panics").add(unit, subtotal))

@@ -1,0 +1,97 @@
+//! Counts, by every method and with any resources.
+
+use fivefold::queens;
+use fivefold::queens::internal::{Counter, Job, Kernel, Method, Resources, Size};
+use fivefold::store::Shard;
+
+use crate::{Folder, PUBLISHED, published};
+
+#[test]
+fn the_library_gives_the_published_counts() {
+    assert_eq!(queens::count(18), Ok(published(18)));
+    for (n, (all, unique)) in (1..=17).zip(PUBLISHED) {
+        assert_eq!((queens::count(n), queens::count_unique(n)), (Ok(all), Ok(unique)), "N={n}");
+    }
+    assert!(queens::count(0).is_err() && queens::count(33).is_err());
+}
+
+#[test]
+fn the_search_gives_the_published_counts() {
+    let folder = Folder::new();
+    for n in 1..=14 {
+        assert_eq!(folder.solutions(&format!("count {n} --method search --threads 3")), published(n));
+    }
+}
+
+#[test]
+fn every_kernel_gives_the_published_counts_in_the_least_memory() {
+    let folder = Folder::new();
+    for kernel in Kernel::available() {
+        for n in [15, 16] {
+            let words = format!("count {n} --kernel {} --memory 16MiB --threads 64", kernel.name());
+            assert_eq!(folder.solutions(&words), published(n));
+        }
+    }
+}
+
+#[test]
+fn counts_are_printed_as_text_and_json() {
+    let folder = Folder::new();
+    assert_eq!(folder.output("count 8 --unique").0, "92 solutions\n12 up to symmetry\n");
+    assert_eq!(
+        folder.json("count 8 --unique"),
+        serde_json::json!({"n": 8, "solutions": "92", "unique": "12"})
+    );
+    assert_eq!(folder.json("count 8 --shard 2/3")["shard"], "2/3");
+}
+
+#[test]
+fn shards_are_even_and_add_up() {
+    for (n, method) in [(15, Method::Join), (16, Method::Join), (14, Method::Search)] {
+        let counter = Counter::new(Job { size: Size::new(n).unwrap(), method }, Resources::default());
+        let subtotal =
+            |index| counter.run(counter.units(Shard::new(index, 4).unwrap()).0, |_, _| Ok::<_, ()>(()));
+        let subtotals = [1, 2, 3, 4].map(|index| subtotal(index).unwrap());
+        assert_eq!(subtotals.iter().sum::<u128>(), published(n));
+        // The work of a unit follows its solutions.
+        let fair = published(n) / 4;
+        assert!(subtotals.iter().all(|subtotal| subtotal.abs_diff(fair) < fair / 10), "N={n}: {subtotals:?}");
+    }
+}
+
+#[test]
+fn there_may_be_more_shards_than_units() {
+    let folder = Folder::new();
+    assert_eq!((1..=9).map(|index| folder.solutions(&format!("count 4 --shard {index}/9"))).sum::<u128>(), 2);
+    assert_eq!(folder.solutions("count 32 --shard 4000000000/4000000000"), 0);
+}
+
+#[test]
+fn an_estimate_is_near_the_count() {
+    let estimate = Folder::new().json("count 14 --estimate");
+    assert!((estimate["estimated_solutions"].as_f64().unwrap() / published(14) as f64 - 1.0).abs() < 0.5);
+    assert!(estimate["core_seconds"].as_f64().unwrap() > 0.0 && estimate.get("solutions").is_none());
+}
+
+#[test]
+fn bad_arguments_are_named() {
+    let folder = Folder::new();
+    for words in [
+        "count 0",
+        "count -1",
+        "count 33",
+        "count eight",
+        "count 8 --shard 4/3",
+        "count 8 --method guess",
+        "count 8 --memory 1KiB",
+        "count 8 --kernel abacus",
+        "count 8 --journal missing/8.journal",
+        "merge missing.journal",
+        "list 33",
+        "find 0",
+        "find 10000001",
+        "find 8 --svg missing/8.svg",
+    ] {
+        folder.refuses(words, words.rsplit(' ').next().unwrap());
+    }
+}
