@@ -58,6 +58,11 @@ function pointName([x, y]) {
   return `${"abcdefghijklmnopqrstuvwxyz"[x]}${view.game.height - y}`;
 }
 
+/** @param {number} ms */
+function duration(ms) {
+  return ms < 1000 ? `${ms} ms` : `${(ms / 1000).toFixed(1)} s`;
+}
+
 function lastMove() {
   return view.game.steps.length - 1;
 }
@@ -125,7 +130,7 @@ function drawGraph(review) {
 
 function describeMove() {
   const { stone, ms, comments = [], lines = [] } = view.game.steps[view.move];
-  const played = stone ? `: ${pointName(stone)}${ms === undefined ? "" : `, ${(ms / 1000).toFixed(2)} s`}` : "";
+  const played = stone ? `: ${pointName(stone)}${ms === undefined ? "" : `, ${duration(ms)}`}` : "";
   element("counter").textContent = `Move ${view.move} of ${lastMove()}${played}`;
   element("comment").textContent = comments.join("\n");
   const choices = lines.map((line) => {

@@ -83,7 +83,10 @@ test("names and comments stay text", async () => {
   assert.equal(await page.textContent("#comment"), text);
   assert.equal(await stones(page), 1);
   const picture = await open(game, ["show", "--svg"], "picture.svg");
-  assert.equal(await picture.locator("text").last().textContent(), `1 move, freestyle assumed. Black won: ${text}`);
+  assert.equal(
+    await picture.locator("text").last().textContent(),
+    `1 move, freestyle assumed. Black won: ${text}`,
+  );
   assert.equal(await picture.locator("img, parsererror").count(), 0);
 });
 

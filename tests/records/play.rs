@@ -76,3 +76,27 @@ fn an_unsaved_game_can_be_resumed() {
         assert_eq!(board(&second.out), board(&first.out));
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_does_not_lose_the_game() {
+    use std::io::{BufRead, BufReader, Write};
+    use std::process::{Command, Stdio};
+
+    let mut command = Command::new(env!("CARGO_BIN_EXE_fivefold"));
+    command
+        .args(["play", "--side", "both"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let mut input = child.stdin.take().unwrap();
+    input.write_all(b"h8\ni9\nready\n").unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    assert!(lines.any(|line| line.unwrap().contains("'ready'")));
+    assert!(
+        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success()
+    );
+    let output = child.wait_with_output().unwrap();
+    assert_holds(&String::from_utf8_lossy(&output.stderr), "fivefold play h8i9 ");
+}

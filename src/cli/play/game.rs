@@ -8,6 +8,7 @@ use crate::grid::{Point, Size};
 use crate::record::Record;
 
 const ENGINE_NAME: &str = "Fivefold";
+const PERSON_NAME: &str = "Player";
 
 pub struct Game {
     record: Record,
@@ -22,8 +23,10 @@ impl Game {
             record = record.up_to(usize::MAX);
         }
         record.rule.get_or_insert_default();
-        if record.moves().next().is_none() && record.players == ByColour::default() {
-            record.players = ByColour::from_fn(|colour| (!is_person[colour]).then(|| ENGINE_NAME.to_owned()));
+        let has_engine = is_person.0.contains(&false);
+        if has_engine && record.moves().next().is_none() && record.players == ByColour::default() {
+            let name = |colour| if is_person[colour] { PERSON_NAME } else { ENGINE_NAME };
+            record.players = ByColour::from_fn(|colour| Some(name(colour).to_owned()));
         }
         Self { record, moves, is_person }
     }
