@@ -2,6 +2,7 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Instant;
 
 use rand::{RngCore, SeedableRng};
@@ -10,10 +11,13 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::link::{Command, Ending, Link};
 use super::refusal::Refusal;
 use super::setting::Setting;
-use crate::engine::{Engine, Limits, Progress, Report};
+use crate::book::{Book, Leveller};
+use crate::engine::{Engine, Limits, Progress, Report, Score, Strength};
 use crate::eval::Weights;
 use crate::game::Position;
 use crate::grid::Point;
+use crate::prover::{self, Answer, Method};
+use crate::search::Budget;
 
 /// What the process needs beside its table and threads: code, weights, pattern tables and buffers.
 const FIXED_BYTES: u64 = 20 << 20;
@@ -28,12 +32,18 @@ pub struct Choice {
 
 pub enum Grounds {
     Search(Report),
+    /// The book has it, perhaps with a score.
+    Book(Option<Score>),
     /// The search failed, for this reason.
     Failure(String),
 }
 
 pub struct Player {
     engine: Engine,
+    /// `None` after a book has failed to load.
+    book: Option<Arc<Book>>,
+    uses_book: bool,
+    strength: Strength,
     threads: usize,
     table_bytes: Option<u64>,
     memory_bytes: Option<u64>,
@@ -46,6 +56,9 @@ impl Player {
     pub fn new() -> Self {
         Self {
             engine: Engine::new(),
+            book: Some(Book::embedded()),
+            uses_book: true,
+            strength: Strength::FULL,
             threads: 1,
             table_bytes: None,
             memory_bytes: None,
@@ -59,11 +72,20 @@ impl Player {
             Setting::Threads(threads) => self.threads = threads.clamp(1, Engine::MAX_THREADS),
             Setting::Table(bytes) => self.table_bytes = bytes,
             Setting::Memory(bytes) => self.memory_bytes = bytes,
-            Setting::Strength(strength) => self.engine.set_strength(strength),
+            Setting::Strength(strength) => self.strength = strength,
             Setting::Seed(seed) => self.random = Xoshiro256PlusPlus::seed_from_u64(seed),
             Setting::Weights(name) => self.engine.set_weights(Weights::named(Path::new(&name))?),
+            Setting::UsesBook(uses_book) => self.uses_book = uses_book,
+            Setting::Book(name) if name == "embedded" => self.book = Some(Book::embedded()),
+            Setting::Book(path) => {
+                self.book = None;
+                self.book = Some(Arc::new(Book::load(Path::new(&path))?));
+            }
         }
-        self.share_out_memory();
+        self.engine.set_strength(self.strength);
+        let (threads, table_bytes) = self.shares();
+        self.engine.set_threads(threads);
+        self.engine.set_table_limit(table_bytes);
         Ok(())
     }
 
@@ -79,6 +101,13 @@ impl Player {
     /// When the time for a request began to run. One that queued behind a search is not charged for the wait.
     pub fn start_of(&self, arrived: Instant) -> Instant {
         arrived.max(self.free_since)
+    }
+
+    /// A move from the book, if it is in use. A weakened engine does without.
+    pub fn recall(&mut self, position: &Position, limits: &Limits) -> Option<Choice> {
+        let book = self.book.as_ref().filter(|_| self.uses_book && self.strength == Strength::FULL)?;
+        let known = book.choose(position, &limits.excluded, &mut self.random)?;
+        Some(Choice { point: known.point, grounds: Grounds::Book(known.score) })
     }
 
     /// Searches for a move, and has one even if the search fails. There is none only if the board is full.
@@ -114,17 +143,54 @@ impl Player {
         }
     }
 
-    /// The table gets what the limit on memory leaves over.
-    fn share_out_memory(&mut self) {
-        let spare = self.memory_bytes.map(|bytes| bytes.saturating_sub(FIXED_BYTES));
-        let affordable_threads = spare.map_or(u64::MAX, |spare| spare / BYTES_PER_THREAD);
-        let threads = affordable_threads.clamp(1, self.threads as u64);
+    /// So many stones as bring the score for the side to move nearest to `lead`.
+    pub fn level(
+        &mut self,
+        link: &Link<impl Command>,
+        position: &Position,
+        limits: &Limits,
+        stones: usize,
+        lead: i32,
+    ) -> Result<Vec<Point>, Refusal> {
+        let leveller = Leveller::new(position, stones, lead, &limits.excluded, &mut self.random);
+        let mut leveller = leveller.ok_or_else(|| Refusal::error("there is no room for the stones"))?;
+        // If the search fails, the best candidate so far is still legal.
+        let _ = link.think(ending_of(limits), |stop| leveller.run(&mut self.engine, limits, stop));
+        self.free_since = Instant::now();
+        Ok(leveller.stones())
+    }
+
+    /// Looks for a forced win within the limits on time and nodes.
+    pub fn prove(
+        &mut self,
+        link: &Link<impl Command>,
+        position: &Position,
+        limits: &Limits,
+        method: Method,
+    ) -> Result<Answer, Refusal> {
+        // The prover takes the table's place in memory.
+        self.engine.clear();
+        let waited = limits.started.map(|started| started.elapsed()).unwrap_or_default();
+        let time = Budget::of(limits).map(|budget| budget.deadline.saturating_sub(waited));
+        let allowance = prover::Limits { time, nodes: limits.nodes, memory: self.shares().1 };
+        let ending = ending_of(&Limits { depth: None, ..limits.clone() });
+        let solution =
+            link.think(ending, |stop| prover::solve(position, method, &allowance, || stop.is_requested()));
+        self.free_since = Instant::now();
+        Ok(solution.map_err(|reason| Refusal::error(format!("the prover failed: {reason}")))?.answer)
+    }
+
+    /// The threads and the bytes of table that the limit on memory leaves room for.
+    fn shares(&self) -> (usize, usize) {
+        let book_bytes = self.book.as_ref().map_or(0, |book| book.memory_bytes() as u64);
+        let spare = self.memory_bytes.map(|bytes| bytes.saturating_sub(FIXED_BYTES + book_bytes));
+        let threads = spare.map_or(u64::MAX, |spare| spare / BYTES_PER_THREAD).clamp(1, self.threads as u64);
         let spare = spare.map(|spare| spare.saturating_sub(threads * BYTES_PER_THREAD));
         let table = spare.into_iter().chain(self.table_bytes).min();
-        self.engine.set_threads(threads as usize);
-        self.engine.set_table_limit(
+        (
+            threads as usize,
             table.map_or(Engine::DEFAULT_TABLE_LIMIT, |bytes| bytes.try_into().unwrap_or(usize::MAX)),
-        );
+        )
     }
 }
 

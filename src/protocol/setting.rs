@@ -13,4 +13,7 @@ pub enum Setting {
     Seed(u64),
     /// A path, `embedded` or `untrained`.
     Weights(String),
+    UsesBook(bool),
+    /// A path, or `embedded`.
+    Book(String),
 }

@@ -5,6 +5,7 @@ use crate::grid::Size;
 use crate::protocol::lines::split_word;
 use crate::protocol::link::{self, Urgency};
 use crate::protocol::refusal::{Refusal, number};
+use crate::prover::Method;
 
 /// A point as it was sent. What it means depends on the board that is in use when its turn comes.
 pub type Pair = [i32; 2];
@@ -41,6 +42,19 @@ pub enum Command {
     ClearTable,
     /// Asks for this many of the best moves.
     Analyse(usize),
+    /// Asks for the stones that bring the mover's score nearest to `lead`.
+    Balance {
+        stones: usize,
+        lead: i32,
+    },
+    Solve(Method),
+    Swap2Board(Vec<Pair>),
+    /// Yixin-Board's request for the first three stones of swap2.
+    Swap2Open,
+    /// Its request for a side, at the first chance to swap or at the second.
+    Swap2Choose {
+        chance: u8,
+    },
     Block(Vec<Pair>),
     Unblock(Vec<Pair>),
     UnblockAll,
@@ -60,7 +74,12 @@ impl link::Command for Command {
             | Self::TakeBack(_)
             | Self::Board(_)
             | Self::SetBoard(_)
-            | Self::Analyse(_) => Urgency::Supersedes,
+            | Self::Analyse(_)
+            | Self::Balance { .. }
+            | Self::Solve(_)
+            | Self::Swap2Board(_)
+            | Self::Swap2Open
+            | Self::Swap2Choose { .. } => Urgency::Supersedes,
             _ => Urgency::None,
         }
     }
@@ -111,6 +130,13 @@ pub fn parse_head(line: &str) -> Option<Result<Head, Refusal>> {
         "yxhashclear" => Ok(Command::ClearTable),
         "yxnbest" => number(rest).map(Command::Analyse),
         "yxsearchdefend" => Ok(Command::Analyse(usize::MAX)),
+        "yxbalanceone" => parse_balance(1, rest),
+        "yxbalancetwo" => parse_balance(2, rest),
+        "solve" if rest.is_empty() => Ok(Command::Solve(Method::default())),
+        "solve" => rest.parse().map(Command::Solve).map_err(Refusal::from),
+        "yxswap2step1" => Ok(Command::Swap2Open),
+        "yxswap2step2" => Ok(Command::Swap2Choose { chance: 1 }),
+        "yxswap2step3" => Ok(Command::Swap2Choose { chance: 2 }),
         "yxblockreset" => Ok(Command::UnblockAll),
         _ => return parse_block_head(&name).or_else(|| parse_unsupported(name)).map(Ok),
     };
@@ -121,6 +147,7 @@ fn parse_block_head(name: &str) -> Option<Head> {
     Some(Head::Block(match name {
         "board" => Body::Layout(Command::Board),
         "yxboard" => Body::Layout(Command::SetBoard),
+        "swap2board" => Body::Points(Command::Swap2Board),
         "yxblock" => Body::Points(Command::Block),
         "yxblockundo" => Body::Points(Command::Unblock),
         _ => return None,
@@ -142,6 +169,10 @@ fn parse_unsupported(name: String) -> Option<Head> {
         _ if feature.contains("database") => Head::Block(Body::Skipped(None)),
         _ => return None,
     })
+}
+
+fn parse_balance(stones: usize, lead: &str) -> Result<Command, Refusal> {
+    Ok(Command::Balance { stones, lead: if lead.is_empty() { 0 } else { number(lead)? } })
 }
 
 fn numbers<const COUNT: usize>(text: &str) -> Option<[i32; COUNT]> {

@@ -52,6 +52,8 @@ impl<'a> Commentary<'a> {
     pub fn conclude(&self, choice: &Choice) {
         match &choice.grounds {
             Grounds::Search(report) => self.report(report),
+            Grounds::Book(None) => self.message("book"),
+            Grounds::Book(Some(score)) => self.message(format_args!("book ev {}", value(*score))),
             Grounds::Failure(reason) => self.message(format_args!("the search failed: {reason}")),
         }
     }

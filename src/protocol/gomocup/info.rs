@@ -49,6 +49,8 @@ impl Info {
             "strength" => parse_percentage(value).map(Setting::Strength).map(Self::Player),
             "seed" => number(value).map(Setting::Seed).map(Self::Player),
             "weights" => Ok(Self::Player(Setting::Weights(value.to_owned()))),
+            "use_book" => switch(value).map(Setting::UsesBook).map(Self::Player),
+            "book" => Ok(Self::Player(Setting::Book(value.to_owned()))),
             _ => return None,
         };
         Some(info.map_err(|refusal| Refusal::error(format!("INFO {key}: {}", refusal.reason()))))

@@ -1,18 +1,19 @@
 //! What each command does.
 
+mod searches;
+
 use std::fmt::Display;
 use std::time::{Duration, Instant};
 
 use super::board::{Axes, Board};
 use super::clock::GameClock;
 use super::command::Command;
-use super::commentary::Commentary;
 use super::info::Info;
-use crate::engine::{Engine, Limits, Progress};
+use crate::engine::{Engine, Limits};
 use crate::game::Rule;
 use crate::grid::{Point, Size};
-use crate::protocol::link::{Ending, Link};
-use crate::protocol::player::{Player, ending_of};
+use crate::protocol::link::Link;
+use crate::protocol::player::Player;
 use crate::protocol::refusal::Refusal;
 
 /// qpiskvork goes by the first letter of a line, so this must begin with `name`.
@@ -70,10 +71,12 @@ impl<'a> Session<'a> {
             Command::Start(size) | Command::RectStart(size) => self.start(size, Axes::ColumnFirst),
             Command::Restart => self.start(self.board()?.position.size(), self.board()?.axes),
             Command::Begin if self.board()?.position.stones().is_empty() => {
-                self.play(self.board()?.clone(), started)?
+                self.play(&self.board()?.clone(), started)?
             }
             Command::Begin => return Err(Refusal::error("the board is not empty")),
-            Command::Turn(pair) => self.play(self.board()?.after(&[self.board()?.point(pair)?])?, started)?,
+            Command::Turn(pair) => {
+                self.play(&self.board()?.after(&[self.board()?.point(pair)?])?, started)?
+            }
             Command::Play(pair) => self.answer(&self.board()?.clone(), &[self.board()?.point(pair)?])?,
             Command::TakeBack(pair) => {
                 let mut board = self.board()?.clone();
@@ -81,7 +84,7 @@ impl<'a> Session<'a> {
                 self.set_board(board);
                 self.say("OK");
             }
-            Command::Board(layout) => self.play(self.board()?.with_layout(&layout)?, started)?,
+            Command::Board(layout) => self.play(&self.board()?.with_layout(&layout)?, started)?,
             Command::Info(info) => {
                 let complaint = info.and_then(|info| self.take_note(info)).err();
                 self.complaints.extend(complaint.filter(|_| self.complaints.len() < MOST_COMPLAINTS));
@@ -107,24 +110,17 @@ impl<'a> Session<'a> {
             }
             Command::ClearTable => self.player.clear(),
             Command::Analyse(lines) => self.analyse(lines, started)?,
+            Command::Balance { stones, lead } => self.balance(stones, lead, started)?,
+            Command::Solve(method) => self.solve(method, started)?,
+            Command::Swap2Board(pairs) => self.swap2_board(&pairs, started)?,
+            Command::Swap2Open => self.yixin_swap2_open(started)?,
+            Command::Swap2Choose { chance } => self.yixin_swap2_choose(chance, started)?,
             Command::Block(pairs) => self.set_blocked(&self.board()?.points(&pairs)?, true),
             Command::Unblock(pairs) => self.set_blocked(&self.board()?.points(&pairs)?, false),
             Command::UnblockAll => self.limits.excluded.clear(),
             Command::Unsupported(name) => self.message(format_args!("{name} is not supported")),
         }
         Ok(())
-    }
-
-    /// Searches the opponent's position until input arrives, which leaves the table ready for any reply.
-    pub fn ponder(&mut self) {
-        if let Some(Board { position, .. }) = &self.board
-            && self.may_ponder
-            && self.awaits_reply
-            && self.link.is_idle()
-            && position.outcome().is_none()
-        {
-            self.player.choose(self.link, position, &Limits::default(), Ending::Idle, |_| {});
-        }
     }
 
     /// Blocked points outlast this, as Yixin-Board sends `START` before most searches.
@@ -169,46 +165,11 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn play(&mut self, board: Board, started: Instant) -> Result<(), Refusal> {
-        let limits = self.limits_from(started);
-        self.search(&board, &limits)?;
-        self.clock.charge(started.elapsed());
-        self.awaits_reply = true;
-        Ok(())
-    }
-
-    fn analyse(&mut self, lines: usize, started: Instant) -> Result<(), Refusal> {
-        let limits = Limits { lines, analysing: true, ..self.limits_from(started) };
-        self.search(&self.board()?.clone(), &limits)
-    }
-
-    fn search(&mut self, board: &Board, limits: &Limits) -> Result<(), Refusal> {
-        self.complain();
-        let commentary = Commentary::new(&self.link.output, board, self.detail, limits.analysing);
-        let progress = |progress: Progress<'_>| commentary.progress(progress);
-        let choice = self.player.choose(self.link, &board.position, limits, ending_of(limits), progress);
-        let choice = choice.ok_or_else(|| Refusal::error("the board is full"))?;
-        commentary.conclude(&choice);
-        self.answer(board, &[choice.point])
-    }
-
     /// Plays the moves and announces them.
     fn answer(&mut self, board: &Board, moves: &[Point]) -> Result<(), Refusal> {
         self.set_board(board.after(moves)?);
         self.say(board.axes.write(moves));
         Ok(())
-    }
-
-    fn limits_from(&self, started: Instant) -> Limits {
-        let mut limits = Limits { started: Some(started), ..self.limits.clone() };
-        self.clock.apply_to(&mut limits);
-        limits
-    }
-
-    fn complain(&mut self) {
-        for complaint in std::mem::take(&mut self.complaints) {
-            self.message(format_args!("ignored: {}", complaint.reason()));
-        }
     }
 
     fn board(&self) -> Result<&Board, Refusal> {

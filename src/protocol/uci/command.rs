@@ -5,6 +5,7 @@ use super::options::{self, Change};
 use crate::protocol::lines::split_word;
 use crate::protocol::link::{self, Urgency};
 use crate::protocol::refusal::Refusal;
+use crate::prover::Method;
 
 #[derive(Debug)]
 pub enum Command {
@@ -15,6 +16,7 @@ pub enum Command {
     /// The arguments, whose meaning depends on the board's size.
     Position(String),
     Go(Go),
+    Solve(Method, Go),
     PonderHit,
     Stop,
     Quit,
@@ -33,6 +35,12 @@ impl Command {
             "ucinewgame" => Self::NewGame,
             "position" => Self::Position(rest.to_ascii_lowercase()),
             "go" => Self::Go(Go::parse(&rest.to_ascii_lowercase())?),
+            "solve" => {
+                let (word, limits) = split_word(rest);
+                let (method, limits) =
+                    word.parse().map_or((Method::default(), rest), |method| (method, limits));
+                Self::Solve(method, Go::parse(&limits.to_ascii_lowercase())?)
+            }
             "ponderhit" => Self::PonderHit,
             "stop" => Self::Stop,
             "quit" => Self::Quit,
@@ -48,7 +56,9 @@ impl link::Command for Command {
         match self {
             Self::IsReady => Urgency::Ping("readyok"),
             Self::Stop | Self::Quit => Urgency::Stops,
-            Self::NewGame | Self::Position(_) | Self::Go(_) | Self::PonderHit => Urgency::Supersedes,
+            Self::NewGame | Self::Position(_) | Self::Go(_) | Self::Solve(..) | Self::PonderHit => {
+                Urgency::Supersedes
+            }
             Self::Uci | Self::SetOption(_) | Self::Draw | Self::Nothing => Urgency::None,
         }
     }

@@ -52,6 +52,12 @@ impl Go {
         Ok(go)
     }
 
+    /// Is this a move in a game, where the book may answer? Any limit but time asks for analysis.
+    pub fn is_play(&self) -> bool {
+        let is_timed = self.move_time.is_some() || self.times.0.iter().any(Option::is_some);
+        is_timed && !self.is_infinite && self.depth.is_none() && self.nodes.is_none()
+    }
+
     pub fn limits(&self, position: &Position) -> Result<Limits, Refusal> {
         let (size, us) = (position.size(), position.turn());
         let only_moves = size.parse_points(&self.only_moves.join(" "))?;

@@ -18,6 +18,7 @@ use super::refusal::Refusal;
 use crate::engine::{Limits, Progress, Report, Score};
 use crate::game::{Position, Rule};
 use crate::grid::Size;
+use crate::prover::{Answer, Method};
 use command::Command;
 use go::Go;
 use options::Change;
@@ -71,6 +72,7 @@ impl Session<'_> {
             }
             Command::Position(text) => self.position = position::parse(&text, size, rule)?,
             Command::Go(go) => self.go(&go, arrived)?,
+            Command::Solve(method, go) => self.solve(method, &go, arrived)?,
             Command::Draw => {
                 self.position.to_string().lines().for_each(|row| self.say(row));
                 self.say(format_args!("{rule}, {} to move", self.position.turn()));
@@ -81,25 +83,42 @@ impl Session<'_> {
     }
 
     fn go(&mut self, go: &Go, arrived: Instant) -> Result<(), Refusal> {
-        let started = Some(self.player.start_of(arrived));
-        let limits = Limits { lines: self.lines, started, ..go.limits(&self.position)? };
-        let choice = if go.is_ponder {
-            self.ponder(limits)
-        } else {
-            self.search(&limits, if go.is_infinite { Ending::Held } else { ending_of(&limits) })
-        };
+        let mut limits = self.limits(go, arrived)?;
+        if go.is_ponder {
+            let choice =
+                self.search(&Limits { move_time: None, clock: None, ..limits.clone() }, Ending::Held);
+            // After a hit the search starts again under its limits, and the table soon brings it back to depth.
+            limits.started = self.link.take_interruption(|command| matches!(command, Command::PonderHit));
+            if limits.started.is_none() {
+                self.announce(choice);
+                return Ok(());
+            }
+        }
+        let known =
+            if go.is_play() && self.lines == 1 { self.player.recall(&self.position, &limits) } else { None };
+        let ending = if go.is_infinite { Ending::Held } else { ending_of(&limits) };
+        let choice = known.or_else(|| self.search(&limits, ending));
         self.announce(choice);
         Ok(())
     }
 
-    /// After `ponderhit` the search starts again under its limits, and the table quickly brings it back to depth.
-    fn ponder(&mut self, limits: Limits) -> Option<Choice> {
-        let unlimited = Limits { move_time: None, clock: None, ..limits.clone() };
-        let choice = self.search(&unlimited, Ending::Held);
-        match self.link.take_interruption(|command| matches!(command, Command::PonderHit)) {
-            Some(hit) => self.search(&Limits { started: Some(hit), ..limits.clone() }, ending_of(&limits)),
-            None => choice,
+    fn solve(&mut self, method: Method, go: &Go, arrived: Instant) -> Result<(), Refusal> {
+        let limits = self.limits(go, arrived)?;
+        match self.player.prove(self.link, &self.position, &limits, method)? {
+            Answer::Win(proof) => {
+                self.say(format_args!(
+                    "solution win {}",
+                    self.position.size().names(&proof.main_line()).join(" ")
+                ));
+            }
+            other => self.say(format_args!("solution {}", other.name())),
         }
+        Ok(())
+    }
+
+    fn limits(&self, go: &Go, arrived: Instant) -> Result<Limits, Refusal> {
+        let started = Some(self.player.start_of(arrived));
+        Ok(Limits { lines: self.lines, started, ..go.limits(&self.position)? })
     }
 
     fn search(&mut self, limits: &Limits, ending: Ending) -> Option<Choice> {
@@ -122,6 +141,8 @@ impl Session<'_> {
                     report.lines[0].moves.get(1).map(|&reply| format!(" ponder {}", size.name(reply))),
                 );
             }
+            Grounds::Book(None) => self.say("info string book"),
+            Grounds::Book(Some(score)) => self.say(format_args!("info score {} string book", value(score))),
             Grounds::Failure(reason) => self.say(format_args!("info string the search failed: {reason}")),
         }
         self.say(answer);

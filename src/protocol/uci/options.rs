@@ -42,6 +42,8 @@ pub fn descriptions() -> Vec<String> {
         spin("MultiPV", 1, LINES),
         "Ponder type check default false".to_owned(),
         format!("Strength type spin default {0} min 1 max {0}", Strength::FULL),
+        "OwnBook type check default true".to_owned(),
+        "BookFile type string default embedded".to_owned(),
         "Seed type string default <empty>".to_owned(),
         "Weights type string default embedded".to_owned(),
     ]
@@ -61,7 +63,9 @@ pub fn parse(text: &str) -> Result<Change, Refusal> {
         "strength" => Change::Player(Setting::Strength(value.parse()?)),
         "seed" if value.is_empty() => Change::Nothing,
         "seed" => Change::Player(Setting::Seed(number(value)?)),
-        "weights" => Change::Player(Setting::Weights(value.to_owned())),
+        "ownbook" => Change::Player(Setting::UsesBook(switch(value)?)),
+        "bookfile" => Change::Player(Setting::Book(file_or_embedded(value))),
+        "weights" => Change::Player(Setting::Weights(file_or_embedded(value))),
         _ => return Err(Refusal::error(format!("{} is not an option", quote(&name)))),
     })
 }
@@ -79,6 +83,10 @@ fn split(text: &str) -> Option<(String, &str)> {
         name.push(word);
     }
     (keyword == "name").then(|| (name.join(" "), if rest == "<empty>" { "" } else { rest }))
+}
+
+fn file_or_embedded(value: &str) -> String {
+    if value.is_empty() { "embedded" } else { value }.to_owned()
 }
 
 fn within(range: RangeInclusive<usize>, text: &str) -> Result<usize, Refusal> {

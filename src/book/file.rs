@@ -1,0 +1,161 @@
+//! Books as files. docs/book.md gives the layout.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use thiserror::Error;
+
+use super::key::Key;
+use super::{Book, BookMove, Entry, Tally};
+use crate::engine::Score;
+use crate::game::{Colour, Rule, Stone};
+use crate::grid::{Point, Size};
+use crate::store::{Format, SealError, replace_file, seal, unseal};
+
+const FORMAT: Format = Format { name: "opening book", magic: *b"5FOLDBOK", version: 1 };
+/// Room for about two million positions.
+const LARGEST_FILE: usize = 128 << 20;
+
+#[derive(Debug, Error)]
+pub enum BookError {
+    #[error("cannot read {0}: {1}")]
+    Unreadable(PathBuf, io::Error),
+    #[error("cannot write {0}: {1}")]
+    Unwritable(PathBuf, io::Error),
+    #[error("{0}: {1}")]
+    Invalid(PathBuf, SealError),
+    #[error("{0}: a book may hold at most {limit} MiB", limit = LARGEST_FILE >> 20)]
+    TooLarge(PathBuf),
+}
+
+impl Book {
+    pub fn load(path: &Path) -> Result<Self, BookError> {
+        let unreadable = |error| BookError::Unreadable(path.to_owned(), error);
+        let (file, mut bytes) = (File::open(path).map_err(unreadable)?, Vec::new());
+        (&file).take(FORMAT.magic.len() as u64).read_to_end(&mut bytes).map_err(unreadable)?;
+        // Some other file, however large, must not use up the engine's memory or time.
+        if bytes == FORMAT.magic {
+            file.take(LARGEST_FILE as u64).read_to_end(&mut bytes).map_err(unreadable)?;
+        }
+        if bytes.len() > LARGEST_FILE {
+            return Err(BookError::TooLarge(path.to_owned()));
+        }
+        Self::decode(&bytes).map_err(|error| BookError::Invalid(path.to_owned(), error))
+    }
+
+    /// An empty book if there is no such file yet.
+    pub fn load_or_new(path: &Path) -> Result<Self, BookError> {
+        match Self::load(path) {
+            Err(BookError::Unreadable(_, error)) if error.kind() == io::ErrorKind::NotFound => {
+                Ok(Self::default())
+            }
+            loaded => loaded,
+        }
+    }
+
+    /// Replaces the file whole. The same book always gives the same bytes.
+    pub fn save(&self, path: &Path) -> Result<(), BookError> {
+        let mut entries: Vec<Vec<u8>> =
+            self.entries.iter().map(|(key, entry)| write_entry(key, entry)).collect();
+        entries.sort_unstable();
+        let bytes = seal(FORMAT, &entries.concat());
+        if bytes.len() > LARGEST_FILE {
+            return Err(BookError::TooLarge(path.to_owned()));
+        }
+        replace_file(path, bytes).map_err(|error| BookError::Unwritable(path.to_owned(), error))
+    }
+
+    pub(super) fn decode(bytes: &[u8]) -> Result<Self, SealError> {
+        let (mut reader, mut book) = (Reader(unseal(FORMAT, bytes)?.body), Self::default());
+        while !reader.0.is_empty() {
+            let (key, entry) = reader.entry().ok_or(SealError::Damaged(FORMAT.name))?;
+            book.entries.insert(key, entry);
+        }
+        Ok(book)
+    }
+}
+
+fn write_entry(key: &Key, entry: &Entry) -> Vec<u8> {
+    let mut bytes = vec![key.rule.gomocup_code(), key.size.width(), key.size.height(), key.turn as u8];
+    bytes.extend((key.stones.len() as u16).to_le_bytes());
+    bytes.extend(key.stones.iter().flat_map(|stone| [stone.point.x, stone.point.y, stone.colour as u8]));
+    bytes.extend(entry.nodes.unwrap_or(0).to_le_bytes());
+    bytes.extend((entry.moves.len() as u16).to_le_bytes());
+    for BookMove { point, score, tally } in &entry.moves {
+        bytes.extend([point.x, point.y, u8::from(score.is_some())]);
+        bytes.extend(score.unwrap_or_default().to_stored(0).to_le_bytes());
+        bytes.extend([tally.games, tally.wins, tally.losses].into_iter().flat_map(u32::to_le_bytes));
+    }
+    bytes
+}
+
+/// Each method gives `None` for bytes that no book holds.
+struct Reader<'a>(&'a [u8]);
+
+impl Reader<'_> {
+    fn entry(&mut self) -> Option<(Key, Entry)> {
+        let [rule, width, height] = self.bytes()?;
+        let (rule, size) = (Rule::from_gomocup_code(rule)?, Size::new(width.into(), height.into()).ok()?);
+        let turn = self.colour()?;
+        let stones =
+            self.list(|reader| Some(Stone { point: reader.point(size)?, colour: reader.colour()? }))?;
+        let nodes = Some(u64::from_le_bytes(self.bytes()?)).filter(|&nodes| nodes > 0);
+        let moves = self.list(|reader| reader.book_move(size))?;
+        let is_ordered =
+            stones.is_sorted_by(|a, b| a.point < b.point) && moves.is_sorted_by(|a, b| a.point < b.point);
+        is_ordered.then_some((Key { rule, size, turn, stones }, Entry { nodes, moves }))
+    }
+
+    fn book_move(&mut self, size: Size) -> Option<BookMove> {
+        let (point, [is_scored]) = (self.point(size)?, self.bytes()?);
+        let score = Score::from_stored(i16::from_le_bytes(self.bytes()?), 0);
+        let mut count = || self.bytes().map(u32::from_le_bytes);
+        let tally = Tally { games: count()?, wins: count()?, losses: count()? };
+        Some(BookMove { point, score: (is_scored != 0).then_some(score), tally })
+    }
+
+    fn list<T>(&mut self, item: impl Fn(&mut Self) -> Option<T>) -> Option<Vec<T>> {
+        (0..u16::from_le_bytes(self.bytes()?)).map(|_| item(self)).collect()
+    }
+
+    fn point(&mut self, size: Size) -> Option<Point> {
+        self.bytes().and_then(|[x, y]| size.point(x.into(), y.into()))
+    }
+
+    fn colour(&mut self) -> Option<Colour> {
+        self.bytes().and_then(|[index]| Colour::ALL.get(usize::from(index)).copied())
+    }
+
+    fn bytes<const COUNT: usize>(&mut self) -> Option<[u8; COUNT]> {
+        let (&bytes, rest) = self.0.split_first_chunk()?;
+        self.0 = rest;
+        Some(bytes)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
+    use super::*;
+
+    #[test]
+    fn nonsense_under_a_good_checksum_never_gives_an_illegal_move() {
+        let body = unseal(FORMAT, include_bytes!("../../tests/fixtures/book/v1.book")).unwrap().body;
+        let (mut random, mut moves) = (Xoshiro256PlusPlus::seed_from_u64(1), 0);
+        for (at, value) in (0..body.len()).flat_map(|at| [0, 7, 255].map(|value| (at, value))) {
+            let mut body = body.to_vec();
+            body[at] = value;
+            let book = Book::decode(&seal(FORMAT, &body)).unwrap_or_default();
+            for position in book.entries.keys().map(Key::position) {
+                if let Some(known) = book.choose(&position, &[], &mut random) {
+                    assert_eq!(position.check(known.point), Ok(()));
+                    moves += 1;
+                }
+            }
+        }
+        assert!(moves > 0);
+    }
+}

@@ -1,0 +1,39 @@
+//! `fivefold book build`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::book::Book;
+use crate::cli::options::BoardOptions;
+use crate::cli::position::for_each_game;
+
+/// Add the moves of game files and RenLib libraries to a book, with all their variations
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// The book, which is created if need be
+    book: PathBuf,
+    /// Game files in any format (- for standard input)
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    /// How many moves of each line to take
+    #[arg(long, value_name = "N", default_value_t = 12, value_parser = clap::value_parser!(u16).range(1..))]
+    plies: u16,
+    #[command(flatten)]
+    board: BoardOptions,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let (mut book, mut moves) = (Book::load_or_new(&args.book)?, 0);
+    for file in &args.files {
+        for_each_game(file, args.board, None, |_, record| {
+            moves += book.add_record(&record, args.plies.into());
+            Ok(())
+        })?;
+    }
+    book.save(&args.book)?;
+    super::summarise(&book, "moves", moves, args.json)
+}

@@ -1,0 +1,70 @@
+//! `fivefold book list`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+use serde_json::json;
+
+use crate::book::{Book, BookMove, Entry, Tally};
+use crate::cli::output::print;
+use crate::cli::position::PositionArgs;
+use crate::grid::Size;
+
+/// List the moves that a book has for a position
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    position: PositionArgs,
+    /// The book [default: the embedded one]
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let book =
+        args.book.as_deref().map_or_else(|| Ok(Book::embedded()), |path| Book::load(path).map(Arc::new))?;
+    let position = args.position.position()?;
+    let (entry, size) = (book.probe(&position).unwrap_or_default(), position.size());
+    if args.json {
+        return print_json(&entry, size);
+    }
+    print(&position)?;
+    let heading = format!("{} {size}, {} to move", position.rule(), position.turn());
+    if entry.moves.is_empty() {
+        print(format_args!("{heading}: the book has no move here. It holds:"))?;
+        return super::print_contents(&book);
+    }
+    let search = entry.nodes.map_or("not searched".to_owned(), |nodes| format!("searched to {nodes} nodes"));
+    print(format_args!("{heading}, {search}"))?;
+    print_table(&entry, size)
+}
+
+fn print_table(entry: &Entry, size: Size) -> Result<()> {
+    let playable = entry.playable();
+    print("  move   score   games    wins  losses")?;
+    for known @ BookMove { point, score, tally: Tally { games, wins, losses } } in &entry.moves {
+        let mark = if playable.contains(known) { '*' } else { ' ' };
+        let score = score.map_or("-".to_owned(), |score| score.to_string());
+        print(format_args!("{mark} {:<4} {score:>7} {games:>7} {wins:>7} {losses:>7}", size.name(*point)))?;
+    }
+    Ok(print("The engine chooses among the moves marked *, and their mirror images.")?)
+}
+
+fn print_json(entry: &Entry, size: Size) -> Result<()> {
+    let playable = entry.playable();
+    let describe = |known: &BookMove| {
+        json!({
+            "move": size.name(known.point),
+            "score": known.score.map(|score| score.points()),
+            "games": known.tally.games,
+            "wins": known.tally.wins,
+            "losses": known.tally.losses,
+            "playable": playable.contains(known),
+        })
+    };
+    Ok(print(json!({ "nodes": entry.nodes, "moves": entry.moves.iter().map(describe).collect::<Vec<_>>() }))?)
+}

@@ -1,0 +1,107 @@
+//! Yixin-Board, whose points are `row,column`.
+
+use crate::client::{Client, QUIET};
+
+const NO_TIME_LIMIT: &str =
+    "INFO timeout_match 100000000\nINFO time_left 100000000\nINFO timeout_turn 2000000";
+/// The engine wins on the wire's `0,4`, which is e15.
+const FOUR: &str = "yxboard\n0,0,1\n0,1,1\n0,2,1\n0,3,1\ndone";
+
+fn gui(detail: u8, max_node: i32) -> Client {
+    let mut client = Client::new();
+    client.send(&format!("info show_detail {detail}\nyxshowinfo\nSTART 15 15\nINFO max_node {max_node}"));
+    client
+        .send(NO_TIME_LIMIT)
+        .send("INFO max_depth 225\nINFO caution_factor 1\nINFO hash_size 32768")
+        .expect("OK");
+    client.commentary.clear();
+    client
+}
+
+#[test]
+fn only_the_fork_gets_info_lines() {
+    let mut original = gui(1, 2000);
+    original.send(FOUR).send("yxnbest 2").expect("0,4");
+    assert!(original.commentary.iter().all(|line| line.starts_with("MESSAGE ")));
+    assert!(original.commentary.iter().any(|line| line == "MESSAGE REALTIME BEST 0,4"));
+
+    let mut fork = gui(3, 2000);
+    fork.send(FOUR).send("yxnbest 2").expect("INFO PV 0");
+    fork.commentary.clear();
+    fork.expect("INFO PV DONE");
+    let block = ["INFO NUMPV 2", "INFO DEPTH 1", "INFO EVAL +M1", "INFO WINRATE 1.0000", "INFO BESTLINE 0,4"];
+    assert_eq!(fork.commentary, block);
+    fork.expect("MESSAGE depth 1-* multipv 1 ev +M1 * pv e15");
+}
+
+#[test]
+fn rule_2_is_renju_only_for_the_gui() {
+    let double_three = "INFO rule 2\nyxboard\n3,7,1\n3,8,1\n4,9,1\n5,9,1\ndone\nyxshowforbid";
+    gui(1, -1).send(double_three).expect("FORBID 0309.");
+    Client::started(double_three).expect("FORBID .");
+}
+
+#[test]
+fn an_oblong_board_is_width_first_and_its_points_row_first() {
+    let mut client = gui(1, 500);
+    client.send("start 20 8").expect("OK");
+    client.send("turn 19,7").expect("ERROR 19,7 is off the 20x8 board");
+    client.send("turn 7,19").expect_move();
+}
+
+#[test]
+fn blocked_points_outlast_a_start() {
+    let mut client = gui(1, 500);
+    for (change, is_free) in [
+        ("yxblock\n0,4\ndone", false),
+        ("yxblockundo\n0,4\ndone", true),
+        ("yxblock\n1,1\n0,4\ndone", false),
+        ("yxblockreset", true),
+    ] {
+        client.send(change).send("start 15 15").expect("OK");
+        assert_eq!(client.send(FOUR).send("yxnbest 1").expect("*,*") == "0,4", is_free);
+    }
+}
+
+#[test]
+fn unsupported_commands_are_consumed_whole() {
+    let mut client = gui(3, -1);
+    client.send(
+        "yxquerydatabaseallt\n7,7\n8,8\ndone\nyxedittvddatabase 1 2 3 4\n7,7\ndone\nyxsavedatabase\nyxresign",
+    );
+    client
+        .send("yxhashdump\nend\nyxblockpath\n1,1\ndone\nyxforbid add 1 1 0\nyxshowforbid")
+        .expect("FORBID .");
+    let remarks =
+        ["yxhashdump", "yxblockpath", "yxforbid"].map(|name| format!("MESSAGE {name} is not supported"));
+    assert_eq!(client.commentary, remarks);
+}
+
+#[test]
+fn endless_analysis_yields_to_a_new_game_and_to_the_end_of_input() {
+    let mut client = gui(1, -1);
+    client.board("yxboard", QUIET).send("yxnbest 3").expect_silence().send("start 15 15").expect_move();
+    client.expect("OK");
+    client.board("yxboard", QUIET).send("yxsearchdefend").close().expect_move();
+    client.expect_exit();
+}
+
+#[test]
+fn balancing_gives_one_move_or_two() {
+    let mut client = gui(1, 100_000);
+    // Every other move loses at once, which is as far from level as can be.
+    client.board("yxboard", "h8g8i8a1j8a3k8").send("yxbalanceone 0").expect("11,7");
+    client.send("INFO max_node 5000").board("yxboard", QUIET).send("yxbalancetwo 50").expect("*,* *,*");
+}
+
+#[test]
+fn swap2_takes_three_steps() {
+    let mut client = gui(1, 20_000);
+    client.board("yxboard", QUIET).send("yxswap2step1");
+    for number in 1..=3 {
+        client.expect(&format!("MESSAGE SWAP2 MOVE{number} * *"));
+    }
+    client.board("yxboard", "h8a1i8").send("yxswap2step2").expect("MESSAGE SWAP2 SWAP1 YES");
+    client.board("yxboard", "a1h8a15i8o1").send("yxswap2step3").expect("MESSAGE SWAP2 SWAP2 NO");
+    client.close().expect_exit();
+}
