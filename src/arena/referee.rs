@@ -126,7 +126,11 @@ impl Table<'_, '_> {
             Ok(()) => {
                 self.times.push(time);
                 let reason = "five in a row";
-                Ok(wins.then(|| Verdict { winner: Some(colour), ending: Ending::Five, reason: reason.into() }))
+                Ok(wins.then(|| Verdict {
+                    winner: Some(colour),
+                    ending: Ending::Five,
+                    reason: reason.into(),
+                }))
             }
             Err(foul @ IllegalMove::Forbidden(..)) => {
                 Ok(Some(Verdict { winner: Some(!colour), ending: Ending::Foul, reason: foul.to_string() }))

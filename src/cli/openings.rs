@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use ahash::AHashSet;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rand::{RngCore, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::iter::{IntoParallelIterator, ParallelIterator};
@@ -67,8 +67,11 @@ enum Style {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    if let Some(folder) = args.out.as_ref().and_then(|path| path.parent()) {
+        ensure!(folder.as_os_str().is_empty() || folder.is_dir(), "there is no folder {}", folder.display());
+    }
     let (openings, size) = (find(&args)?, args.board.size());
-    anyhow::ensure!(!openings.is_empty(), "no opening is balanced enough: try a wider --margin");
+    ensure!(!openings.is_empty(), "no opening is balanced enough: try a wider --margin");
     if openings.len() < args.count as usize {
         warn(format_args!("only {} openings were found: try a wider --margin", openings.len()));
     }

@@ -92,8 +92,9 @@ pub fn run(args: &Args) -> Result<()> {
             collect(&args.book, &findings, &bar).inspect_err(|_| stop.request())
         })?;
     }
-    bar.finish_and_clear();
+    // Finishing a bar moves it to its end.
     let searches = bar.position() as usize;
+    bar.finish_and_clear();
     ensure!(!stop.is_requested(), "stopped with {searches} new searches saved: the same command resumes");
     super::summarise(&book, "searches", searches, args.json)
 }
