@@ -62,3 +62,11 @@ fn our_engine_plays_the_same_games_in_both_protocols() {
         assert_eq!(gomocup.moves(), uci.moves());
     }
 }
+
+#[test]
+fn our_engine_plays_swap2() {
+    let played =
+        Desk::new().play("--engine FIVEFOLD --engine random --swap2 --rule standard --nodes 300 --games 4");
+    assert_eq!(played.each("ending"), ["five"; 4]);
+    assert_eq!(played.scores()[0], [4, 0, 0]);
+}
