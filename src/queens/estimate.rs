@@ -11,6 +11,9 @@ use crate::store::Shard;
 /// Units are sampled for this long, and until there are enough to even out their costs.
 const SAMPLING_TIME: Duration = Duration::from_secs(2);
 const FEWEST_UNITS: u64 = 24;
+/// The largest boards whose units are short enough to sample, for each method. Both are even.
+const LARGEST_JOINED: u32 = 24;
+const LARGEST_SEARCHED: u32 = 20;
 
 /// What a whole count would take and find.
 #[derive(Clone, Copy, Debug)]
@@ -18,19 +21,19 @@ pub struct Estimate {
     pub core_seconds: f64,
     pub solutions: f64,
     pub sampled_units: u64,
-    /// The board that was sampled. It is smaller than the job's if a single unit of that would take minutes.
+    /// The board that was sampled. It is smaller than the job's if a sample of that would take too long.
     pub sampled_size: Size,
 }
 
 /// Projects `job` from a few seconds of work.
 pub fn estimate(job: Job, resources: Resources) -> Estimate {
-    let (largest_sampled, largest_base) = if job.method == Method::Join { (24, 22) } else { (19, 18) };
+    let largest_sampled = if job.method == Method::Join { LARGEST_JOINED } else { LARGEST_SEARCHED };
     let size = job.size.get();
     if size <= largest_sampled {
         return sample(job, resources);
     }
     // Odd and even boards cost differently, so extrapolate from two of the same kind.
-    let base = largest_base - size % 2;
+    let base = largest_sampled - size % 2;
     let [smaller, mut estimate] = [base - 2, base]
         .map(|size| sample(Job { size: Size::new(size).expect("the bases are small"), ..job }, resources));
     let growth = (estimate.core_seconds / smaller.core_seconds, estimate.solutions / smaller.solutions);

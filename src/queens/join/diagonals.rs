@@ -2,7 +2,7 @@
 //!
 //! Each distance from the centre has four diagonals, and so four bits: falling and rising above the centre, then
 //! falling and rising below it. Long diagonals get the high bits, and the two main diagonals the highest. Diagonals
-//! that stay within one quarter get none.
+//! that stay within one quarter get none, except for the spare *corner* bits that building a left quarter borrows.
 
 /// A set of diagonals. Two groups of queens on different rows and columns are at peace if their masks are disjoint.
 pub type Mask = u64;
