@@ -1,7 +1,7 @@
 //! Counts the pairs of masks, one from each of two lists, that are disjoint.
 //!
-//! Two masks that use the same diagonal need not meet, and for a long diagonal that is about a fifth of all pairs. So both
-//! lists are sorted into [`Buckets`] by a key of their longest diagonals. The key has a major and a minor part:
+//! Two masks that use the same diagonal need not meet, and each long diagonal rules out about a fifth of the pairs. So
+//! both lists are sorted into [`Buckets`] by a key of their longest diagonals. The key has a major and a minor part:
 //!
 //! - The queries that share a minor key are a *group*. Only the stored masks that are disjoint from it are tabulated
 //!   for that group, in full [`Block`]s.

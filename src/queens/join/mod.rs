@@ -43,7 +43,7 @@ use units::Units;
 
 /// A worker's memory is shared equally by its shelves, its tops, its bottoms and its matcher.
 const SHARES: u64 = 4;
-/// A board with more quarters than this spends its time matching, and gains nothing from keeping them all.
+/// A board with more quarters than this spends its time matching, and gains little from keeping them all.
 const MOST_SHELF_BYTES: u64 = 512 << 20;
 
 /// What the workers on one board share.
