@@ -13,7 +13,7 @@ const POLL_INTERVAL: u64 = 1024;
 pub struct Limits {
     /// The time for the search, and for putting its proof together.
     pub time: Option<Duration>,
-    /// The most of the attacker's moves to try.
+    /// The most positions to visit.
     pub nodes: Option<u64>,
     /// The most bytes for tables and the proof. They are taken only as they are needed.
     pub memory: usize,
@@ -59,8 +59,17 @@ impl<'a> Budget<'a> {
         self.nodes
     }
 
-    pub fn memory(&self) -> usize {
-        self.limits.memory
+    /// Three quarters of the memory go to the table of positions, and an eighth to each of the other two uses.
+    pub fn table_bytes(&self) -> usize {
+        self.limits.memory / 4 * 3
+    }
+
+    pub fn dead_end_bytes(&self) -> usize {
+        self.limits.memory / 8
+    }
+
+    pub fn proof_bytes(&self) -> usize {
+        self.limits.memory / 8
     }
 
     /// Counts a node.

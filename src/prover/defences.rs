@@ -9,29 +9,25 @@
 //!
 //! The points that might do so form the win's *zone*. Each is then tried, and the rest of the board need not be.
 
-use super::fours::{Fours, after};
+use super::sequence::{Fours, after};
 use crate::game::Colour;
-use crate::grid::{Bitboard, Cell};
+use crate::grid::{Bitboard, Cell, Direction};
 use crate::threats::{Board, Threat};
 
 impl Fours {
-    /// The legal moves among `cells` after which this win fails. The defender is to move, and faces no four.
-    pub fn defences<const WORDS: usize>(
-        &self,
-        board: &mut Board<WORDS>,
-        cells: Bitboard<WORDS>,
-    ) -> Bitboard<WORDS> {
+    /// The legal moves after which this win fails. The defender is to move, and faces no four.
+    pub fn defences<const WORDS: usize>(&self, board: &mut Board<WORDS>) -> Bitboard<WORDS> {
         board.pass();
         let zone = self.zone(board);
         board.undo();
-        let replies = board.legal(zone & cells).into_iter();
+        let replies = board.legal(zone).into_iter();
         replies.filter(|&reply| !after(board, reply, |board| self.wins_on(board))).collect()
     }
 
     /// The attacker is to move.
     fn zone<const WORDS: usize>(&self, board: &mut Board<WORDS>) -> Bitboard<WORDS> {
         let (attacker, defender) = (board.turn(), !board.turn());
-        // A foul is no move for Black, but it is a four all the same if the stone is there first.
+        // A point that the blocks make a foul may be legal now, and would then be a four.
         let mut zone = board.fours(defender) | board.cells(defender, Threat::Foul);
         zone |= Bitboard::single(self.attack) | foul_changers(board, self.attack, attacker, defender);
         board.play(self.attack);
@@ -80,10 +76,60 @@ fn foul_changers<const WORDS: usize>(
 fn lines_through<const WORDS: usize>(board: &Board<WORDS>, cell: Cell) -> Bitboard<WORDS> {
     const FARTHEST_END: i32 = 5;
     let mut cells = Bitboard::EMPTY;
-    for direction in crate::grid::Direction::ALL {
+    for direction in Direction::ALL {
         let span = board.lines().span(Bitboard::<WORDS>::point(cell), direction);
         let offsets = (-FARTHEST_END..=FARTHEST_END).filter(|&offset| span.is_empty(offset));
         cells |= offsets.map(|offset| Bitboard::<WORDS>::step(cell, direction, offset)).collect();
     }
     cells
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
+    use super::*;
+    use crate::game::{Position, Rule};
+    use crate::grid::Size;
+    use crate::prover::Limits;
+    use crate::prover::budget::Budget;
+    use crate::prover::search::Prover;
+
+    /// A position without fours, in which Black has enough stones for many fouls.
+    fn crowded(rule: Rule, random: &mut Xoshiro256PlusPlus) -> Position {
+        let size = Size::square(11).unwrap();
+        let mut position = Position::new(size, rule);
+        for _ in 0..random.random_range(25..60) {
+            let point = size.points().nth(random.random_range(0..size.area())).unwrap();
+            let colour = if random.random_bool(0.6) { Colour::Black } else { Colour::White };
+            if position.place(point, colour).is_ok()
+                && position.empty_points().any(|point| position.would_win(point, colour))
+            {
+                position.undo();
+            }
+        }
+        position.set_turn(Colour::ALL[random.random_range(0..2)]);
+        position
+    }
+
+    #[test]
+    fn no_defence_lies_outside_the_zone() {
+        let (mut random, limits) = (Xoshiro256PlusPlus::seed_from_u64(1), Limits::default());
+        for rule in Rule::ALL {
+            let mut threats = 0;
+            while threats < if rule == Rule::Renju { 2000 } else { 200 } {
+                let position = crowded(rule, &mut random);
+                let mut prover = Prover::<4>::new(&position, Budget::new(&limits, &|| false));
+                prover.attacker = !position.turn();
+                let Some(threat) = prover.threat().unwrap() else { continue };
+                let board = &mut prover.board;
+                let replies = board.legal(board.empty_cells()).into_iter();
+                let stops =
+                    replies.filter(|&reply| !after(board, reply, |board| threat.wins_on(board))).collect();
+                assert_eq!(threat.defences(board), stops, "{rule}: {threat:?}\n{position}");
+                threats += 1;
+            }
+        }
+    }
 }

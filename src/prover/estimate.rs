@@ -15,11 +15,13 @@ const THREE: f32 = 0.6;
 const OPEN_THREE: f32 = 1.5;
 const FOUR: f32 = 1.5;
 /// Lines that cross are worth this much more, for each unit of the product of their worths.
-const CROSSING: f32 = 1.0;
+const CROSSING: f32 = 0.5;
+/// The share of its worth that a cell keeps if renju may forbid it.
+const SUSPECT: f32 = 0.3;
 
 /// How the logarithm of the difficulty falls with the attacker's potential, and rises with the defender's.
-const PER_POTENTIAL: f32 = 0.05;
-const PER_COUNTER_POTENTIAL: f32 = 0.01;
+const PER_POTENTIAL: f32 = 0.06;
+const PER_COUNTER_POTENTIAL: f32 = 0.025;
 /// How it rises with each ply, so that short wins are found first.
 const PER_PLY: f32 = 0.1;
 /// The most that it may stray from the root's.
@@ -47,11 +49,10 @@ impl Outlook {
     /// The outlook after the move that has just been made on `board`.
     pub fn after_move<const WORDS: usize>(self, board: &Board<WORDS>, attacker: Colour) -> Self {
         let worths = &WORTHS[..];
+        let worth = |combo: Combo| worths[combo.index()] * if combo.is_suspect() { SUSPECT } else { 1.0 };
         let (mut gain, mut counter_gain) = (0.0, 0.0);
         for change in board.step(board.ply() - 1).1 {
-            let rise = |colour| {
-                worths[change.after.combo(colour).index()] - worths[change.before.combo(colour).index()]
-            };
+            let rise = |colour| worth(change.after.combo(colour)) - worth(change.before.combo(colour));
             gain += rise(attacker);
             counter_gain += rise(!attacker);
         }

@@ -3,8 +3,9 @@
 use ahash::AHashMap;
 
 use super::budget::Shortage;
-use super::fours::{Fours, Reach, legal_blocks};
+use super::fours::Reach;
 use super::search::{Breadth, Prover};
+use super::sequence::{Fours, legal_blocks};
 use crate::game::zobrist::Key;
 use crate::grid::{Bitboard, Cell};
 use crate::proof::{Builder, Step, StepId};
@@ -22,9 +23,10 @@ struct Draft {
 
 impl<const WORDS: usize> Prover<'_, WORDS> {
     pub fn prove_by_fours(&mut self) -> Result<Option<Builder>, Shortage> {
+        let Some(win) = self.short_fours()? else { return Ok(None) };
         let mut steps = Builder::default();
-        let win = self.short_fours(Breadth::Full)?;
-        Ok(win.map(|win| Self::add_fours(&win, &mut steps)).map(|_| steps))
+        Self::add_fours(&win, &mut steps);
+        Ok(Some(steps))
     }
 
     pub fn prove_by_threats(&mut self) -> Result<Option<Builder>, Shortage> {
@@ -40,11 +42,10 @@ impl<const WORDS: usize> Prover<'_, WORDS> {
         Ok(None)
     }
 
-    /// A win by fours that any breadth up to `widest` finds. The cheap searches go first, and find the shorter wins.
-    fn short_fours(&mut self, widest: Breadth) -> Result<Option<Fours>, Shortage> {
+    /// A win by fours, if there is any. The cheap searches go first, and find the shorter wins.
+    fn short_fours(&mut self) -> Result<Option<Fours>, Shortage> {
         let shortest = (1..=3).map(|fours| Reach::Quick { fours, jumps: 0 });
-        let breadths = Breadth::ALL.into_iter().take(widest as usize + 1);
-        for reach in shortest.chain(breadths.map(Breadth::reach)) {
+        for reach in shortest.chain(Breadth::ALL.map(Breadth::reach)) {
             if let Some(win) = self.find_fours(reach)? {
                 return Ok(Some(win.trimmed(&mut self.board)));
             }
@@ -58,15 +59,12 @@ impl<const WORDS: usize> Prover<'_, WORDS> {
         if let Some(&id) = draft.done.get(&key) {
             return Ok(id);
         }
-        if draft.done.len() * BYTES_PER_POSITION > self.budget.memory() / 8 {
+        if draft.done.len() * BYTES_PER_POSITION > self.budget.proof_bytes() {
             return Err(Shortage::Memory);
         }
         let id = match self.winning_threat()? {
             Some(attack) => self.add_threat(attack, draft)?,
-            None => Self::add_fours(
-                &self.short_fours(Breadth::Full)?.expect("the win is by fours"),
-                &mut draft.steps,
-            ),
+            None => Self::add_fours(&self.short_fours()?.expect("the win is by fours"), &mut draft.steps),
         };
         draft.done.insert(key, id);
         Ok(id)
@@ -79,7 +77,7 @@ impl<const WORDS: usize> Prover<'_, WORDS> {
                 *Breadth::ALL.get(self.breadth as usize + 1).expect("a full search finds every win");
             self.table.keep_wins();
         }
-        Ok(self.table.won(self.board.key()).and_then(|node| node.winner))
+        Ok(self.table.get(self.board.key()).and_then(|node| node.winner))
     }
 
     fn add_threat(&mut self, attack: Cell, draft: &mut Draft) -> Result<StepId, Shortage> {
@@ -88,11 +86,7 @@ impl<const WORDS: usize> Prover<'_, WORDS> {
             Some(blocks) => (blocks, None),
             None => {
                 let threat = self.threat()?.expect("the winning move is a threat");
-                let everywhere = self.board.empty_cells();
-                (
-                    threat.defences(&mut self.board, everywhere),
-                    Some(Self::add_fours(&threat, &mut draft.steps)),
-                )
+                (threat.defences(&mut self.board), Some(Self::add_fours(&threat, &mut draft.steps)))
             }
         };
         let mut branches = Vec::with_capacity(replies.len());

@@ -16,14 +16,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod attacks;
 mod budget;
+mod changes;
+mod dead_ends;
 mod defences;
 mod estimate;
+mod expand;
 mod extract;
 mod fours;
 mod numbers;
 mod search;
+mod select;
+mod sequence;
 mod table;
 
 use std::fmt;
@@ -102,7 +106,7 @@ impl Answer {
 pub struct Solution {
     /// The answer.
     pub answer: Answer,
-    /// The number of the attacker's moves that were tried.
+    /// The number of positions visited.
     pub nodes: u64,
 }
 

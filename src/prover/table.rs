@@ -18,13 +18,20 @@ pub struct Edge {
     pub difficulty: f32,
 }
 
+/// What a search of one position came to.
+#[derive(Clone, Copy, Debug)]
+pub struct Finding {
+    pub numbers: Numbers,
+    /// The attacker's winning move, unless the win is by fours.
+    pub winner: Option<Cell>,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Node {
     pub numbers: Numbers,
-    /// The nodes spent here and below.
-    pub work: u32,
-    /// The attacker's winning move, unless the win is by fours.
     pub winner: Option<Cell>,
+    /// The nodes spent here and below.
+    work: u32,
     first_edge: u32,
     edge_count: u16,
 }
@@ -51,34 +58,30 @@ impl Table {
         self.nodes.get(&key)
     }
 
-    pub fn won(&self, key: Key) -> Option<&Node> {
-        self.get(key).filter(|node| node.numbers.is_won())
-    }
-
     pub fn edges(&self, node: &Node) -> &[Edge] {
         &self.edges[node.first_edge as usize..][..usize::from(node.edge_count)]
     }
 
-    /// Records `work` more nodes' findings. The `edges` are stored if the position is new and still open.
-    pub fn store(
-        &mut self,
-        key: Key,
-        (numbers, winner): (Numbers, Option<Cell>),
-        work: u64,
-        edges: impl ExactSizeIterator<Item = Edge>,
-    ) -> Result<(), Shortage> {
+    /// Records what `work` more nodes have found. The `edges` are stored if the position is new and still open.
+    pub fn store(&mut self, key: Key, finding: Finding, work: u64, edges: &[Edge]) -> Result<(), Shortage> {
+        let Finding { numbers, winner } = finding;
         let work = u32::try_from(work).unwrap_or(u32::MAX);
         if let Some(node) = self.nodes.get_mut(&key) {
             *node = Node { numbers, winner, work: node.work.saturating_add(work), ..*node };
             return Ok(());
         }
-        let edges = edges.take(if numbers.is_solved() { 0 } else { usize::MAX });
+        let edges = if numbers.is_solved() { &[] } else { edges };
         while self.nodes.len() >= self.most_nodes || self.edges.len() + edges.len() > self.most_edges {
             self.forget_half()?;
         }
         let (first_edge, edge_count) = (self.edges.len() as u32, edges.len() as u16);
         self.nodes.insert(key, Node { numbers, work, winner, first_edge, edge_count });
-        self.edges.extend(edges);
+        if self.edges.len() + edges.len() > self.edges.capacity() {
+            // Left to itself, the vector would double past the limit.
+            self.edges
+                .reserve_exact((self.edges.len() + edges.len()).min(self.most_edges - self.edges.len()));
+        }
+        self.edges.extend_from_slice(edges);
         Ok(())
     }
 

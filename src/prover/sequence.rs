@@ -1,0 +1,87 @@
+//! A win by fours that has been found, and how to play it out again.
+
+use crate::grid::{Bitboard, Cell};
+use crate::threats::{Board, Threat};
+
+/// A winning four, with the win that follows each legal block. Only in caro can there be two blocks.
+#[derive(Clone, Debug)]
+pub struct Fours {
+    pub attack: Cell,
+    pub blocks: Vec<(Cell, Fours)>,
+}
+
+impl Fours {
+    /// Do these same moves win on `board`, where the attacker is to move? The checker will ask just this.
+    pub fn wins_on<const WORDS: usize>(&self, board: &mut Board<WORDS>) -> bool {
+        let attacker = board.turn();
+        let threat = board.threat(self.attack, attacker);
+        if threat == Threat::Five {
+            return true;
+        }
+        let is_allowed = board.blocks().is_none_or(|blocks| blocks.contains(self.attack));
+        if threat < Threat::Four || !is_allowed || board.is_forbidden(self.attack, attacker) {
+            return false;
+        }
+        threat == Threat::WinningFour
+            || after(board, self.attack, |board| {
+                legal_blocks(board)
+                    .is_some_and(|blocks| blocks.into_iter().all(|block| self.beats(block, board)))
+            })
+    }
+
+    fn beats<const WORDS: usize>(&self, block: Cell, board: &mut Board<WORDS>) -> bool {
+        let next = self.blocks.iter().find(|&&(cell, _)| cell == block);
+        next.is_some_and(|(_, next)| after(board, block, |board| next.wins_on(board)))
+    }
+
+    /// The same win without the fours that it does not need.
+    pub fn trimmed<const WORDS: usize>(mut self, board: &mut Board<WORDS>) -> Self {
+        let blocks = std::mem::take(&mut self.blocks);
+        let trim = |board: &mut Board<WORDS>, (block, next): (Cell, Self)| {
+            (block, after(board, block, |board| next.trimmed(board)))
+        };
+        if !blocks.is_empty() {
+            self.blocks =
+                after(board, self.attack, |board| blocks.into_iter().map(|next| trim(board, next)).collect());
+        }
+        match self.blocks.iter().position(|(_, next)| next.wins_on(board)) {
+            Some(shortcut) => self.blocks.swap_remove(shortcut).1,
+            None => self,
+        }
+    }
+}
+
+/// A five, or else a four that nothing stops.
+pub fn finishing_move<const WORDS: usize>(board: &mut Board<WORDS>) -> Option<Cell> {
+    let attacker = board.turn();
+    board.cells(attacker, Threat::Five).first().or_else(|| {
+        let mut fours = board.cells(attacker, Threat::WinningFour);
+        if let Some(blocks) = board.blocks() {
+            fours &= blocks;
+        }
+        fours.into_iter().find(|&cell| !board.is_forbidden(cell, attacker))
+    })
+}
+
+/// If the side to move faces a four, its legal ways to stop it.
+pub fn legal_blocks<const WORDS: usize>(board: &mut Board<WORDS>) -> Option<Bitboard<WORDS>> {
+    let mut blocks = board.blocks()?;
+    for block in blocks {
+        if board.is_forbidden(block, board.turn()) {
+            blocks.remove(block);
+        }
+    }
+    Some(blocks)
+}
+
+/// Looks at the position after a move on `cell`.
+pub fn after<const WORDS: usize, T>(
+    board: &mut Board<WORDS>,
+    cell: Cell,
+    look: impl FnOnce(&mut Board<WORDS>) -> T,
+) -> T {
+    board.play(cell);
+    let seen = look(board);
+    board.undo();
+    seen
+}
