@@ -13,6 +13,7 @@ use crate::grid::{Bitboard, Cell};
 use crate::threats::{Board, Pattern, Threat};
 
 // What each kind of attack multiplies the difficulty by.
+const DOUBLE_THREE_COST: f32 = 0.1;
 const FOUR_COST: f32 = 3.0;
 const THREE_COST: f32 = 4.0;
 const FOUR_THREE_COST: f32 = 6.0;
@@ -107,6 +108,9 @@ fn appraise<const WORDS: usize>(board: &mut Board<WORDS>, before: Outlook) -> (f
         return (FOUR_COST, after(board, block, |board| outlook.after_move(board, attacker)));
     }
     let cost = match improved_fours(board).into_iter().map(|cell| board.threat(cell, attacker)).max() {
+        Some(Threat::WinningFour) if (board.sensible_moves().1 - board.fours(!attacker)).is_empty() => {
+            DOUBLE_THREE_COST
+        }
         Some(Threat::WinningFour) => THREE_COST,
         Some(Threat::FourThree) => FOUR_THREE_COST,
         Some(Threat::FourPlus) => FOUR_PLUS_COST,

@@ -5,12 +5,16 @@ use std::collections::HashMap;
 use fivefold::game::zobrist::Key;
 use fivefold::game::{Colour, Position, Rule};
 use fivefold::grid::{Point, Size};
-use fivefold::prover::{Answer, Limits, Method};
+use fivefold::prover::{Answer, Limits, Method, solve};
 use rand::seq::IteratorRandom;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::boards::{answer, can_win_at_once, nodes, scatter};
+
+const METHODS: [Method; 2] = [Method::Vcf, Method::Vct];
+/// A no-win that takes no more nodes than this has hardly a threat to refute.
+const DULL_NODES: u64 = 150;
 
 /// The definitions of the two methods, word for word.
 struct Exhaustive {
@@ -70,34 +74,41 @@ fn crowded(rule: Rule, random: &mut Xoshiro256PlusPlus) -> Position {
     }
     let attacker = Colour::ALL[random.random_range(0..2)];
     let stones = size.area() - random.random_range(14..=19);
-    scatter(&mut position, attacker, stones / 2, random);
-    scatter(&mut position, !attacker, stones - stones / 2, random);
+    scatter(&mut position, attacker, stones * 5 / 9, random);
+    scatter(&mut position, !attacker, stones - stones * 5 / 9, random);
     position.place(position.empty_points().choose(random).unwrap(), !attacker).unwrap();
     position
 }
 
+/// Most random positions are dull, so the prover's own answers pick a mix: wins by fours, wins that need threats,
+/// and no-wins that took some refuting.
 fn agrees_with_exhaustive_search(rule: Rule) {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(rule as u64);
-    let mut seen = HashMap::new();
-    for _ in 0..ROUNDS {
+    let mut wanted = HashMap::from([([true, true], 20), ([false, true], 10), ([false, false], 30)]);
+    for _ in 0..100_000 {
         let position = crowded(rule, &mut random);
-        let mut search = Exhaustive { position: position.clone(), known: HashMap::new() };
-        let wins = [Method::Vcf, Method::Vct].map(|method| {
-            let wins = search.wins(method);
-            let expected = if wins { "win" } else { "no-win" };
-            let found = answer(&position, method, &Limits::default()).name();
-            assert_eq!(found, expected, "{method}, {rule}, {} to move\n{position}", position.turn());
-            wins
-        });
-        *seen.entry(wins).or_insert(0) += 1;
+        let solutions = METHODS.map(|method| solve(&position, method, &Limits::default(), || false));
+        let claims = solutions.each_ref().map(|solution| solution.answer != Answer::NoWin);
+        let left = wanted.get_mut(&claims).expect("a win by fours is a win by threats");
+        if *left > 0 && (claims[1] || solutions[1].nodes > DULL_NODES) {
+            *left -= 1;
+            compare(&position);
+        }
+        if wanted.values().all(|&left| left == 0) {
+            return;
+        }
     }
-    println!("{rule} {seen:?}");
-    for kind in [[false, false], [false, true], [true, true]] {
-        assert!(seen.get(&kind) >= Some(&3), "too few positions with [VCF, VCT] = {kind:?}");
-    }
+    panic!("too few positions of some kinds: {wanted:?}");
 }
 
-const ROUNDS: usize = 150;
+fn compare(position: &Position) {
+    let mut search = Exhaustive { position: position.clone(), known: HashMap::new() };
+    for method in METHODS {
+        let expected = if search.wins(method) { "win" } else { "no-win" };
+        let found = answer(position, method, &Limits::default()).name();
+        assert_eq!(found, expected, "{method}, {}, {} to move\n{position}", position.rule(), position.turn());
+    }
+}
 
 #[test]
 fn freestyle() {
@@ -130,17 +141,16 @@ fn every_proof_on_larger_boards_holds() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(7);
     for rule in Rule::ALL {
         let mut wins = 0;
-        for round in 0..if rule == Rule::Renju { 3 * ROUNDS } else { ROUNDS / 2 } {
+        for round in 0..if rule == Rule::Renju { 600 } else { 150 } {
             let size: Size = ["9", "10", "11x8", "17x7"][round % 4].parse().unwrap();
             let mut position = Position::new(size, rule);
             for colour in Colour::ALL {
-                scatter(&mut position, colour, size.area() * random.random_range(12..24) / 100, &mut random);
+                scatter(&mut position, colour, size.area() * random.random_range(8..20) / 100, &mut random);
             }
             position.set_turn(Colour::ALL[random.random_range(0..2)]);
             let found = answer(&position, Method::Vct, &nodes(3_000));
             wins += usize::from(matches!(found, Answer::Win(proof) if proof.to_string().contains('*')));
         }
-        println!("{rule} {wins}");
         assert!(wins >= 5, "{rule}: only {wins} wins needed a threat");
     }
 }

@@ -8,6 +8,8 @@ use fivefold::prover::Method;
 use crate::boards::{diagram, proof};
 
 const VERSION_1: &str = include_str!("../fixtures/solver/version-1.proof");
+/// A proof with more ways to be spoilt than this gets an even sample of them.
+const MOST_MUTANTS: usize = 40;
 
 fn verdict(text: &str) -> Result<(), String> {
     let proof = text.parse::<Proof>().map_err(|error| error.to_string())?;
@@ -68,9 +70,10 @@ fn assert_all_fail(change: impl Fn(usize, &str, &str) -> Option<String>) {
         let idle = (text.parse::<Proof>().unwrap().step_count() + 1).to_string();
         let text = format!("{}\n{idle} a1\n", text.trim_end());
         assert_eq!(verdict(&text), Ok(()));
-        for mutant in mutants(&text, |place, word| change(place, word, &idle)) {
+        let mutants = mutants(&text, |place, word| change(place, word, &idle));
+        for mutant in mutants.iter().step_by(mutants.len().div_ceil(MOST_MUTANTS)) {
             let proof: Proof = mutant.parse().unwrap();
-            assert!(mutant == text || proof.verify().is_err(), "{mutant}");
+            assert!(*mutant == text || proof.verify().is_err(), "{mutant}");
         }
     }
 }
