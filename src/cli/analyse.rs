@@ -7,11 +7,12 @@ use clap::value_parser;
 use indicatif::ProgressBar;
 use serde_json::json;
 
+use super::interrupt::stop_on_interrupt;
 use super::options::{self, ThreadOptions};
 use super::output;
 use super::position::PositionArgs;
 use super::show::{ink, side_name};
-use crate::engine::{Engine, Limits, Line, Progress, Report, Stop};
+use crate::engine::{Engine, Limits, Line, Progress, Report};
 use crate::game::Position;
 use crate::grid::Size;
 use crate::record::picture;
@@ -89,9 +90,7 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn search(position: &Position, limits: &Limits, threads: usize) -> Result<Report> {
-    let stop = Stop::new();
-    let on_signal = stop.clone();
-    ctrlc::set_handler(move || on_signal.request()).context("cannot watch for Ctrl-C")?;
+    let stop = stop_on_interrupt()?;
     let mut engine = Engine::new();
     engine.set_threads(threads);
     let spinner = ProgressBar::new_spinner();

@@ -1,7 +1,6 @@
 //! `fivefold match`.
 
 mod engines;
-mod interrupt;
 mod json;
 mod ledger;
 mod page;
@@ -15,6 +14,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::{Context, anyhow, bail, ensure};
 use indicatif::ProgressBar;
 
+use super::interrupt::on_interrupt;
 use super::output;
 use crate::arena::{Ending, Game, Runner, Saved, introduce};
 use crate::store::Shard;
@@ -84,7 +84,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
 fn play(args: &Args) -> anyhow::Result<()> {
     let settings = args.setup.settings()?;
-    let stop = interrupt::watch().context("cannot watch for Ctrl-C")?;
+    static STOP: AtomicBool = AtomicBool::new(false);
+    let stop = &STOP;
+    on_interrupt(|| STOP.store(true, Ordering::Relaxed))?;
     let engines = introduce(&settings, stop, output::warn)?;
     ensure!(!stop.load(Ordering::Relaxed), "interrupted before the first game");
     let mut ledger = Ledger::open(settings, engines, args.out.as_deref(), args.html.is_some())?;

@@ -4,6 +4,7 @@ mod analyse;
 mod bench;
 mod book;
 mod convert;
+mod interrupt;
 mod matches;
 mod openings;
 mod options;

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use serde_json::json;
 
+use super::interrupt::stop_on_interrupt;
 use super::options::{BoardOptions, ThreadOptions, WeightsOptions};
 use super::output::{print, progress_bar};
-use crate::engine::Stop;
 use crate::store::Shard;
 use crate::train::selfplay::{Run, Settings};
 
@@ -55,9 +55,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     };
     let mut run = Run::open(journal, settings)?;
     let (wanted, before) = (shard.items(*games).count() as u64, run.played(*games, *shard));
-    let stop = Stop::new();
-    let handler_stop = stop.clone();
-    ctrlc::set_handler(move || handler_stop.request())?;
+    let stop = stop_on_interrupt()?;
 
     let bar = progress_bar(wanted - before, "games");
     args.threads.pool()?.install(|| run.play(*games, *shard, &stop, || bar.inc(1)))?;

@@ -1,12 +1,12 @@
 //! `fivefold solve`.
 
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
+use super::interrupt::stop_on_interrupt;
 use super::options::{parse_bytes, parse_time};
 use super::output;
 use super::position::PositionArgs;
@@ -56,7 +56,6 @@ pub struct Args {
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 
 pub fn run(args: Args) -> Result<()> {
-    static STOP: AtomicBool = AtomicBool::new(false);
     let position = args.position.position()?;
     ensure!(position.outcome().is_none(), "the game is over. {}", state(&position));
     if let Some(path) = &args.proof {
@@ -68,10 +67,10 @@ pub fn run(args: Args) -> Result<()> {
             path.display()
         );
     }
-    ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed)).context("cannot watch for Ctrl-C")?;
+    let stop = stop_on_interrupt()?;
 
     let started = Instant::now();
-    let solution = solve(&position, args.method, &args.limits(), || STOP.load(Ordering::Relaxed));
+    let solution = solve(&position, args.method, &args.limits(), || stop.is_requested());
     let elapsed = started.elapsed();
 
     // Neither a closed pipe nor a full disk may cost the other half of the result.

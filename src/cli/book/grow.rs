@@ -8,9 +8,9 @@ use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
 
 use crate::book::{Book, Finding, Plan};
+use crate::cli::interrupt::stop_on_interrupt;
 use crate::cli::options::{BoardOptions, ThreadOptions, WeightsOptions};
 use crate::cli::output::progress_bar;
-use crate::engine::Stop;
 use crate::game::Rule;
 use crate::grid::Size;
 
@@ -66,9 +66,7 @@ impl Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let (plans, weights, pool) = (args.plans()?, args.weights.load()?, args.threads.pool()?);
-    let stop = Stop::new();
-    let handler_stop = stop.clone();
-    ctrlc::set_handler(move || handler_stop.request())?;
+    let stop = stop_on_interrupt()?;
     // A file that cannot be written should show before the first search, and not after it.
     let mut book = save(&args.book, Vec::new())?;
     let bar = progress_bar(0, "positions");

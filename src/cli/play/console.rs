@@ -7,10 +7,11 @@ use std::io::{self, BufRead, IsTerminal};
 use std::process;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 
+use crate::cli::interrupt::on_interrupt;
 use crate::cli::output;
 use crate::engine::Stop;
 use crate::record::text;
@@ -49,7 +50,7 @@ impl Console {
             shared.last_words.iter().for_each(output::note);
             process::exit(INTERRUPTED);
         };
-        ctrlc::set_handler(on_signal).context("cannot watch for Ctrl-C")?;
+        on_interrupt(on_signal)?;
         Ok(Self { editor, shared })
     }
 
