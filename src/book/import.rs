@@ -2,7 +2,6 @@
 
 use super::Book;
 use super::key::View;
-use super::variations::for_each_move;
 use crate::game::Outcome;
 use crate::record::Record;
 
@@ -13,7 +12,7 @@ impl Book {
     pub fn add_record(&mut self, record: &Record, plies: usize) -> usize {
         let result = record.result.or_else(|| record.final_position().outcome());
         let mut added = 0;
-        for_each_move(record, plies, |position, point, is_main_line| {
+        record.for_each_move(plies, |position, point, is_main_line| {
             let Some(view) = View::of(position) else { return };
             let point = view.to_key(point);
             let tally = &mut self.entries.entry(view.key).or_default().move_at(point).tally;

@@ -10,7 +10,6 @@ mod growth;
 mod import;
 mod key;
 mod levelling;
-mod variations;
 
 use std::cmp::Reverse;
 use std::hash::Hash;

@@ -31,6 +31,7 @@ mod sgf;
 #[doc(hidden)]
 pub mod text;
 mod tree;
+mod walk;
 
 pub use file::{Game, GameFile};
 pub use format::{Format, FormatError, Loss, Written};
