@@ -7,6 +7,8 @@ mod colour;
 mod judge;
 mod position;
 mod rule;
+#[cfg(test)]
+mod tests;
 #[doc(hidden)]
 pub mod zobrist;
 
