@@ -10,6 +10,7 @@ mod depth;
 mod history;
 mod iteration;
 mod limits;
+mod memory;
 mod node;
 mod ordering;
 mod parameters;

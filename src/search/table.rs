@@ -5,6 +5,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::depth::Depth;
+use super::memory;
 use crate::eval::Score;
 use crate::game::zobrist::Key;
 use crate::grid::Cell;
@@ -90,10 +91,11 @@ impl Table {
     /// A table of about `bytes`, or a smaller one if the system refuses. Its pages cost nothing until they are used.
     pub fn new(bytes: usize) -> Self {
         let buckets = (bytes / BUCKET_BYTES).max(1);
-        match bytemuck::try_zeroed_slice_box::<AtomicU64>((buckets + 1) * BUCKET_ENTRIES) {
-            Ok(words) => Self { first: words.as_ptr().align_offset(BUCKET_BYTES), words, buckets, age: 0 },
-            Err(()) => Self::new(bytes / 2),
-        }
+        let Ok(words) = bytemuck::try_zeroed_slice_box::<AtomicU64>((buckets + 1) * BUCKET_ENTRIES) else {
+            return Self::new(bytes / 2);
+        };
+        memory::prefer_huge_pages(&words);
+        Self { first: words.as_ptr().align_offset(BUCKET_BYTES), words, buckets, age: 0 }
     }
 
     /// Marks what is stored as older than what is to come.
@@ -139,14 +141,8 @@ impl Table {
     }
 
     /// Starts to load a bucket, so that the wait for memory overlaps with making the move.
-    #[allow(unsafe_code)]
     pub(super) fn prefetch(&self, key: Key) {
-        let _address = self.bucket(key).as_ptr();
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: every x86-64 CPU has SSE, and a prefetch neither reads nor writes.
-        unsafe {
-            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
-        }
+        memory::prefetch(self.bucket(key));
     }
 
     fn bucket(&self, key: Key) -> &[AtomicU64] {

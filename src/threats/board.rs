@@ -1,14 +1,12 @@
 //! Move and undo.
 
 use super::lines::REACH;
+use super::spokes::{SPOKE_SLOTS, set_bits, spoke_cell, spoke_slot};
 use super::table::Tables;
 use super::{Lines, Shape, Threat};
 use crate::game::zobrist::Key;
 use crate::game::{ByColour, Colour, Position, Rule};
 use crate::grid::{Bitboard, Cell, CellMap, Direction};
-
-/// Room for the changes of one move: its own cell, and those within reach on four lines.
-const MOST_CHANGES: usize = (1 + 8 * REACH as usize).next_power_of_two();
 
 /// One cell's change of shape. Undo reads these, and so does an evaluator that catches up lazily.
 #[derive(Clone, Copy, Debug, Default)]
@@ -78,7 +76,7 @@ impl<const WORDS: usize> Board<WORDS> {
                 logged: 0,
             },
             history: Vec::with_capacity(2 * size.area()),
-            log: Vec::with_capacity(size.area() * MOST_CHANGES),
+            log: Vec::with_capacity(size.area() * (1 + 8 * REACH as usize) + SPOKE_SLOTS),
             move_keys: ByColour::from_fn(|_| CellMap::filled(Key::default())),
             neighbours: Box::new(CellMap::filled(Bitboard::EMPTY)),
         };
@@ -224,41 +222,40 @@ impl<const WORDS: usize> Board<WORDS> {
         self.turn = !self.turn;
     }
 
-    /// Logs the cells whose patterns the stone on `centre` has changed, and then updates them.
+    /// Updates the cells whose patterns the stone on `centre` has changed.
     ///
-    /// Whether something changes is too random to branch on. So each loop writes every item to the next loop's
-    /// list, and moves on in that list only if the item belongs there.
+    /// Whether something changes is too random to branch on, so each loop sets a bit for what the next must visit.
     #[inline(always)]
     fn reshape_around<const DISTANCE: i32>(&mut self, centre: Cell) {
         let Self { tables, lines, shapes, state, log, .. } = self;
-        if log.len() < state.logged + MOST_CHANGES {
-            log.resize(state.logged + MOST_CHANGES, Change::default());
-        }
-        let changes = &mut log[state.logged..][..MOST_CHANGES];
-        changes[0] = Change { cell: centre, before: shapes[centre], after: Shape::default() };
-        let mut count = 1;
+        let mut reshaped = [Shape::default(); SPOKE_SLOTS];
+        let mut changed: u64 = 1 << spoke_slot(Direction::Across, 0);
         for direction in Direction::ALL {
             let span = lines.span(Bitboard::<WORDS>::point(centre), direction);
-            for offset in (-DISTANCE..0).chain(1..DISTANCE + 1) {
-                let cell = Bitboard::<WORDS>::step(centre, direction, offset);
-                let before = shapes[cell];
-                let after = before.with_patterns(direction, tables.patterns(span, offset));
-                changes[count % MOST_CHANGES] = Change { cell, before, after };
-                count += usize::from(span.is_empty(offset) & (after != before));
+            for distance in 1..DISTANCE + 1 {
+                for offset in [-distance, distance] {
+                    let before = shapes[Bitboard::<WORDS>::step(centre, direction, offset)];
+                    let after = before.with_patterns(direction, tables.patterns(span, offset));
+                    reshaped[spoke_slot(direction, offset)] = after;
+                    changed |=
+                        u64::from(span.is_empty(offset) & (after != before)) << spoke_slot(direction, offset);
+                }
             }
         }
-        state.logged += count;
 
-        let (mut new_threats, mut new_threat_count) = ([0_u8; MOST_CHANGES], 0);
-        for (index, change) in changes[..count].iter_mut().enumerate() {
-            change.after = change.after.with_combos(tables);
-            shapes[change.cell] = change.after;
-            new_threats[new_threat_count % MOST_CHANGES] = index as u8;
-            new_threat_count += usize::from(change.after.differs_in_threats(change.before));
+        if log.len() < state.logged + SPOKE_SLOTS {
+            log.resize(state.logged + SPOKE_SLOTS, Change::default());
         }
-        for &index in &new_threats[..new_threat_count] {
-            state.move_threats(changes[usize::from(index) % MOST_CHANGES]);
+        let changes = &mut log[state.logged..][..SPOKE_SLOTS];
+        let mut new_threats = 0;
+        for (index, slot) in set_bits(changed).enumerate() {
+            let cell = spoke_cell::<WORDS>(centre, slot);
+            let change = Change { cell, before: shapes[cell], after: reshaped[slot].with_combos(tables) };
+            (shapes[cell], changes[index % SPOKE_SLOTS]) = (change.after, change);
+            new_threats |= u64::from(change.after.differs_in_threats(change.before)) << (index % SPOKE_SLOTS);
         }
+        state.logged += changed.count_ones() as usize;
+        set_bits(new_threats).for_each(|index| state.move_threats(changes[index]));
     }
 
     fn shape_from_lines(&self, cell: Cell) -> Shape {
@@ -271,7 +268,7 @@ impl<const WORDS: usize> Board<WORDS> {
 }
 
 /// Most of a search's time is spent here, and newer instructions shift and copy in fewer steps.
-#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
+#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 fn play<const WORDS: usize>(board: &mut Board<WORDS>, cell: Cell) {
     board.play_inlined(cell);
 }

@@ -15,6 +15,7 @@ mod fouls;
 mod lines;
 mod pattern;
 mod shape;
+pub mod spokes;
 mod table;
 #[cfg(test)]
 pub(crate) mod tests;
