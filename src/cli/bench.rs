@@ -17,7 +17,7 @@ use crate::engine::{Engine, Limits, bench_positions};
   fivefold bench --depth 16 --weights untrained --json")]
 pub struct Args {
     /// How deep to search each position
-    #[arg(long, value_name = "D", default_value_t = 12, value_parser = clap::value_parser!(u8).range(1..=63))]
+    #[arg(long, value_name = "D", default_value_t = 14, value_parser = clap::value_parser!(u8).range(1..=63))]
     depth: u8,
     #[command(flatten)]
     weights: WeightsOptions,

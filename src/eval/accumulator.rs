@@ -7,9 +7,10 @@ use multiversion::multiversion;
 
 use super::kernels::Aligned;
 use super::network::{CHANNEL_ONE, CHANNELS, Network, VIEWS};
-use super::window::{FACTS, RADIUS, window};
+use super::window::{FACTS, RADIUS, pair, side_after, side_before, window};
 use crate::game::Colour;
-use crate::grid::{Bitboard, Cell, CellMap, Direction};
+use crate::grid::{Bitboard, Cell, CellMap, Direction, Point};
+use crate::threats::spokes::{SPOKE_SLOTS, set_bits, spoke_cell, spoke_slot};
 use crate::threats::{Board, Lines};
 
 /// Black's view and then White's.
@@ -34,7 +35,7 @@ impl Embedding {
 }
 
 /// A cell's channels before clipping were replaced. `previous` is where the old ones are.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Replacement {
     cell: Cell,
     previous: u16,
@@ -44,16 +45,19 @@ struct Replacement {
 struct Step {
     stone: Option<(Cell, Colour)>,
     sums_before: Channels,
-    replacements_before: usize,
+    /// Only the first `replaced` are in use.
+    replacements: [Replacement; MOST_CHANGES],
+    replaced: usize,
 }
 
 pub struct Accumulator<'w, const WORDS: usize> {
     embedding: &'w Embedding,
     /// A copy of the board's lines, which lags behind the board.
     lines: Lines,
+    /// Channels before clipping. Only the first `used` are in use, and `current` says which is each cell's.
     versions: Vec<Channels>,
+    used: usize,
     current: CellMap<u16>,
-    replacements: Vec<Replacement>,
     steps: Vec<Step>,
     /// The clipped channels, summed over the empty cells, as unsigned numbers.
     sums: Channels,
@@ -67,13 +71,13 @@ impl<'w, const WORDS: usize> Accumulator<'w, WORDS> {
             lines: board.lines().clone(),
             versions: Vec::with_capacity(empty * (1 + MOST_CHANGES)),
             current: CellMap::filled(0),
-            replacements: Vec::with_capacity(empty * MOST_CHANGES),
+            used: empty,
             steps: Vec::with_capacity(2 * empty),
             sums: Aligned([0; VIEWS]),
         };
         for cell in board.empty_cells() {
-            let windows = Direction::ALL
-                .map(|line| window(board.lines().span(Bitboard::<WORDS>::point(cell), line), 0));
+            let windows =
+                Direction::ALL.map(|line| window(board.lines().span(Bitboard::<WORDS>::point(cell), line)));
             let channels =
                 windows.iter().fold(embedding.thresholds, |sum, &window| add(&sum, &embedding.rows[window]));
             accumulator.sums = add(&accumulator.sums, &clip(&channels));
@@ -95,7 +99,12 @@ impl<'w, const WORDS: usize> Accumulator<'w, WORDS> {
 
     /// Applies a move, or with `None` a pass.
     pub fn push(&mut self, stone: Option<(Cell, Colour)>) {
-        self.steps.push(Step { stone, sums_before: self.sums, replacements_before: self.replacements.len() });
+        self.steps.push(Step {
+            stone,
+            sums_before: self.sums,
+            replacements: Default::default(),
+            replaced: 0,
+        });
         if let Some((cell, colour)) = stone {
             place(self, cell, colour);
         }
@@ -103,48 +112,76 @@ impl<'w, const WORDS: usize> Accumulator<'w, WORDS> {
 
     /// Takes back all but the first `ply` steps.
     pub fn truncate(&mut self, ply: usize) {
-        let Some(first) = self.steps.get(ply) else { return };
-        self.sums = first.sums_before;
-        let dropped = &self.replacements[first.replacements_before..];
-        for replacement in dropped.iter().rev() {
-            self.current[replacement.cell] = replacement.previous;
-        }
-        self.versions.truncate(self.versions.len() - dropped.len());
-        self.replacements.truncate(first.replacements_before);
-        for (cell, colour) in self.steps[ply..].iter().filter_map(|step| step.stone) {
-            self.lines.toggle(Bitboard::<WORDS>::point(cell), colour);
+        for step in self.steps[ply..].iter().rev() {
+            for replacement in &step.replacements[..step.replaced] {
+                self.current[replacement.cell] = replacement.previous;
+            }
+            if let Some((cell, colour)) = step.stone {
+                self.lines.toggle(Bitboard::<WORDS>::point(cell), colour);
+            }
+            self.used -= step.replaced;
+            self.sums = step.sums_before;
         }
         self.steps.truncate(ply);
     }
 }
 
-#[multiversion(targets("x86_64+avx512bw+avx512vl+bmi2", "x86_64+avx2+bmi2"))]
+/// The windows of the cells around a move, by [spoke slot](spoke_slot).
+struct Windows {
+    /// A bit for each empty cell. Marking them first keeps unpredictable branches out of the vector loop.
+    empty: u64,
+    before: [u16; SPOKE_SLOTS],
+    after: [u16; SPOKE_SLOTS],
+}
+
+impl Windows {
+    #[inline(always)]
+    fn around(lines: &Lines, point: Point, colour: Colour) -> Self {
+        let mut windows = Self { empty: 0, before: [0; SPOKE_SLOTS], after: [0; SPOKE_SLOTS] };
+        // Only the side that faces the move changes. The sides are collected first, and then paired in vectors.
+        let mut far_sides = [0; SPOKE_SLOTS];
+        for direction in Direction::ALL {
+            let old = lines.span(point, direction);
+            let new = old.with_stone(colour);
+            for offset in [-4, -3, -2, -1, 1, 2, 3, 4] {
+                let near =
+                    |span| if offset < 0 { side_after(span, offset) } else { side_before(span, offset) };
+                let slot = spoke_slot(direction, offset);
+                far_sides[slot] = if offset < 0 { side_before(old, offset) } else { side_after(old, offset) };
+                (windows.before[slot], windows.after[slot]) = (near(old), near(new));
+                windows.empty |= u64::from(old.is_empty(offset)) << slot;
+            }
+        }
+        for (slot, &far) in far_sides.iter().enumerate() {
+            (windows.before[slot], windows.after[slot]) =
+                (pair(windows.before[slot], far), pair(windows.after[slot], far));
+        }
+        windows
+    }
+}
+
+#[multiversion(targets("x86_64+avx512bw+avx512vl+bmi1+bmi2+popcnt", "x86_64+avx2+bmi1+bmi2+popcnt"))]
 fn place<const WORDS: usize>(accumulator: &mut Accumulator<'_, WORDS>, centre: Cell, colour: Colour) {
     let point = Bitboard::<WORDS>::point(centre);
-    // Listing the empty cells first keeps unpredictable branches out of the vector loop.
-    let mut changes = [(centre, 0, 0); MOST_CHANGES];
-    let mut count = 0;
-    for direction in Direction::ALL {
-        let before = accumulator.lines.span(point, direction);
-        let after = before.with_stone(colour);
-        for offset in [-4, -3, -2, -1, 1, 2, 3, 4] {
-            let cell = Bitboard::<WORDS>::step(centre, direction, offset);
-            changes[count % MOST_CHANGES] =
-                (cell, window(before, offset) as u16, window(after, offset) as u16);
-            count += usize::from(before.is_empty(offset));
-        }
-    }
+    let Windows { empty, before, after } = Windows::around(&accumulator.lines, point, colour);
     let mut sums = subtract(&accumulator.sums, &accumulator.channels(centre));
-    let Accumulator { embedding, lines, versions, current, replacements, .. } = accumulator;
-    for &(cell, before, after) in &changes[..count] {
-        let previous = std::mem::replace(&mut current[cell], versions.len() as u16);
-        let old = &versions[usize::from(previous)];
-        let new =
-            add(&subtract(old, &embedding.rows[usize::from(before)]), &embedding.rows[usize::from(after)]);
-        sums = add(&sums, &subtract(&clip(&new), &clip(old)));
-        versions.push(new);
-        replacements.push(Replacement { cell, previous });
+    let Accumulator { embedding, lines, versions, current, used, .. } = accumulator;
+    if versions.len() < *used + MOST_CHANGES {
+        versions.resize(*used + MOST_CHANGES, Aligned([0; VIEWS]));
     }
+    let (rows, versions) = (&embedding.rows[..], &mut versions[..]);
+    let step = accumulator.steps.last_mut().expect("the step was pushed");
+    for (index, slot) in set_bits(empty).enumerate() {
+        let cell = spoke_cell::<WORDS>(centre, slot);
+        let previous = std::mem::replace(&mut current[cell], (*used + index) as u16);
+        let old = versions[usize::from(previous)];
+        let new = add(&subtract(&old, &rows[usize::from(before[slot])]), &rows[usize::from(after[slot])]);
+        sums = add(&sums, &subtract(&clip(&new), &clip(&old)));
+        versions[*used + index] = new;
+        step.replacements[index % MOST_CHANGES] = Replacement { cell, previous };
+    }
+    step.replaced = empty.count_ones() as usize;
+    *used += step.replaced;
     lines.toggle(point, colour);
     accumulator.sums = sums;
 }

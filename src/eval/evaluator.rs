@@ -8,9 +8,7 @@ use multiversion::multiversion;
 use super::accumulator::Accumulator;
 use super::head::{Head, dot};
 use super::network::{CHANNEL_ONE, HIDDEN, LAYER_ONE};
-use super::table::{
-    ATTACK, DEFENCE, Entry, LOGIT_UNITS_PER_BIT, MOVING, Role, VALUE_UNITS_PER_POINT, WAITING,
-};
+use super::table::{ATTACK, DEFENCE, LOGIT_UNITS_PER_BIT, Role, VALUE_UNITS_PER_POINT, Worth};
 use super::{Score, Weights};
 use crate::game::zobrist::Key;
 use crate::game::{ByColour, Colour};
@@ -24,15 +22,15 @@ pub type Logit = i32;
 #[derive(Clone, Copy)]
 struct Frame {
     key: Key,
-    /// Each side's table values when moving and when waiting, summed over the empty cells.
-    worth: ByColour<[i32; 2]>,
+    /// Each side's table values, summed over the empty cells.
+    worth: ByColour<Worth>,
     /// The network's hidden layer, which the value and the policy share.
     hidden: Option<[i16; HIDDEN]>,
 }
 
 pub struct Evaluator<'w, const WORDS: usize> {
     weights: &'w Weights,
-    entries: ByColour<&'w [Entry<i16>; Combo::INDEX_LIMIT]>,
+    worths: ByColour<&'w [Worth; Combo::INDEX_LIMIT]>,
     network: Option<(Accumulator<'w, WORDS>, &'w Head)>,
     /// One frame for each ply of the line that was evaluated last. The first is never dropped.
     frames: Vec<Frame>,
@@ -42,18 +40,19 @@ impl<'w, const WORDS: usize> Evaluator<'w, WORDS> {
     /// An evaluator for a `board` that was just set up, and for the lines played on it.
     pub fn new(weights: &'w Weights, board: &Board<WORDS>) -> Self {
         assert_eq!(board.ply(), 0, "the evaluator must see every move");
-        let table = &*weights.table;
-        let entries = ByColour::from_fn(|colour| &table.entries[Role::of(board.rule(), colour) as usize]);
+        let worths = ByColour::from_fn(|colour| &weights.worths[Role::of(board.rule(), colour) as usize]);
         let worth = ByColour::from_fn(|colour| {
-            let entry = |cell| entries[colour][board.shape(cell).combo(colour).index()];
-            [MOVING, WAITING]
-                .map(|tempo| board.empty_cells().into_iter().map(|cell| i32::from(entry(cell)[tempo])).sum())
+            let cells = board
+                .empty_cells()
+                .into_iter()
+                .map(|cell| worths[colour][board.shape(cell).combo(colour).index()]);
+            cells.fold(Worth::default(), |sum, worth| sum.replace(Worth::default(), worth))
         });
         let mut frames = Vec::with_capacity(2 * board.empty_cells().len() + 1);
         frames.push(Frame { key: board.key(), worth, hidden: None });
         let network =
             weights.network.as_deref().map(|(embedding, head)| (Accumulator::new(embedding, board), head));
-        Self { weights, entries, network, frames }
+        Self { weights, worths, network, frames }
     }
 
     /// An estimate for the side to move.
@@ -61,7 +60,7 @@ impl<'w, const WORDS: usize> Evaluator<'w, WORDS> {
         self.catch_up(board);
         let (us, frame) = (board.turn(), &self.frames[board.ply()]);
         let tempo = i32::from(self.weights.table.tempo[Role::of(board.rule(), us) as usize]);
-        let linear = (tempo + frame.worth[us][MOVING] - frame.worth[!us][WAITING]) / VALUE_UNITS_PER_POINT;
+        let linear = (tempo + frame.worth[us].moving() - frame.worth[!us].waiting()) / VALUE_UNITS_PER_POINT;
         let network = self
             .network
             .as_ref()
@@ -95,14 +94,11 @@ impl<'w, const WORDS: usize> Evaluator<'w, WORDS> {
 
     fn frame_after(&self, board: &Board<WORDS>, ply: usize) -> Frame {
         let mut worth = self.frames[ply].worth;
-        for colour in Colour::ALL {
-            let entry = |shape: Shape| &self.entries[colour][shape.combo(colour).index()];
-            let [mut moving, mut waiting] = worth[colour];
-            for change in board.step(ply).1 {
-                moving += i32::from(entry(change.after)[MOVING]) - i32::from(entry(change.before)[MOVING]);
-                waiting += i32::from(entry(change.after)[WAITING]) - i32::from(entry(change.before)[WAITING]);
+        for change in board.step(ply).1 {
+            for colour in Colour::ALL {
+                let of = |shape: Shape| self.worths[colour][shape.combo(colour).index()];
+                worth[colour] = worth[colour].replace(of(change.before), of(change.after));
             }
-            worth[colour] = [moving, waiting];
         }
         Frame { key: board.key_at(ply + 1), worth, hidden: None }
     }
@@ -116,7 +112,8 @@ fn policy<const WORDS: usize>(
     logits: &mut [Logit],
 ) {
     const DOT_PER_LOGIT_UNIT: i32 = LAYER_ONE * CHANNEL_ONE as i32 / LOGIT_UNITS_PER_BIT;
-    let Evaluator { weights, entries, network, frames } = evaluator;
+    let Evaluator { weights, network, frames, .. } = evaluator;
+    let entries = ByColour::from_fn(|colour| &weights.table.entries[Role::of(board.rule(), colour) as usize]);
     let us = board.turn();
     for (&cell, logit) in cells.iter().zip(&mut *logits) {
         let urge =

@@ -36,8 +36,9 @@ pub struct Layer<T, const INPUTS: usize, const OUTPUTS: usize> {
     pub biases: [T; OUTPUTS],
 }
 
-/// The engine plays with `i16` numbers, and training works with `f32`.
+/// The engine plays with `i16` numbers, and training works with `f32`, whose rows then fill whole cache lines.
 #[derive(Zeroable)]
+#[repr(C, align(64))]
 pub struct Network<T> {
     /// What each window adds to a cell, with Black's stones as the viewer's.
     pub rows: [[T; CHANNELS]; WINDOWS],

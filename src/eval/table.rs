@@ -82,6 +82,29 @@ pub fn nearness(a: Point, b: Point) -> usize {
     dx.max(dy) * DISTANCES + dx.min(dy)
 }
 
+/// A combo's values when moving and when waiting, in the two halves of a word, so that one addition sums both.
+#[derive(Clone, Copy, Default)]
+pub struct Worth(i64);
+
+impl Worth {
+    pub fn of(entry: Entry<i16>) -> Self {
+        Self(i64::from(entry[MOVING]) + (i64::from(entry[WAITING]) << 32))
+    }
+
+    /// This sum, with `old` replaced by `new`.
+    pub fn replace(self, old: Self, new: Self) -> Self {
+        Self(self.0 - old.0 + new.0)
+    }
+
+    pub fn moving(self) -> i32 {
+        self.0 as i32
+    }
+
+    pub fn waiting(self) -> i32 {
+        ((self.0 - i64::from(self.moving())) >> 32) as i32
+    }
+}
+
 /// One row of [`Table::nearness`], spread over every offset so that a look-up needs no classifying.
 pub struct NearnessMap(Box<[i16; Self::SIDE * Self::SIDE]>);
 

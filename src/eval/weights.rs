@@ -13,8 +13,9 @@ use thiserror::Error;
 use super::accumulator::Embedding;
 use super::head::Head;
 use super::network::Network;
-use super::table::{NearnessMap, Table};
+use super::table::{NearnessMap, Table, Worth};
 use crate::store::{Format, SealError, seal, unseal};
+use crate::threats::Combo;
 
 const FORMAT: Format = Format { name: "weights file", magic: *b"5FOLDWTS", version: 1 };
 /// Several times what the numbers can take. Reading stops here, and the checksum then fails.
@@ -22,6 +23,8 @@ const LARGEST_FILE: u64 = 8 << 20;
 
 pub struct Weights {
     pub(super) table: Box<Table<i16>>,
+    /// The table's values and nearness again, in the forms that are quickest to read.
+    pub(super) worths: Vec<[Worth; Combo::INDEX_LIMIT]>,
     pub(super) nearness: [NearnessMap; 2],
     pub(super) network: Option<Box<(Embedding, Head)>>,
     fingerprint: u32,
@@ -38,7 +41,10 @@ pub enum WeightsError {
 impl Weights {
     /// The weights that the engine plays with unless it is given others.
     pub fn embedded() -> Arc<Self> {
-        static EMBEDDED: LazyLock<Arc<Weights>> = LazyLock::new(|| Arc::new(Weights::untrained()));
+        static EMBEDDED: LazyLock<Arc<Weights>> = LazyLock::new(|| {
+            let weights = Weights::decode(include_bytes!("../../assets/default.weights"));
+            Arc::new(weights.expect("the embedded weights are intact"))
+        });
         Arc::clone(&EMBEDDED)
     }
 
@@ -51,6 +57,7 @@ impl Weights {
         parts(&table, network).for_each(|part| hasher.update(bytemuck::cast_slice(part)));
         let network = network.map(|network| Box::new((Embedding::new(network), Head::new(network))));
         Self {
+            worths: table.entries.iter().map(|entries| entries.map(Worth::of)).collect(),
             nearness: table.nearness.each_ref().map(NearnessMap::new),
             table,
             network,

@@ -10,19 +10,33 @@ use crate::threats::Span;
 /// How many cells a window has on each side.
 pub const RADIUS: i32 = 4;
 /// The states of one side: up to four cells that are empty, Black or White, and then wall.
-const SIDES: usize = 1 + 3 + 9 + 27 + 81;
+pub const SIDES: usize = 1 + 3 + 9 + 27 + 81;
 /// The number of windows, which are unordered pairs of sides.
 pub const WINDOWS: usize = SIDES * (SIDES + 1) / 2;
 
 /// A side's state for each value of its slots, for the sides before and after the cell.
 static SIDE_OF_SLOTS: [[u8; 256]; 2] = [sides_of_slots(true), sides_of_slots(false)];
 
-/// The index of the window around `offset` in `span`, as Black sees it.
+/// The index of the window in the middle of `span`, as Black sees it.
+pub fn window(span: Span) -> usize {
+    pair(side_before(span, 0), side_after(span, 0)).into()
+}
+
+/// The state of the four cells before `offset`.
 #[inline(always)]
-pub fn window(span: Span, offset: i32) -> usize {
-    let before = SIDE_OF_SLOTS[0][span.slots::<RADIUS>(offset - RADIUS)];
-    let after = SIDE_OF_SLOTS[1][span.slots::<RADIUS>(offset + 1)];
-    pair(before.into(), after.into())
+pub fn side_before(span: Span, offset: i32) -> u16 {
+    SIDE_OF_SLOTS[0][span.slots::<RADIUS>(offset - RADIUS)].into()
+}
+
+#[inline(always)]
+pub fn side_after(span: Span, offset: i32) -> u16 {
+    SIDE_OF_SLOTS[1][span.slots::<RADIUS>(offset + 1)].into()
+}
+
+/// The index of an unordered pair. That of two sides is their window.
+#[inline(always)]
+pub fn pair(a: u16, b: u16) -> u16 {
+    a.max(b) * (a.max(b) + 1) / 2 + a.min(b)
 }
 
 /// What is known about one window.
@@ -30,6 +44,7 @@ pub struct Facts {
     /// The same window with the colours exchanged.
     pub swapped: usize,
     pub has_stones: bool,
+    pub sides: [usize; 2],
     /// The window as far as it matters to Black and to White: own stones up to the first blocker.
     pub outlooks: [usize; 2],
 }
@@ -39,20 +54,17 @@ pub const OUTLOOKS: usize = 32 * 33 / 2;
 
 pub static FACTS: LazyLock<Vec<Facts>> = LazyLock::new(|| {
     let facts = |a: usize, b: usize| {
-        let both = |read: &dyn Fn(usize) -> usize| pair(read(a), read(b));
+        let both = |read: &dyn Fn(usize) -> usize| usize::from(pair(read(a) as u16, read(b) as u16));
         let swap = |side| cells(side).rev().fold(0, |outer, cell| 3 * outer + 1 + (3 - cell) % 3);
         Facts {
             swapped: both(&swap),
             has_stones: cells(a).chain(cells(b)).any(|cell| cell != 0),
+            sides: [a, b],
             outlooks: [1, 2].map(|own| both(&|side| outlook(side, own))),
         }
     };
     (0..SIDES).flat_map(|a| (0..=a).map(move |b| facts(a, b))).collect()
 });
-
-fn pair(a: usize, b: usize) -> usize {
-    a.max(b) * (a.max(b) + 1) / 2 + a.min(b)
-}
 
 /// A side is a numeral in bijective base 3, whose lowest digit is the nearest cell. Its length marks the wall.
 const fn sides_of_slots(nearest_is_last: bool) -> [u8; 256] {

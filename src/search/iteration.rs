@@ -134,8 +134,7 @@ impl<'a, const WORDS: usize> Root<'a, WORDS> {
             }
             let point = Bitboard::<WORDS>::point(cell);
             (self.progress)(Progress::Trying(point));
-            let reduction =
-                (index > line).then(|| reduction(node.expect, node.depth, index - line, surprise));
+            let reduction = (index > line).then(|| reduction(node, index - line, surprise, node.alpha));
             let score = self.score_move(node, cell, reduction)?;
             (self.progress)(if score.is_loss() { Progress::Refuted(point) } else { Progress::Tried(point) });
             self.moves[index].is_refuted = score.is_loss();

@@ -6,7 +6,7 @@ use super::depth::Depth;
 use super::ordering::{MovePicker, Pick};
 use super::parameters::{
     BLOCK_REFUND, MAX_PLY, SINGULAR_DEPTH, SINGULAR_EXTENSION, SINGULAR_MARGIN_PER_PLY, SINGULAR_SLACK,
-    UNKNOWN_NODE_REDUCTION,
+    THREAT_OVERRUN, UNKNOWN_NODE_REDUCTION,
 };
 use super::pruning::{is_far_above, is_far_below, is_too_late};
 use super::reductions::{cost_of_move, reduction};
@@ -14,7 +14,7 @@ use super::table::{Bound, Entry};
 use super::worker::{Stopped, Worker};
 use crate::eval::Score;
 use crate::grid::{Bitboard, Cell};
-use crate::threats::{Pressure, Verdict};
+use crate::threats::{Pressure, Threat, Verdict};
 
 /// How many of the moves that failed before a cut-off are held against them.
 const REMEMBERED_FAILURES: usize = 16;
@@ -62,6 +62,7 @@ struct Choices<const WORDS: usize> {
     moves: Bitboard<WORDS>,
     pressure: Pressure,
     hint: Option<Cell>,
+    estimate: Score,
     /// The extra depth for `hint`.
     extension: Depth,
 }
@@ -90,19 +91,25 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
         let estimate = refine(self.evaluator.value(&self.board), entry);
         let may_prune = node.expect != Expect::Principal;
         let (score, best) =
-            if node.depth <= Depth::ZERO || may_prune && is_far_below(estimate, node.alpha, node.depth) {
+            if node.depth <= self.horizon() || may_prune && is_far_below(estimate, node.alpha, node.depth) {
                 node.depth = Depth::ZERO;
                 (self.quiescence(estimate, node.beta)?, None)
-            } else if may_prune && is_far_above(estimate, node.beta, node.depth) {
+            } else if may_prune && is_far_above(estimate, node.beta, node.depth.max(Depth::ZERO)) {
                 return Ok(estimate);
             } else {
-                self.expand(node, entry)?
+                self.expand(node, entry, estimate)?
             };
         if node.depth > Depth::ZERO || entry.is_none() || score.is_win() {
             let entry = Entry { score, bound: bound_of(score, node), depth: node.depth, best };
             self.shared.job.table.store(self.board.key(), ply, entry);
         }
         Ok(score)
+    }
+
+    /// An estimate is least reliable while an open three is unanswered, so the search then goes a little further.
+    fn horizon(&self) -> Depth {
+        let is_threatened = !self.board.cells(!self.board.turn(), Threat::WinningFour).is_empty();
+        if is_threatened { Depth::ZERO - THREAT_OVERRUN } else { Depth::ZERO }
     }
 
     /// The score of a position that needs no search, or allows none.
@@ -134,10 +141,16 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
         Ok(best)
     }
 
-    fn expand(&mut self, mut node: Node, entry: Option<Entry>) -> Result<(Score, Option<Cell>), Stopped> {
+    fn expand(
+        &mut self,
+        mut node: Node,
+        entry: Option<Entry>,
+        estimate: Score,
+    ) -> Result<(Score, Option<Cell>), Stopped> {
         let (pressure, moves) = self.board.sensible_moves();
         let hint = entry.and_then(|entry| entry.best).filter(|&cell| moves.contains(cell));
-        let mut choices = Choices { moves: self.board.legal(moves), pressure, hint, extension: Depth::ZERO };
+        let mut choices =
+            Choices { moves: self.board.legal(moves), pressure, hint, estimate, extension: Depth::ZERO };
         if hint.is_none() && node.expect != Expect::All && node.depth > Depth::plies(3) {
             node.depth -= UNKNOWN_NODE_REDUCTION;
         }
@@ -173,7 +186,7 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
             }
             let extension = if choices.hint == Some(cell) { choices.extension } else { Depth::ZERO };
             let depth = node.depth - cost_of_move(choices.pressure) + extension;
-            let reduction = (tried > 0).then(|| reduction(node.expect, node.depth, tried, surprise));
+            let reduction = (tried > 0).then(|| reduction(node, tried, surprise, choices.estimate));
             let score = self.search_move(node, cell, depth, reduction)?;
             tried += 1;
             best_score = best_score.max(score);

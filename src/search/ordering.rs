@@ -17,6 +17,7 @@ pub struct Pick {
 
 pub struct MovePicker<const WORDS: usize> {
     hint: Option<Cell>,
+    is_hint_due: bool,
     /// The moves that have no logit yet.
     unscored: Bitboard<WORDS>,
     /// Logits, each with its cell in the low bits so that one comparison orders them.
@@ -29,19 +30,23 @@ impl<const WORDS: usize> MovePicker<WORDS> {
     /// `hint` comes first if it is among `moves`.
     pub fn new(moves: Bitboard<WORDS>, hint: Option<Cell>) -> Self {
         let hint = hint.filter(|&cell| moves.contains(cell));
-        Self { hint, unscored: moves - hint.into_iter().collect(), scored: ArrayVec::new(), total: 0 }
+        Self { hint, is_hint_due: true, unscored: moves, scored: ArrayVec::new(), total: 0 }
     }
 
     pub fn next(&mut self, worker: &mut Worker<'_, WORDS>) -> Option<Pick> {
-        if let Some(cell) = self.hint.take() {
+        if let (true, Some(cell)) = (std::mem::take(&mut self.is_hint_due), self.hint) {
             return Some(Pick { cell, surprise: 0 });
         }
         if !self.unscored.is_empty() {
             self.score(worker);
         }
-        let best = take_largest(&mut self.scored)?;
-        let (logit, cell) = (best >> Cell::COUNT.ilog2(), Cell::new(best as usize % Cell::COUNT));
-        Some(Pick { cell, surprise: self.total - logit })
+        loop {
+            let best = take_largest(&mut self.scored)?;
+            let (logit, cell) = (best >> Cell::COUNT.ilog2(), Cell::new(best as usize % Cell::COUNT));
+            if self.hint != Some(cell) {
+                return Some(Pick { cell, surprise: self.total - logit });
+            }
+        }
     }
 
     fn score(&mut self, worker: &mut Worker<'_, WORDS>) {

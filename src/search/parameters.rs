@@ -17,30 +17,36 @@ pub const ASPIRATION_DEPTH: Depth = Depth(400);
 /// What a move costs when it answers an open three.
 pub const DEFENCE_COST: Depth = Depth(70);
 /// What a move costs when it answers the threat of a four-three.
-pub const GUARD_COST: Depth = Depth(90);
+pub const GUARD_COST: Depth = Depth(85);
 /// What the block of a four gives back, so that the exchange costs less than a ply.
-pub const BLOCK_REFUND: Depth = Depth(20);
+pub const BLOCK_REFUND: Depth = Depth(25);
+
+/// How far beyond the horizon an open three is still answered.
+pub const THREAT_OVERRUN: Depth = Depth(30);
 
 /// How far above beta the estimate must be to end the node: a base, and more for each ply.
-pub const FUTILITY_BASE: i32 = 20;
-pub const FUTILITY_PER_PLY: i32 = 55;
+pub const FUTILITY_BASE: i32 = 50;
+pub const FUTILITY_PER_PLY: i32 = 70;
 /// How far below alpha the estimate must be for only fours to be tried.
-pub const RAZOR_BASE: i32 = 60;
+pub const RAZOR_BASE: i32 = 80;
 pub const RAZOR_PER_PLY: i32 = 110;
 pub const RAZOR_DEPTH: Depth = Depth(400);
 
 /// How many moves are tried, in hundredths: a base, and more for each ply.
 pub const MOVE_COUNT_BASE: i32 = 300;
-pub const MOVE_COUNT_PER_PLY: i32 = 170;
+pub const MOVE_COUNT_PER_PLY: i32 = 125;
 /// The most surprise in a move that is tried: a base, and more for each ply.
-pub const SURPRISE_LIMIT_BASE: i32 = 260;
+pub const SURPRISE_LIMIT_BASE: i32 = 235;
 pub const SURPRISE_LIMIT_PER_PLY: i32 = 50;
 
 /// The reduction for each doubling of depth and of the move's number.
 pub const LATE_MOVE_REDUCTION: Depth = Depth(18);
 /// The reduction for each bit of surprise beyond what is ordinary.
-pub const SURPRISE_REDUCTION: Depth = Depth(35);
-pub const ORDINARY_SURPRISE: i32 = 190;
+pub const SURPRISE_REDUCTION: Depth = Depth(45);
+pub const ORDINARY_SURPRISE: i32 = 140;
+/// The reduction when the estimate is far below alpha, and the relief when it is far above.
+pub const SHORTFALL_REDUCTION: Depth = Depth(110);
+pub const LARGEST_SHORTFALL: i32 = 256;
 /// Moves are reduced less on the principal variation, and more where a cut-off is expected.
 pub const PRINCIPAL_RELIEF: Depth = Depth(60);
 pub const CUT_NODE_REDUCTION: Depth = Depth(60);

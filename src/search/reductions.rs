@@ -1,11 +1,12 @@
 //! How much depth each move uses up.
 
 use super::depth::Depth;
-use super::node::Expect;
+use super::node::{Expect, Node};
 use super::parameters::{
-    CUT_NODE_REDUCTION, DEFENCE_COST, GUARD_COST, LATE_MOVE_REDUCTION, ORDINARY_SURPRISE, PRINCIPAL_RELIEF,
-    SURPRISE_REDUCTION,
+    CUT_NODE_REDUCTION, DEFENCE_COST, GUARD_COST, LARGEST_SHORTFALL, LATE_MOVE_REDUCTION, ORDINARY_SURPRISE,
+    PRINCIPAL_RELIEF, SHORTFALL_REDUCTION, SURPRISE_REDUCTION,
 };
+use crate::eval::Score;
 use crate::eval::table::LOGIT_UNITS_PER_BIT;
 use crate::threats::Pressure;
 
@@ -19,11 +20,13 @@ pub fn cost_of_move(pressure: Pressure) -> Depth {
 }
 
 /// What a move loses on top of its cost when `tried` others came before it, until it proves to be good.
-pub fn reduction(expect: Expect, depth: Depth, tried: usize, surprise: i32) -> Depth {
-    let lateness = log2_in_16ths(depth.whole_plies()) * log2_in_16ths(tried + 1);
+pub fn reduction(node: Node, tried: usize, surprise: i32, estimate: Score) -> Depth {
+    let lateness = log2_in_16ths(node.depth.whole_plies()) * log2_in_16ths(tried + 1);
     let mut reduction = Depth(LATE_MOVE_REDUCTION.0 * lateness / (16 * 16));
     reduction += Depth(SURPRISE_REDUCTION.0 * (surprise - ORDINARY_SURPRISE) / LOGIT_UNITS_PER_BIT);
-    match expect {
+    let shortfall = (node.alpha.points() - estimate.points()).clamp(-LARGEST_SHORTFALL, LARGEST_SHORTFALL);
+    reduction += Depth(SHORTFALL_REDUCTION.0 * shortfall / LARGEST_SHORTFALL);
+    match node.expect {
         Expect::Principal => reduction -= PRINCIPAL_RELIEF,
         Expect::Cut => reduction += CUT_NODE_REDUCTION,
         Expect::All => {}

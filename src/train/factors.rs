@@ -10,20 +10,30 @@ use rand::Rng;
 
 use super::model::{Model, add_scaled};
 use crate::eval::network::CHANNELS;
-use crate::eval::table::{Entry, MOVING, WAITING};
-use crate::eval::window::{FACTS, OUTLOOKS};
+use crate::eval::table::{Entry, MOVING, Role, WAITING};
+use crate::eval::window::{FACTS, OUTLOOKS, SIDES};
 use crate::threats::{Combo, Pattern};
 
 static COMBOS: LazyLock<Vec<[Pattern; 4]>> = LazyLock::new(|| Combo::all().collect());
 
 #[derive(Zeroable)]
 pub struct Shared {
-    /// Shared by the combos that have a pattern.
-    patterns: [Entry<f32>; Pattern::ALL.len()],
+    /// Shared by one role's combos that have a pattern.
+    patterns: [[Entry<f32>; Pattern::ALL.len()]; Role::COUNT],
     /// Shared by the roles.
     combos: [Entry<f32>; Combo::COUNT],
     /// Shared by the windows that look the same to the viewer, and to the opponent.
     outlooks: [[[f32; CHANNELS]; OUTLOOKS]; 2],
+    /// Shared by the windows that have the same four cells on one side.
+    sides: [[f32; CHANNELS]; SIDES],
+}
+
+/// How widely a weight is used. The less data it gets, the more it is held back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Usage {
+    OneWindow,
+    OneCombo,
+    Common,
 }
 
 /// The numbers that the optimiser moves.
@@ -49,21 +59,24 @@ impl Factors {
         factors
     }
 
-    /// Every number, in parts. Each comes with whether it is a rare input's own weight.
-    pub fn parts_mut(&mut self) -> impl Iterator<Item = (&mut [f32], bool)> {
+    /// Every number, in parts.
+    pub fn parts_mut(&mut self) -> impl Iterator<Item = (&mut [f32], Usage)> {
+        // The table's entries and the network's rows are the first parts of each.
         let first_of_network = self.own.table.parts().len();
-        let own = self
-            .own
-            .parts_mut()
-            .enumerate()
-            .map(move |(index, part)| (part, index == 0 || index == first_of_network));
-        let Shared { patterns, combos, outlooks } = &mut *self.shared;
+        let usage = move |index| match index {
+            0 => Usage::OneCombo,
+            _ if index == first_of_network => Usage::OneWindow,
+            _ => Usage::Common,
+        };
+        let own = self.own.parts_mut().enumerate().map(move |(index, part)| (part, usage(index)));
+        let Shared { patterns, combos, outlooks, sides } = &mut *self.shared;
         let shared = [
-            patterns.as_flattened_mut(),
+            patterns.as_flattened_mut().as_flattened_mut(),
             combos.as_flattened_mut(),
             outlooks.as_flattened_mut().as_flattened_mut(),
+            sides.as_flattened_mut(),
         ];
-        own.chain(shared.map(|part| (part, false)))
+        own.chain(shared.map(|part| (part, Usage::Common)))
     }
 
     /// Adds up the weights. Cells with no stone in sight get nothing, so that the board's size does not matter.
@@ -72,42 +85,42 @@ impl Factors {
             network.thresholds = network.thresholds.map(|threshold| threshold.min(0.0));
         }
         model.parts_mut().zip(self.own.parts()).for_each(|(sum, own)| sum.copy_from_slice(own));
-        for (index, patterns) in COMBOS.iter().enumerate() {
-            let mut shared = self.shared.combos[index];
-            patterns
-                .iter()
-                .for_each(|&pattern| add_scaled(&mut shared, 1.0, &self.shared.patterns[pattern as usize]));
-            for entries in &mut model.table.entries {
-                add_scaled(&mut entries[index], 1.0, &shared);
-                silence_if_idle(&mut entries[index], patterns);
+        for (entries, of_pattern) in model.table.entries.iter_mut().zip(&self.shared.patterns) {
+            for ((entry, patterns), of_combo) in entries.iter_mut().zip(&*COMBOS).zip(&self.shared.combos) {
+                add_scaled(entry, 1.0, of_combo);
+                patterns.iter().for_each(|&pattern| add_scaled(entry, 1.0, &of_pattern[pattern as usize]));
+                silence_if_idle(entry, patterns);
             }
         }
         let rows = model.network.iter_mut().flat_map(|network| &mut network.rows);
         for (row, facts) in rows.zip(&*FACTS).filter(|(_, facts)| facts.has_stones) {
-            (0..2).for_each(|side| add_scaled(row, 1.0, &self.shared.outlooks[side][facts.outlooks[side]]));
+            for which in 0..2 {
+                add_scaled(row, 1.0, &self.shared.outlooks[which][facts.outlooks[which]]);
+                add_scaled(row, 1.0, &self.shared.sides[facts.sides[which]]);
+            }
         }
     }
 
     /// The chain rule for [`fold`](Self::fold): turns a model's gradient, in `own`, into that of the factors.
     pub fn unfold_gradient(&mut self) {
         bytemuck::write_zeroes(&mut *self.shared);
-        for (index, patterns) in COMBOS.iter().enumerate() {
-            let combo = &mut self.shared.combos[index];
-            for entries in &mut self.own.table.entries {
-                silence_if_idle(&mut entries[index], patterns);
-                add_scaled(combo, 1.0, &entries[index]);
+        let Shared { patterns: of_patterns, combos, outlooks, sides } = &mut *self.shared;
+        for (entries, of_pattern) in self.own.table.entries.iter_mut().zip(of_patterns) {
+            for ((entry, patterns), of_combo) in entries.iter_mut().zip(&*COMBOS).zip(&mut *combos) {
+                silence_if_idle(entry, patterns);
+                add_scaled(of_combo, 1.0, entry);
+                patterns
+                    .iter()
+                    .for_each(|&pattern| add_scaled(&mut of_pattern[pattern as usize], 1.0, entry));
             }
-            patterns
-                .iter()
-                .for_each(|&pattern| add_scaled(&mut self.shared.patterns[pattern as usize], 1.0, combo));
         }
         for (row, facts) in self.own.network.iter_mut().flat_map(|network| &mut network.rows).zip(&*FACTS) {
-            if facts.has_stones {
-                (0..2).for_each(|side| {
-                    add_scaled(&mut self.shared.outlooks[side][facts.outlooks[side]], 1.0, row)
-                });
-            } else {
+            if !facts.has_stones {
                 row.fill(0.0);
+            }
+            for which in 0..2 {
+                add_scaled(&mut outlooks[which][facts.outlooks[which]], 1.0, row);
+                add_scaled(&mut sides[facts.sides[which]], 1.0, row);
             }
         }
     }

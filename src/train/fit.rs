@@ -23,7 +23,7 @@ const SHARES: usize = 2;
 /// Samples are large, so only this many games are unpacked and shuffled together.
 const GAMES_IN_MEMORY: usize = 4096;
 /// The rate of learning at the start. It falls in a straight line to zero.
-const PEAK_RATE: f32 = 0.004;
+const PEAK_RATE: f32 = 0.008;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {

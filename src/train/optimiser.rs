@@ -2,15 +2,16 @@
 
 use multiversion::multiversion;
 
-use super::factors::Factors;
+use super::factors::{Factors, Usage};
 
 const MEAN_MEMORY: f32 = 0.9;
 const SQUARE_MEMORY: f32 = 0.999;
 /// Gradients are summed over a batch. This is large beside a rare one, so a seldom used weight takes small steps.
 const EPSILON: f32 = 1e-3;
-/// The decay of a rare input's own weight. It pulls that input towards what it shares with others.
-const RARE_DECAY: f32 = 0.3;
-const COMMON_DECAY: f32 = 0.01;
+/// The decay of an input's own weight pulls it towards what it shares with others.
+const WINDOW_DECAY: f32 = 1.5;
+const COMBO_DECAY: f32 = 0.3;
+const COMMON_DECAY: f32 = 0.04;
 
 pub struct Adam {
     means: Factors,
@@ -29,10 +30,15 @@ impl Adam {
         let corrected_rate =
             rate * (1.0 - SQUARE_MEMORY.powi(self.steps)).sqrt() / (1.0 - MEAN_MEMORY.powi(self.steps));
         let averages = self.means.parts_mut().zip(self.squares.parts_mut());
-        for (((weights, is_rare), (gradient, _)), ((means, _), (squares, _))) in
+        for (((weights, usage), (gradient, _)), ((means, _), (squares, _))) in
             weights.parts_mut().zip(gradient.parts_mut()).zip(averages)
         {
-            let kept = 1.0 - rate * if is_rare { RARE_DECAY } else { COMMON_DECAY };
+            let decay = match usage {
+                Usage::OneWindow => WINDOW_DECAY,
+                Usage::OneCombo => COMBO_DECAY,
+                Usage::Common => COMMON_DECAY,
+            };
+            let kept = 1.0 - rate * decay;
             update(weights, gradient, means, squares, corrected_rate, kept);
         }
     }

@@ -14,7 +14,7 @@ use crate::eval::network::{CHANNEL_ONE, CHANNELS, HIDDEN, LAYER_ONE, Layer, Netw
 use crate::eval::table::{ATTACK, DEFENCE, MOVING, Table, WAITING};
 
 /// The policy's loss is much larger than the value's, and would crowd it out of the channels that they share.
-pub const POLICY_SHARE: f32 = 0.15;
+pub const POLICY_SHARE: f32 = 0.3;
 /// The engine feeds the sums of channels to the layers as they are, which scales them by this.
 const SUM_GAIN: f32 = CHANNEL_ONE as f32 / LAYER_ONE as f32;
 
@@ -149,12 +149,13 @@ impl Pass {
         };
         let largest = self.logits.iter().copied().fold(f32::MIN, f32::max);
         let shortfall = largest - self.logits[best];
+        let is_first = self.logits.iter().filter(|&&logit| logit >= self.logits[best]).count() == 1;
         self.logits.iter_mut().for_each(|logit| *logit = (*logit - largest).max(-40.0).exp2());
         let total: f32 = self.logits.iter().sum();
         self.logits.iter_mut().for_each(|odds| *odds *= POLICY_SHARE * LN_2 / total);
         self.logits[best] -= POLICY_SHARE * LN_2;
         (loss.policy, loss.ranked, loss.ranked_first) =
-            ((total.ln() + shortfall * LN_2).into(), 1, usize::from(shortfall == 0.0));
+            ((total.ln() + shortfall * LN_2).into(), 1, usize::from(is_first));
         loss
     }
 

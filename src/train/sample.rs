@@ -9,8 +9,10 @@ use crate::game::{Colour, Outcome, Position};
 use crate::grid::{Bitboard, Cell, Direction, Point};
 use crate::threats::Board;
 
-/// How much of the value's target is the game's result. The rest is the search's score, which is less noisy.
-const RESULT_SHARE: f32 = 0.25;
+/// How much of a position's target comes from the next position's target, and not from its own score.
+///
+/// Later scores have seen further than this search did, and are much less noisy than the game's result.
+const HINDSIGHT: f32 = 0.8;
 
 /// An empty cell. Pairs hold the side to move first.
 pub struct CellInputs {
@@ -39,16 +41,24 @@ pub fn samples(game: &Game) -> Vec<Sample> {
     for &(point, points) in &game.moves {
         if board.verdict().is_none() && board.blocks().is_none() {
             let score = Score::from_stored(points, 0);
-            let result = match game.outcome {
-                Outcome::Win(winner) => f32::from(winner == board.turn()),
-                Outcome::Draw => 0.5,
-            };
-            let winning_chance = RESULT_SHARE * result + (1.0 - RESULT_SHARE) * score.winning_chance() as f32;
-            samples.push(Sample::new(&mut board, (!score.is_loss()).then_some(point), winning_chance));
+            let sample =
+                Sample::new(&mut board, (!score.is_loss()).then_some(point), score.winning_chance() as f32);
+            samples.push((sample, board.turn(), score));
         }
         board.play(Bitboard::<8>::cell(point));
     }
-    samples
+    let mut blacks_chance = match game.outcome {
+        Outcome::Win(winner) => f32::from(winner == Colour::Black),
+        Outcome::Draw => 0.5,
+    };
+    for (sample, turn, score) in samples.iter_mut().rev() {
+        let exchange = |chance: f32| if *turn == Colour::Black { chance } else { 1.0 - chance };
+        if !score.is_decisive() {
+            sample.winning_chance += HINDSIGHT * (exchange(blacks_chance) - sample.winning_chance);
+        }
+        blacks_chance = exchange(sample.winning_chance);
+    }
+    samples.into_iter().map(|(sample, ..)| sample).collect()
 }
 
 impl Sample {
@@ -78,7 +88,7 @@ impl Sample {
 impl CellInputs {
     fn new(board: &Board<8>, cell: Cell) -> Self {
         let (point, us, facts) = (Bitboard::<8>::point(cell), board.turn(), &*FACTS);
-        let black = Direction::ALL.map(|direction| window(board.lines().span(point, direction), 0) as u16);
+        let black = Direction::ALL.map(|direction| window(board.lines().span(point, direction)) as u16);
         let white = black.map(|window| facts[usize::from(window)].swapped as u16);
         Self {
             windows: if us == Colour::Black { [black, white] } else { [white, black] },

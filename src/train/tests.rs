@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::factors::Factors;
+use super::factors::{Factors, Usage};
 use super::game::Game;
 use super::model::Model;
 use super::pass::{self, POLICY_SHARE, Pass};
@@ -34,7 +34,7 @@ fn game(rule: Rule) -> Game {
 fn noisy_factors() -> Factors {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     let mut factors = Factors::random(true, &mut random);
-    for (part, _) in factors.parts_mut().filter(|(_, is_rare)| !is_rare) {
+    for (part, _) in factors.parts_mut().filter(|&(_, usage)| usage == Usage::Common) {
         part.iter_mut().for_each(|weight| *weight += random.random_range(-0.05..0.05));
     }
     factors.own.network.as_mut().unwrap().thresholds.fill(-0.0625);
