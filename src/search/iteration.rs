@@ -68,8 +68,14 @@ impl<'a, const WORDS: usize> Root<'a, WORDS> {
         let (mut unrest, mut decided_iterations) = (0.5, 0);
         for depth in 1..=shared.job.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
             let (old_cell, old_score) = (self.moves[0].cell, self.moves[0].score);
+            let completed = self.report();
             if (0..self.lines).try_for_each(|line| self.aspire(line, Depth::plies(depth))).is_err() {
-                break;
+                // One line gains from a part of an iteration. Several would mix scores of different depths.
+                return if self.lines > 1 {
+                    Report { lines: completed.lines, ..self.report() }
+                } else {
+                    self.report()
+                };
             }
             self.moves[..self.lines].sort_by_key(|root_move| -root_move.score);
             self.completed_depth = depth;

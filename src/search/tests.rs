@@ -102,11 +102,15 @@ fn black_does_not_block_on_a_forbidden_point() {
 }
 
 #[test]
-fn several_lines_are_distinct_and_sorted() {
-    let report = analyse(&position(Rule::Standard, "b2d3c5e2"), &Limits { lines: 4, ..Limits::depth(5) });
-    let firsts: std::collections::BTreeSet<Point> = report.lines.iter().map(|line| line.moves[0]).collect();
-    assert_eq!(firsts.len(), 4);
-    assert!(report.lines.is_sorted_by_key(|line| -line.score));
+fn several_lines_are_distinct_and_sorted_wherever_the_search_is_cut_off() {
+    for nodes in (1000..20_000).step_by(1000) {
+        let report =
+            analyse(&position(Rule::Standard, "b2d3c5e2"), &Limits { lines: 4, ..Limits::nodes(nodes) });
+        let firsts: std::collections::BTreeSet<Point> =
+            report.lines.iter().map(|line| line.moves[0]).collect();
+        assert_eq!(firsts.len(), 4);
+        assert!(report.lines.is_sorted_by_key(|line| -line.score), "{nodes} nodes");
+    }
 }
 
 #[test]
