@@ -3,6 +3,7 @@
 mod analyse;
 mod bench;
 mod book;
+mod completions;
 mod convert;
 mod interrupt;
 mod matches;
@@ -18,6 +19,8 @@ mod selfplay;
 mod serve;
 mod show;
 mod solve;
+#[cfg(test)]
+mod tests;
 mod tour;
 mod train;
 mod verify;
@@ -25,13 +28,20 @@ mod verify;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// A gomoku and renju engine, match runner and N-queens counter.
 ///
 /// With no command, it is the engine itself, and speaks Gomocup, Yixin or UCI on standard input and output.
 #[derive(Debug, Parser)]
-#[command(name = "fivefold", version)]
+#[command(name = "fivefold", bin_name = "fivefold", version)]
+#[command(after_help = "Examples:
+  fivefold play
+  fivefold analyse h8i9j7 --time 5s
+  fivefold match --engine pbrain-fivefold --engine random --games 10
+  fivefold queens count 16
+
+Each command's --help has more.")]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
@@ -55,11 +65,13 @@ enum Command {
     Bench(bench::Args),
     Selfplay(selfplay::Args),
     Train(train::Args),
+    Completions(completions::Args),
 }
 
 /// Runs `fivefold`.
 pub fn main() -> ExitCode {
-    exit_status(match Arguments::parse().command {
+    // Windows's shells leave wildcards to the program.
+    exit_status(match Arguments::parse_from(wild::args_os()).command {
         None => serve::run(),
         Some(Command::Queens(args)) => queens::run(args),
         Some(Command::Match(args)) => matches::run(args),
@@ -77,6 +89,7 @@ pub fn main() -> ExitCode {
         Some(Command::Bench(args)) => bench::run(args),
         Some(Command::Selfplay(args)) => selfplay::run(args),
         Some(Command::Train(args)) => train::run(args),
+        Some(Command::Completions(args)) => completions::run(&args, Arguments::command()),
     })
 }
 

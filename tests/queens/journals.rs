@@ -43,6 +43,12 @@ fn overlapping_shards_add_up_once() {
     assert_eq!(merged, folder.json("count 12 --unique"));
 }
 
+#[cfg(windows)]
+#[test]
+fn wildcards_work_where_no_shell_expands_them() {
+    assert_eq!(with_three_shards().solutions("merge *.journal"), published(12));
+}
+
 #[test]
 fn a_merge_names_the_shards_that_are_missing_or_unfinished() {
     let folder = with_three_shards();

@@ -10,6 +10,9 @@ use crate::cli::position::for_each_game;
 
 /// Add the moves of game files and RenLib libraries to a book, with all their variations
 #[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  fivefold book build my.book games.sgf library.lib --rule renju
+  fivefold book build short.book match.sgf --plies 6")]
 pub struct Args {
     /// The book, which is created if need be
     book: PathBuf,

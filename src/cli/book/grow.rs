@@ -23,6 +23,9 @@ const SAVE_INTERVAL: Duration = Duration::from_secs(2);
 ///
 /// The same command resumes an interrupted run. More --positions extend a finished one, and more --nodes deepen it.
 #[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  fivefold book grow my.book --rule renju --positions 500 --nodes 5000000
+  fivefold book grow all.book --main-games")]
 pub struct Args {
     /// The book, which is created if need be
     book: PathBuf,

@@ -13,6 +13,9 @@ use crate::grid::Size;
 
 /// List the moves that a book has for a position
 #[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  fivefold book list h8h9 --rule renju
+  fivefold book list game.sgf --move 4 --book my.book")]
 pub struct Args {
     #[command(flatten)]
     position: PositionArgs,
