@@ -3,7 +3,7 @@
 //! A journal is a header frame, which holds a sealed kind and settings, and then a frame for each record. An intact
 //! record is never moved or rewritten, so damage costs only the records that it touches.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use thiserror::Error;
 
 use super::frame::{Frame, MAX_PAYLOAD, Tag, intact_frames};
+use super::lock::open_as_sole_writer;
 use super::replace::sync_name;
 use super::{Format, SealError, seal, unseal};
 
@@ -106,7 +107,7 @@ impl Journal {
     }
 
     fn resume(path: &Path, kind: &str, settings: &str) -> Result<(Self, JournalContents), JournalFault> {
-        let mut file = open_locked(path)?;
+        let mut file = open_as_sole_writer(path)?.ok_or(JournalFault::Locked)?;
         let bytes = read_all(&file)?;
         let header = Header::new(kind, settings);
         let (contents, end) = header.scan(&bytes);
@@ -189,16 +190,6 @@ impl Header {
     }
 }
 
-fn open_locked(path: &Path) -> Result<File, JournalFault> {
-    let file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
-    match file.try_lock() {
-        Err(TryLockError::WouldBlock) => Err(JournalFault::Locked),
-        // Some cluster file systems have no locks, and a job there must still run.
-        Err(TryLockError::Error(error)) if error.kind() != io::ErrorKind::Unsupported => Err(error.into()),
-        _ => Ok(file),
-    }
-}
-
 fn read_all(mut file: &File) -> Result<Vec<u8>, JournalFault> {
     let metadata = file.metadata()?;
     if !metadata.is_file() {
@@ -278,6 +269,13 @@ mod tests {
         fs::write(&path, "notes").unwrap();
         assert!(matches!(fault("test", "n=8"), JournalFault::NoHeader));
         assert_eq!(fs::read(&path).unwrap(), b"notes");
+    }
+
+    #[test]
+    fn a_writer_does_not_keep_readers_out() {
+        let (_folder, path, _) = written();
+        let _writer = Journal::open(&path, "test", "n=8").unwrap();
+        assert_eq!(Journal::read(&path, "test").unwrap().records, RECORDS);
     }
 
     #[test]

@@ -5,6 +5,7 @@
 
 mod frame;
 mod journal;
+mod lock;
 mod replace;
 mod sealed;
 mod shard;
