@@ -17,6 +17,28 @@ fn an_engine_may_have_spaces_in_its_path_and_a_folder_of_its_own() {
     assert!(desk.path("my engines/marker").exists());
 }
 
+#[cfg(windows)]
+#[test]
+fn backslashes_reach_the_engine_as_they_are_written() {
+    let desk = Desk::new();
+    let engine = format!(r#"'{}' a\b "\\c\" '\\d e\'"#, faulty_engine().display());
+    let arguments =
+        format!("--engine {} --engine random --games 1 --out out", shlex::try_quote(&engine).unwrap());
+    desk.play(&arguments);
+    let saved: serde_json::Value = serde_json::from_str(&desk.read("out/settings.json")).unwrap();
+    let expected = serde_json::json!([faulty_engine(), r"a\b", r"\\c\", r"\\d e\"]);
+    assert_eq!(saved["settings"]["engines"][0]["command"], expected);
+}
+
+#[test]
+fn an_engines_name_needs_no_suffix() {
+    let desk = Desk::new();
+    fs::create_dir(desk.path("engines")).unwrap();
+    desk.install(faulty_engine(), &format!("engines/my bot{}", env::consts::EXE_SUFFIX));
+    let played = desk.play("--engine 'my bot' dir=engines --engine random --openings centre.txt --tc 0/60");
+    assert_eq!(played.each("ending"), ["five", "five"]);
+}
+
 #[test]
 fn bad_input_is_named_before_any_game() {
     let desk = Desk::new();

@@ -40,8 +40,13 @@ impl Desk {
     }
 
     /// It links, since Linux may refuse to run a fresh copy while another test's child still has it open.
+    /// Windows gets a copy, since it may refuse to delete a link to a program that another test is running.
     pub fn install(&self, program: &Path, name: &str) {
-        fs::hard_link(program, self.path(name)).unwrap();
+        if cfg!(windows) {
+            fs::copy(program, self.path(name)).unwrap();
+        } else {
+            fs::hard_link(program, self.path(name)).unwrap();
+        }
     }
 
     pub fn read(&self, name: &str) -> String {

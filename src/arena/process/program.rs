@@ -1,5 +1,6 @@
 //! Finds the program that an engine's command line names.
 
+use std::env::consts::EXE_SUFFIX;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, ErrorKind};
 use std::path::{self, Path, PathBuf};
@@ -31,10 +32,11 @@ pub fn checksum(entrant: &Entrant) -> Option<u32> {
     Some(crc.finalize())
 }
 
-/// Looks from here, and then from the engine's working folder.
+/// Looks from here, and then from the engine's working folder. On Windows the name may lack its `.exe`.
 fn find(entrant: &Entrant) -> Option<PathBuf> {
-    let program = Path::new(&entrant.command[0]);
-    [program.to_owned(), working_folder(entrant).join(program)].into_iter().find(|path| path.is_file())
+    let names = [EXE_SUFFIX, ""].map(|suffix| format!("{}{suffix}", entrant.command[0]));
+    let folders = [Path::new(""), working_folder(entrant)].into_iter();
+    folders.flat_map(|folder| names.iter().map(|name| folder.join(name))).find(|path| path.is_file())
 }
 
 fn working_folder(entrant: &Entrant) -> &Path {

@@ -1,5 +1,6 @@
 //! `--engine CMD KEY=VALUE...`, and the limits that apply to every engine.
 
+use std::env::consts::EXE_SUFFIX;
 use std::path::Path;
 use std::time::Duration;
 
@@ -136,14 +137,15 @@ pub fn entrant(words: &[String], shared: &Limits) -> anyhow::Result<Entrant> {
 
 /// Splits as a shell does, but runs none. The path of a file needs no inner quotes, whatever it holds.
 fn split_command(text: &str, dir: &str) -> anyhow::Result<Vec<String>> {
-    if Path::new(text).is_file() || Path::new(dir).join(text).is_file() {
+    let is_file = |name: &str| Path::new(name).is_file() || Path::new(dir).join(name).is_file();
+    if is_file(text) || is_file(&format!("{text}{EXE_SUFFIX}")) {
         return Ok(vec![text.into()]);
     }
-    // On Windows a backslash parts folders, and escapes nothing.
-    let escaped = if cfg!(windows) { text.replace('\\', r"\\") } else { text.into() };
-    let words = shlex::split(&escaped).ok_or_else(|| anyhow!("--engine {text}: a quote is not closed"))?;
+    // On Windows a backslash parts folders and escapes nothing, so it hides as NUL, which no argument holds.
+    let masked = if cfg!(windows) { text.replace('\\', "\0") } else { text.into() };
+    let words = shlex::split(&masked).ok_or_else(|| anyhow!("--engine {text}: a quote is not closed"))?;
     ensure!(!words.is_empty(), "--engine needs a command");
-    Ok(words)
+    Ok(words.iter().map(|word| word.replace('\0', r"\")).collect())
 }
 
 fn parse_memory(text: &str) -> Result<u64, String> {
