@@ -17,6 +17,7 @@ impl Colour {
     pub const ALL: [Self; 2] = [Self::Black, Self::White];
 
     /// The side to move after `moves` alternating moves from an empty board.
+    #[doc(hidden)]
     pub const fn after(moves: usize) -> Self {
         Self::ALL[moves % 2]
     }
@@ -48,6 +49,7 @@ pub struct ByColour<T>(pub [T; 2]);
 
 impl<T> ByColour<T> {
     /// Asks `value` for each side's value.
+    #[doc(hidden)]
     pub fn from_fn(mut value: impl FnMut(Colour) -> T) -> Self {
         Self([value(Colour::Black), value(Colour::White)])
     }

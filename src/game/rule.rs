@@ -46,6 +46,7 @@ impl Rule {
     }
 
     /// The number that Gomocup's `INFO rule` uses.
+    #[doc(hidden)]
     pub const fn gomocup_code(self) -> u8 {
         match self {
             Self::Freestyle => 0,
@@ -57,6 +58,7 @@ impl Rule {
     }
 
     /// The rule for a Gomocup bit mask. Bit 2, the continuous game, changes no rule and is ignored.
+    #[doc(hidden)]
     pub const fn from_gomocup_code(code: u8) -> Option<Self> {
         match code & !2 {
             0 => Some(Self::Freestyle),
@@ -69,16 +71,19 @@ impl Rule {
     }
 
     /// Can a move by `colour` be a foul?
+    #[doc(hidden)]
     pub const fn has_fouls(self, colour: Colour) -> bool {
         matches!((self, colour), (Self::Renju, Colour::Black))
     }
 
     /// Can stones at both ends of a five spoil it?
+    #[doc(hidden)]
     pub const fn is_caro(self) -> bool {
         matches!(self, Self::Caro | Self::CaroOverline)
     }
 
     /// Does an unbroken row of `length` stones win? It is `enclosed` if the opponent's stones touch both ends.
+    #[doc(hidden)]
     pub fn row_wins(self, colour: Colour, length: usize, enclosed: bool) -> bool {
         match length {
             ..5 => false,

@@ -1,4 +1,4 @@
-//! Rectangular boards: points and their names, sets of points, and text diagrams.
+//! Rectangular boards: their sizes, and points and their names.
 
 #[doc(hidden)]
 mod bitboard;
@@ -10,5 +10,7 @@ mod size;
 pub use bitboard::{Bitboard, Cell, CellMap};
 #[doc(hidden)]
 pub use diagram::diagram;
-pub use point::{Direction, Point};
+#[doc(hidden)]
+pub use point::Direction;
+pub use point::Point;
 pub use size::{PointError, Size, SizeError};

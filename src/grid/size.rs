@@ -88,11 +88,13 @@ impl Size {
     }
 
     /// The place of `point` in the order of [`points`](Self::points).
+    #[doc(hidden)]
     pub const fn index(self, point: Point) -> usize {
         point.y as usize * self.width as usize + point.x as usize
     }
 
     /// The point `distance` steps from `from`, backwards if that is negative.
+    #[doc(hidden)]
     pub fn step(self, from: Point, direction: Direction, distance: i32) -> Option<Point> {
         let (dx, dy) = direction.delta();
         self.point(i32::from(from.x) + dx * distance, i32::from(from.y) + dy * distance)
