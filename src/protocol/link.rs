@@ -21,8 +21,8 @@ const SEARCH_STACK_BYTES: usize = 16 << 20;
 pub enum Urgency {
     /// It waits for its turn.
     None,
-    /// It is answered at once with this line.
-    Ping(&'static str),
+    /// It is answered at once with these lines.
+    Ping(&'static [&'static str]),
     /// It moves on to another position or search, so it ends a search that has no limit.
     Supersedes,
     /// It ends the search.
@@ -102,7 +102,7 @@ impl<C: Command> Link<C> {
         let mut is_stopping = false;
         mail.requests.retain(|request| match urgency(request) {
             Urgency::Ping(answer) if !is_stopping => {
-                self.output.line(answer);
+                answer.iter().for_each(|line| self.output.line(line));
                 false
             }
             other => {

@@ -76,6 +76,27 @@ fn colours_follow_the_counts_and_then_the_first_stone() {
 }
 
 #[test]
+fn after_a_set_up_game_the_turn_is_the_next_move_whoever_is_field_1() {
+    // Black has a four and White is to move. Yixin-Board makes the mover field 1, and pygomo Black.
+    for [black, white] in [[2, 1], [1, 2]] {
+        let stones: String = (0..3).map(|y| format!("0,{y},{black}\n9,{},{white}\n", 2 * y)).collect();
+        let mut client = Client::started("INFO max_node 500");
+        client.send(&format!("YXBOARD\n{stones}0,3,{black}\nDONE\nTURN 9,9")).expect("MESSAGE * ev +M1 *");
+        client.expect("0,4");
+    }
+}
+
+#[test]
+fn the_last_message_is_the_line_of_the_move_in_the_same_notation() {
+    for (detail, lines) in [(0, 1), (0, 3), (1, 1), (2, 3)] {
+        let mut client = Client::started(&format!("INFO max_node 2000\nINFO show_detail {detail}"));
+        let point = client.board("YXBOARD", QUIET).send(&format!("YXNBEST {lines}")).expect_move();
+        let (_, line) = client.commentary.last().unwrap().split_once(" pv ").unwrap();
+        assert_eq!(line.split(' ').next().unwrap(), point.to_string());
+    }
+}
+
+#[test]
 fn stones_can_be_taken_back_in_either_order() {
     for [first, second] in [["0,14", "14,14"], ["14,14", "0,14"]] {
         let mut client = Client::started("INFO max_node 500");

@@ -1,6 +1,8 @@
 //! Yixin-Board, whose points are `row,column`.
 
-use crate::client::{Client, QUIET};
+use std::collections::BTreeSet;
+
+use crate::client::{AN_HOUR, Client, QUIET};
 
 const NO_TIME_LIMIT: &str =
     "INFO timeout_match 100000000\nINFO time_left 100000000\nINFO timeout_turn 2000000";
@@ -32,6 +34,60 @@ fn only_the_fork_gets_info_lines() {
     let block = ["INFO NUMPV 2", "INFO DEPTH 1", "INFO EVAL +M1", "INFO WINRATE 1.0000", "INFO BESTLINE 0,4"];
     assert_eq!(fork.commentary, block);
     fork.expect("MESSAGE depth 1-* multipv 1 ev +M1 * pv e15");
+}
+
+#[test]
+fn the_best_line_is_sent_as_the_board_is_labelled() {
+    gui(1, 2000).send(FOUR).send("yxnbest 1").expect("MESSAGE REALTIME PV e15");
+}
+
+#[test]
+fn only_iterations_mark_the_best_move() {
+    let mut client = gui(1, -1);
+    client.send("INFO max_depth 2").board("board", QUIET).expect_move();
+    assert_eq!(client.commentary.iter().filter(|line| line.contains("REALTIME BEST")).count(), 2);
+}
+
+#[test]
+fn no_mark_is_sent_while_the_gui_has_it() {
+    let mut client = gui(1, -1);
+    client.board("yxboard", "h8h9i8i9j8").send("yxsearchdefend").expect("MESSAGE REALTIME POS *");
+    client.expect("MESSAGE REALTIME VAL *");
+    let (mut losses, mut others) = (BTreeSet::new(), BTreeSet::new());
+    for mark in client.commentary.iter().filter_map(|line| line.strip_prefix("MESSAGE REALTIME ")) {
+        match mark.split(' ').next().unwrap() {
+            "REFRESH" => others.clear(),
+            "LOSE" => assert!(losses.insert(mark), "{mark}"),
+            _ => assert!(others.insert(mark), "{mark}"),
+        }
+    }
+    assert!(losses.len() > 200);
+}
+
+#[test]
+fn a_database_query_is_answered_even_during_a_search() {
+    let mut client = gui(3, -1);
+    client.send("yxquerydatabaseall\ndone").expect("MESSAGE DATABASE DONE");
+    client.board("board", QUIET).send("yxquerydatabaseallt\n7,7\ndone").expect("MESSAGE DATABASE DONE");
+    client.expect_silence();
+}
+
+#[test]
+fn an_undo_wipes_the_labels_after_the_search_has_sent_its_last() {
+    let mut client = gui(3, -1);
+    client.board("board", QUIET).send("yxstop\nyxquerydatabaseallt\ndone").expect_move();
+    client.commentary.clear();
+    client.expect("MESSAGE DATABASE DONE");
+    assert_eq!(client.commentary, ["MESSAGE DATABASE REFRESH"]);
+}
+
+#[test]
+fn a_new_game_ends_a_search_that_has_a_limit() {
+    let mut client = gui(1, -1);
+    client.send("INFO timeout_match 0").send(AN_HOUR);
+    client.board("board", QUIET).expect_silence().send("start 15").expect_move();
+    client.expect("OK");
+    client.board("board", QUIET).expect_silence().send("yxswap2step1").expect_move();
 }
 
 #[test]
@@ -67,7 +123,7 @@ fn blocked_points_outlast_a_start() {
 fn unsupported_commands_are_consumed_whole() {
     let mut client = gui(3, -1);
     client.send(
-        "yxquerydatabaseallt\n7,7\n8,8\ndone\nyxedittvddatabase 1 2 3 4\n7,7\ndone\nyxsavedatabase\nyxresign",
+        "yxquerydatabaseone\n7,7\n8,8\ndone\nyxedittvddatabase 1 2 3 4\n7,7\ndone\nyxsavedatabase\nyxresign",
     );
     client
         .send("yxhashdump\nend\nyxblockpath\n1,1\ndone\nyxforbid add 1 1 0\nyxshowforbid")

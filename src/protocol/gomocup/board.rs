@@ -39,11 +39,13 @@ pub struct Board {
     pub axes: Axes,
     /// Where in the order of moves the oldest stone stood that was taken back since the last move.
     oldest_taken_back: Option<usize>,
+    /// The board was set up as a game in which the engine, as Black, has just moved.
+    is_opponents_turn: bool,
 }
 
 impl Board {
     pub fn new(size: Size, rule: Rule, axes: Axes) -> Self {
-        Self { position: Position::new(size, rule), axes, oldest_taken_back: None }
+        Self { position: Position::new(size, rule), axes, oldest_taken_back: None, is_opponents_turn: false }
     }
 
     pub fn emptied(&self) -> Self {
@@ -66,7 +68,16 @@ impl Board {
         for &point in moves {
             position.place(point, position.turn()).map_err(|_| self.occupied(point))?;
         }
-        Ok(Self { position, axes: self.axes, oldest_taken_back: None })
+        Ok(Self { position, axes: self.axes, oldest_taken_back: None, is_opponents_turn: false })
+    }
+
+    /// The board after the move in a `TURN`.
+    pub fn after_turn(&self, pair: Pair) -> Result<Self, Refusal> {
+        let mut board = self.clone();
+        if self.is_opponents_turn {
+            board.position.set_turn(Colour::White);
+        }
+        board.after(&[self.point(pair)?])
     }
 
     /// A board with only this layout on it, and the owner of field 1 to move.
@@ -82,6 +93,8 @@ impl Board {
             placed.map_err(|_| self.occupied(point))?;
         }
         board.position.set_turn(own);
+        board.is_opponents_turn =
+            own == Colour::Black && count(layout, Field::Own) == count(layout, Field::Opponent) + 1;
         Ok(board)
     }
 
@@ -92,6 +105,7 @@ impl Board {
             return Err(Refusal::error(format!("there is no stone on {}", self.axes.write(&[point]))));
         };
         self.position.remove(point);
+        self.is_opponents_turn = false;
         if self.oldest_taken_back.is_some_and(|oldest| oldest <= index) {
             self.position.set_turn(turn);
         } else {
@@ -114,11 +128,14 @@ impl Board {
 /// The counts of stones tell the colours. If no game gives such counts, the first stone listed is Black's.
 fn own_colour(layout: &Layout) -> Colour {
     let mut stones = layout.iter().map(|&(_, field)| field).filter(|&field| field != Field::Wall);
-    let count = |wanted| stones.clone().filter(|&field| field == wanted).count();
-    match count(Field::Opponent).checked_sub(count(Field::Own)) {
+    match count(layout, Field::Opponent).checked_sub(count(layout, Field::Own)) {
         Some(0) => Colour::Black,
         Some(1) => Colour::White,
         _ if stones.next() == Some(Field::Own) => Colour::Black,
         _ => Colour::White,
     }
+}
+
+fn count(layout: &Layout, wanted: Field) -> usize {
+    layout.iter().filter(|&&(_, field)| field == wanted).count()
 }

@@ -7,6 +7,9 @@ use crate::protocol::link::{self, Urgency};
 use crate::protocol::refusal::{Refusal, number};
 use crate::prover::Method;
 
+/// An empty list of known moves. Until it comes, Yixin-Board leaves the last position's marks on the board.
+pub const EMPTY_DATABASE: &[&str] = &["MESSAGE DATABASE REFRESH", "MESSAGE DATABASE DONE"];
+
 /// A point as it was sent. What it means depends on the board that is in use when its turn comes.
 pub type Pair = [i32; 2];
 
@@ -24,6 +27,8 @@ pub type Layout = Vec<(Pair, Field)>;
 pub enum Command {
     About,
     Start(Size),
+    /// `START` from Yixin-Board, which by then has given up on any search.
+    YixinStart(Size),
     RectStart(Size),
     Restart,
     Begin,
@@ -58,6 +63,8 @@ pub enum Command {
     Block(Vec<Pair>),
     Unblock(Vec<Pair>),
     UnblockAll,
+    /// Asks what a database knows of each move.
+    QueryDatabase,
     /// A Yixin command, by name, for a feature that this engine lacks.
     Unsupported(String),
 }
@@ -66,6 +73,9 @@ impl link::Command for Command {
     fn urgency(&self) -> Urgency {
         match self {
             Self::Stop | Self::End | Self::Info(Ok(Info::TurnTime(0))) => Urgency::Stops,
+            // Yixin-Board begins a new game with one of these, and no stop.
+            Self::YixinStart(_) | Self::Swap2Open => Urgency::Stops,
+            Self::QueryDatabase => Urgency::Ping(EMPTY_DATABASE),
             Self::Start(_)
             | Self::RectStart(_)
             | Self::Restart
@@ -78,7 +88,6 @@ impl link::Command for Command {
             | Self::Balance { .. }
             | Self::Solve(_)
             | Self::Swap2Board(_)
-            | Self::Swap2Open
             | Self::Swap2Choose { .. } => Urgency::Supersedes,
             _ => Urgency::None,
         }
@@ -150,6 +159,7 @@ fn parse_block_head(name: &str) -> Option<Head> {
         "swap2board" => Body::Points(Command::Swap2Board),
         "yxblock" => Body::Points(Command::Block),
         "yxblockundo" => Body::Points(Command::Unblock),
+        "yxquerydatabaseall" | "yxquerydatabaseallt" => Body::Skipped(Some(Command::QueryDatabase)),
         _ => return None,
     }))
 }
@@ -165,7 +175,7 @@ fn parse_unsupported(name: String) -> Option<Head> {
         "savedatabase" | "blockpathreset" | "draw" | "resign" => Head::Ignored,
         "blockpath" | "blockpathundo" | "soosorvstep2" | "soosorvstep3" | "soosorvstep4" | "soosorvstep5"
         | "soosorvstep6" => Head::Block(Body::Skipped(Some(command))),
-        // The GUI queries its database after every move, so a remark would flood its log.
+        // The GUI sends some of these by itself, so a remark would flood its log.
         _ if feature.contains("database") => Head::Block(Body::Skipped(None)),
         _ => return None,
     })

@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::time::{Duration, Instant};
 
+use ahash::AHashSet;
+
 use super::board::{Axes, Board};
 use crate::engine::{Line, Progress, Report, Score};
 use crate::grid::{Point, Size};
@@ -11,10 +13,21 @@ use crate::protocol::player::{Choice, Grounds};
 
 /// Until a search has run this long, its moves change faster than a GUI can draw them.
 const FIRST_MARKS: Duration = Duration::from_millis(200);
+/// With more lines than this, an iteration that comes too soon after the last is left out.
+const FEW_LINES: usize = 16;
+/// What a GUI is given for each of those lines.
+const TIME_TO_DRAW_LINE: Duration = Duration::from_millis(10);
 /// From this `show_detail` on, there are `MESSAGE REALTIME` lines.
 const MARKS_DETAIL: u8 = 1;
 /// From this one on, there are `INFO` lines, which the original Yixin-Board would take for moves.
 const INFO_DETAIL: u8 = 2;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Mark {
+    Trying,
+    Tried,
+    Losing,
+}
 
 pub struct Commentary<'a> {
     output: &'a Output,
@@ -23,38 +36,68 @@ pub struct Commentary<'a> {
     detail: u8,
     tells_iterations: bool,
     started: Instant,
+    /// The marks that the GUI has. A search for many lines tries each move many times, and repeats would freeze it.
+    marks: AHashSet<(Mark, Point)>,
+    /// When the GUI will have drawn the last iteration.
+    busy_until: Instant,
 }
 
 impl<'a> Commentary<'a> {
     pub fn new(output: &'a Output, board: &Board, detail: u8, is_analysis: bool) -> Self {
-        let tells_iterations = is_analysis || detail >= MARKS_DETAIL;
+        let started = Instant::now();
         Self {
             output,
             size: board.position.size(),
             axes: board.axes,
             detail,
-            tells_iterations,
-            started: Instant::now(),
+            tells_iterations: is_analysis || detail >= MARKS_DETAIL,
+            started,
+            marks: AHashSet::new(),
+            busy_until: started,
         }
     }
 
-    pub fn progress(&self, progress: Progress<'_>) {
+    pub fn progress(&mut self, progress: Progress<'_>) {
         let shows_marks = self.detail >= MARKS_DETAIL && self.started.elapsed() >= FIRST_MARKS;
         match progress {
-            Progress::Iteration(report) if self.tells_iterations => self.report(report),
-            Progress::Trying(point) if shows_marks => self.mark("POS", point),
-            Progress::Tried(point) if shows_marks => self.mark("DONE", point),
-            Progress::Refuted(point) if self.detail >= MARKS_DETAIL => self.mark("LOSE", point),
+            Progress::Iteration(report) if self.tells_iterations => self.iteration(report),
+            Progress::Trying(point) if shows_marks => self.mark(Mark::Trying, point),
+            Progress::Tried(point) if shows_marks => self.mark(Mark::Tried, point),
+            Progress::Refuted(point) if self.detail >= MARKS_DETAIL => self.mark(Mark::Losing, point),
             _ => {}
         }
     }
 
+    /// pygomo takes the last message for the result, so that one is about the move to be played. There are no
+    /// marks, as after an undo they would land on another position.
     pub fn conclude(&self, choice: &Choice) {
         match &choice.grounds {
-            Grounds::Search(report) => self.report(report),
+            Grounds::Search(report) => {
+                self.report(report);
+                if let [best, _, ..] = &report.lines[..] {
+                    self.summary(report, None, best);
+                }
+            }
             Grounds::Book(None) => self.message("book"),
             Grounds::Book(Some(score)) => self.message(format_args!("book ev {}", value(*score))),
             Grounds::Failure(reason) => self.message(format_args!("the search failed: {reason}")),
+        }
+    }
+
+    fn iteration(&mut self, report: &Report) {
+        if Instant::now() < self.busy_until {
+            return;
+        }
+        if self.detail >= MARKS_DETAIL {
+            self.realtime("REFRESH");
+            self.marks.retain(|&(mark, _)| mark == Mark::Losing);
+            self.realtime(format_args!("BEST {}", self.axes.write(&[report.best()])));
+            self.realtime(format_args!("VAL {}", report.score().points()));
+            self.realtime(format_args!("PV {}", self.variation(&report.lines[0])));
+        }
+        self.report(report);
+        if report.lines.len() > FEW_LINES {
+            self.busy_until = Instant::now() + TIME_TO_DRAW_LINE * report.lines.len() as u32;
         }
     }
 
@@ -63,27 +106,30 @@ impl<'a> Commentary<'a> {
             if self.detail >= INFO_DETAIL {
                 self.info_block(report, index, line);
             }
-            self.summary(report, index, line);
-        }
-        if self.detail >= MARKS_DETAIL {
-            self.message("REALTIME REFRESH");
-            self.mark("BEST", report.best());
-            self.message(format_args!("REALTIME VAL {}", report.score().points()));
+            self.summary(report, (report.lines.len() > 1).then_some(index + 1), line);
         }
     }
 
-    fn summary(&self, report: &Report, index: usize, line: &Line) {
-        let rank = if report.lines.len() > 1 { format!(" multipv {}", index + 1) } else { String::new() };
+    fn summary(&self, report: &Report, rank: Option<usize>, line: &Line) {
         self.message(format_args!(
-            "depth {}-{}{rank} ev {} n {} n/ms {} tm {} pv {}",
+            "depth {}-{}{} ev {} n {} n/ms {} tm {} pv {}",
             report.depth,
             report.selective_depth,
+            rank.map_or_else(String::new, |rank| format!(" multipv {rank}")),
             value(line.score),
             report.nodes,
             report.nodes_per_second() / 1000,
             report.elapsed.as_millis(),
-            self.size.names(&line.moves).join(" ")
+            self.variation(line)
         ));
+    }
+
+    /// The moves as the client labels its board. Only Yixin-Board counts the rows of `h8` from the bottom.
+    fn variation(&self, line: &Line) -> String {
+        match self.axes {
+            Axes::RowFirst => self.size.names(&line.moves).join(" "),
+            Axes::ColumnFirst => self.axes.write(&line.moves),
+        }
     }
 
     fn info_block(&self, report: &Report, index: usize, line: &Line) {
@@ -97,8 +143,19 @@ impl<'a> Commentary<'a> {
         info("PV", &"DONE");
     }
 
-    fn mark(&self, kind: &str, point: Point) {
-        self.message(format_args!("REALTIME {kind} {}", self.axes.write(&[point])));
+    fn mark(&mut self, mark: Mark, point: Point) {
+        let kind = match mark {
+            Mark::Trying => "POS",
+            Mark::Tried => "DONE",
+            Mark::Losing => "LOSE",
+        };
+        if self.marks.insert((mark, point)) {
+            self.realtime(format_args!("{kind} {}", self.axes.write(&[point])));
+        }
+    }
+
+    fn realtime(&self, text: impl Display) {
+        self.message(format_args!("REALTIME {text}"));
     }
 
     fn message(&self, text: impl Display) {

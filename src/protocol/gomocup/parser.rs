@@ -51,18 +51,23 @@ pub struct Parser<L> {
     /// A line that ended a block by beginning another command.
     put_back: Option<Line>,
     block: Option<Block>,
+    is_yixin_board: bool,
 }
 
 impl<L: Iterator<Item = Line>> Parser<L> {
     pub fn new(lines: L) -> Self {
-        Self { lines, put_back: None, block: None }
+        Self { lines, put_back: None, block: None, is_yixin_board: false }
     }
 
     fn begin(&mut self, Line { text, arrived }: Line) -> Option<Request<Command>> {
         let head =
             text.and_then(|text| parse_head(&text).unwrap_or(Err(Refusal::unknown(&split_word(&text).0))));
         let command = match head {
-            Ok(Head::Command(command)) => Ok(command),
+            Ok(Head::Command(Command::Start(size))) if self.is_yixin_board => Ok(Command::YixinStart(size)),
+            Ok(Head::Command(command)) => {
+                self.is_yixin_board |= matches!(command, Command::ShowInfo);
+                Ok(command)
+            }
             Ok(Head::Path(command)) => {
                 self.lines.next();
                 Ok(command)

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::board::{Axes, Board};
 use super::clock::GameClock;
-use super::command::Command;
+use super::command::{Command, EMPTY_DATABASE};
 use super::info::Info;
 use crate::engine::{Engine, Limits};
 use crate::game::Rule;
@@ -67,16 +67,14 @@ impl<'a> Session<'a> {
         let started = self.player.start_of(arrived);
         match command {
             Command::About => self.say(ABOUT),
-            Command::Start(size) if self.is_yixin_board => self.start(size, Axes::RowFirst),
+            Command::YixinStart(size) => self.start(size, Axes::RowFirst),
             Command::Start(size) | Command::RectStart(size) => self.start(size, Axes::ColumnFirst),
             Command::Restart => self.start(self.board()?.position.size(), self.board()?.axes),
             Command::Begin if self.board()?.position.stones().is_empty() => {
                 self.play(&self.board()?.clone(), started)?
             }
             Command::Begin => return Err(Refusal::error("the board is not empty")),
-            Command::Turn(pair) => {
-                self.play(&self.board()?.after(&[self.board()?.point(pair)?])?, started)?
-            }
+            Command::Turn(pair) => self.play(&self.board()?.after_turn(pair)?, started)?,
             Command::Play(pair) => self.answer(&self.board()?.clone(), &[self.board()?.point(pair)?])?,
             Command::TakeBack(pair) => {
                 let mut board = self.board()?.clone();
@@ -118,6 +116,7 @@ impl<'a> Session<'a> {
             Command::Block(pairs) => self.set_blocked(&self.board()?.points(&pairs)?, true),
             Command::Unblock(pairs) => self.set_blocked(&self.board()?.points(&pairs)?, false),
             Command::UnblockAll => self.limits.excluded.clear(),
+            Command::QueryDatabase => EMPTY_DATABASE.iter().for_each(|line| self.say(line)),
             Command::Unsupported(name) => self.message(format_args!("{name} is not supported")),
         }
         Ok(())

@@ -54,7 +54,7 @@ impl Command {
 impl link::Command for Command {
     fn urgency(&self) -> Urgency {
         match self {
-            Self::IsReady => Urgency::Ping("readyok"),
+            Self::IsReady => Urgency::Ping(&["readyok"]),
             Self::Stop | Self::Quit => Urgency::Stops,
             Self::NewGame | Self::Position(_) | Self::Go(_) | Self::Solve(..) | Self::PonderHit => {
                 Urgency::Supersedes

@@ -131,7 +131,7 @@ impl Session<'_> {
     }
 
     fn search(&mut self, board: &Board, limits: &Limits) -> Result<Choice, Refusal> {
-        let commentary = Commentary::new(&self.link.output, board, self.detail, limits.analysing);
+        let mut commentary = Commentary::new(&self.link.output, board, self.detail, limits.analysing);
         let progress = |progress: Progress<'_>| commentary.progress(progress);
         let choice = self.player.choose(self.link, &board.position, limits, ending_of(limits), progress);
         choice
