@@ -15,6 +15,10 @@ const ENDLESS_TURN: Duration = Duration::from_secs(2000);
 const ENDLESS_MATCH: Duration = Duration::from_secs(100_000);
 /// What a manager's timer may count for a move beyond what the engine measures.
 const UNSEEN_COST: Duration = Duration::from_millis(2);
+/// For so many moves, time is set aside for what the manager is seen to count beyond that.
+const RESERVED_MOVES: u32 = 100;
+/// Yet one part in so many of the clock is always there to think with.
+const FREE_PART: u32 = 8;
 
 #[derive(Debug, Default)]
 pub struct GameClock {
@@ -28,6 +32,8 @@ pub struct GameClock {
     counted: Option<Duration>,
     /// By how much the manager's last two words exceeded our count. An increment may show in no other way.
     gains: [Duration; 2],
+    /// By how much they fell short of it. A GUI may count its own drawing as our time.
+    losses: [Duration; 2],
 }
 
 impl GameClock {
@@ -40,13 +46,14 @@ impl GameClock {
     pub fn set_time_left(&mut self, left: Duration) {
         if let Some(counted) = self.counted.take() {
             self.gains = [self.gains[1], left.saturating_sub(counted)];
+            self.losses = [self.losses[1], counted.saturating_sub(left)];
         }
         self.told = Some(left);
     }
 
     /// What the manager has just told us stays, as Yixin-Board sends `time_left` before `START`.
     pub fn new_game(&mut self) {
-        (self.counted, self.gains) = Default::default();
+        (self.counted, self.gains, self.losses) = Default::default();
     }
 
     pub fn charge(&mut self, spent: Duration) {
@@ -63,7 +70,10 @@ impl GameClock {
         }
         let increment = self.increment.unwrap_or(self.gains[0].min(self.gains[1]));
         let left = self.left().filter(|&left| left < ENDLESS_TIME_LEFT);
-        limits.clock = left.map(|left| Clock::new(left, increment));
+        let overhead = self.losses[0].min(self.losses[1]).saturating_sub(increment);
+        let reserve = overhead.saturating_mul(RESERVED_MOVES);
+        limits.clock =
+            left.map(|left| Clock::new(left.saturating_sub(reserve).max(left / FREE_PART), increment));
         let has_other_limit = limits.clock.is_some() || limits.depth.is_some() || limits.nodes.is_some();
         limits.move_time = self.turn.or((!has_other_limit).then_some(DEFAULT_TURN));
     }
@@ -115,6 +125,18 @@ mod tests {
             clock.set_time_left(ms(9000));
             assert_eq!(reading(&clock), (None, Some((ms(9000), ms(increment)))));
             clock.charge(ms(498));
+        }
+    }
+
+    #[test]
+    fn time_is_set_aside_for_a_cost_that_the_manager_counts_twice_running() {
+        let mut clock = GameClock::default();
+        for (told, usable) in
+            [(9000, 9000), (8000, 8000), (7870, 4870), (7770, 7770), (4000, 4000), (3200, 400)]
+        {
+            clock.set_time_left(ms(told));
+            assert_eq!(reading(&clock), (None, Some((ms(usable), ms(0)))));
+            clock.charge(ms(98));
         }
     }
 
