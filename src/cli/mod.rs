@@ -27,8 +27,12 @@ mod verify;
 
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
+use std::{panic, thread};
 
 use clap::{CommandFactory, Parser, Subcommand};
+
+/// The main thread may have only 1 MiB on Windows, which the longest lines of a search or proof could fill.
+const STACK_BYTES: usize = 8 << 20;
 
 /// A gomoku and renju engine, match runner and N-queens counter.
 ///
@@ -70,6 +74,13 @@ enum Command {
 
 /// Runs `fivefold`.
 pub fn main() -> ExitCode {
+    match thread::Builder::new().name("command".into()).stack_size(STACK_BYTES).spawn(run_command) {
+        Ok(command) => command.join().unwrap_or_else(|panic| panic::resume_unwind(panic)),
+        Err(_) => run_command(),
+    }
+}
+
+fn run_command() -> ExitCode {
     // Windows's shells leave wildcards to the program.
     exit_status(match Arguments::parse_from(wild::args_os()).command {
         None => serve::run(),

@@ -77,3 +77,11 @@ fn bad_input_gets_one_clear_message() {
         assert!(stderr.contains(message), "{stderr}");
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_small_main_stack_is_enough() {
+    let limited = r#"ulimit -s 64; exec "$0" solve h8a1i8a4j9a7j10a10 --size 22 --json"#;
+    let output = Command::new("sh").args(["-c", limited, env!("CARGO_BIN_EXE_fivefold")]).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stdout).contains(r#""result":"win""#), "{output:?}");
+}
