@@ -68,8 +68,13 @@ impl Ledger {
 }
 
 impl Saved {
-    pub(super) fn read(path: &Path) -> Result<Self, LedgerError> {
+    /// Reads a journal without changing it, even while its count is running.
+    pub fn read(path: &Path) -> Result<Self, LedgerError> {
         Self::decode(path, Journal::read(path, KIND)?)
+    }
+
+    pub fn is_of(&self, job: Job, shard: Shard) -> bool {
+        (self.job, self.shard) == (job, shard)
     }
 
     pub fn unit_count(&self) -> u64 {

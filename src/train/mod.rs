@@ -7,6 +7,7 @@ mod dataset;
 mod factors;
 pub mod fit;
 mod game;
+pub mod journals;
 mod model;
 mod optimiser;
 mod pass;

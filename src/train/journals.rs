@@ -1,0 +1,36 @@
+//! Looking into self-play journals, and gathering those of one run's shards into one.
+
+use std::path::{Path, PathBuf};
+
+use ahash::AHashSet;
+
+use super::game::{Game, JOURNAL_KIND};
+use crate::store::{Journal, JournalContents, JournalError, JournalFault};
+
+/// The numbers of the games in a journal. It may be read while its run goes on.
+pub fn game_numbers(path: &Path) -> Result<AHashSet<u64>, JournalError> {
+    Ok(numbered(&Journal::read(path, JOURNAL_KIND)?).map(|(number, _)| number).collect())
+}
+
+/// Adds to the journal `whole` each game of `parts` that it lacks. All must have the same settings.
+pub fn gather(parts: &[PathBuf], whole: &Path) -> Result<(), JournalError> {
+    let Some(first) = parts.first() else { return Ok(()) };
+    let settings = Journal::read(first, JOURNAL_KIND)?.settings;
+    let (mut journal, held) = Journal::open(whole, JOURNAL_KIND, &settings)?;
+    let mut numbers: AHashSet<_> = numbered(&held).map(|(number, _)| number).collect();
+    for path in parts {
+        let part = Journal::read(path, JOURNAL_KIND)?;
+        if part.settings != settings {
+            let fault = JournalFault::OtherSettings { found: part.settings, wanted: settings };
+            return Err(JournalError { path: path.clone(), fault });
+        }
+        for (_, record) in numbered(&part).filter(|&(number, _)| numbers.insert(number)) {
+            journal.append(record)?;
+        }
+    }
+    journal.sync()
+}
+
+fn numbered(contents: &JournalContents) -> impl Iterator<Item = (u64, &Vec<u8>)> {
+    contents.records.iter().filter_map(|record| Some((Game::decode(record)?.number, record)))
+}
