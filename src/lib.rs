@@ -102,4 +102,7 @@ pub mod queens;
 pub mod puzzle;
 
 #[doc(hidden)]
+pub mod cluster;
+
+#[doc(hidden)]
 pub mod cli;

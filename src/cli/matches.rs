@@ -5,21 +5,25 @@ mod json;
 mod ledger;
 mod page;
 mod setup;
+mod shards;
 mod table;
 
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail, ensure};
 use indicatif::ProgressBar;
 
 use super::interrupt::on_interrupt;
 use super::output;
-use crate::arena::{Ending, Game, Runner, Saved, introduce};
+use crate::arena::{Cause, Ending, Game, Runner, Saved, Settings, introduce};
 use crate::store::Shard;
 use ledger::Ledger;
 use setup::Setup;
+pub use shards::split;
 
 const HELP: &str = "\
 Keys that may follow an engine's command:
@@ -62,15 +66,18 @@ pub struct Args {
 /// What may differ between the runs of one match.
 #[derive(Debug, clap::Args)]
 struct Running {
-    /// How many games to play at once
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1024))]
-    concurrency: u16,
+    /// How many games to play at once [default: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    concurrency: Option<u16>,
     /// Play only share I of K
     #[arg(long, value_name = "I/K", conflicts_with = "sprt")]
     shard: Option<Shard>,
     /// Keep each game's protocol log in the folder
     #[arg(long, requires = "out")]
     log: bool,
+    /// How long after an engine's death the signal that caused it may still reach the runner.
+    #[arg(skip)]
+    signal_delay: Duration,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
@@ -79,11 +86,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             folder.as_os_str().is_empty() || args.out.as_ref().is_some_and(|out| out.starts_with(folder));
         ensure!(will_exist || folder.is_dir(), "there is no folder {} for the page", folder.display());
     }
-    if args.merge.is_empty() { play(&args) } else { merge(&args) }
+    if args.merge.is_empty() { play(&args, args.setup.settings()?) } else { merge(&args) }
 }
 
-fn play(args: &Args) -> anyhow::Result<()> {
-    let settings = args.setup.settings()?;
+fn play(args: &Args, settings: Settings) -> anyhow::Result<()> {
     static STOP: AtomicBool = AtomicBool::new(false);
     let stop = &STOP;
     on_interrupt(|| STOP.store(true, Ordering::Relaxed))?;
@@ -111,9 +117,15 @@ fn play_missing_games(ledger: &mut Ledger, args: &Args, stop: &AtomicBool) -> an
         None => output::progress_bar(left as u64, "games"),
     };
     bar.tick();
-    let boards = usize::from(args.running.concurrency).min(left);
+    let boards = usize::from(args.running.concurrency.unwrap_or(1)).min(left);
     let runner = Runner { settings: &settings, names: &names, boards, log: args.running.log, stop };
     let played = runner.run(missing(), |game, log| {
+        if game.ending == Ending::Forfeit(Cause::Crash) {
+            thread::sleep(args.running.signal_delay);
+            if stop.load(Ordering::Relaxed) {
+                return Ok(ControlFlow::Continue(()));
+            }
+        }
         ledger.add(&game, log.as_deref())?;
         left -= 1;
         announce(&game, ledger, &bar, args.json)?;
@@ -139,18 +151,24 @@ fn announce(game: &Game, ledger: &Ledger, bar: &ProgressBar, as_json: bool) -> a
     Ok(())
 }
 
-fn merge(args: &Args) -> anyhow::Result<()> {
-    let parts = args.merge.iter().map(|path| Saved::read(path)).collect::<Result<Vec<_>, _>>()?;
+/// Adds up the folders of one match. There is at least one.
+fn gather(folders: &[PathBuf], out: Option<&Path>, has_page: bool) -> anyhow::Result<Ledger> {
+    let parts = folders.iter().map(|path| Saved::read(path)).collect::<Result<Vec<_>, _>>()?;
     let settings = parts[0].settings.clone();
-    for (part, path) in parts.iter().zip(&args.merge) {
+    for (part, path) in parts.iter().zip(folders) {
         part.expect(&settings, path)?;
     }
     let engines = parts.iter().map(|part| part.engines.clone()).find(|engines| !engines.is_empty());
     let engines = engines.context("no game has been played")?;
-    let mut ledger = Ledger::open(settings, engines, args.out.as_deref(), args.html.is_some())?;
-    for (part, path) in parts.into_iter().zip(&args.merge) {
+    let mut ledger = Ledger::open(settings, engines, out, has_page)?;
+    for (part, path) in parts.into_iter().zip(folders) {
         ledger.absorb(part, path)?;
     }
+    Ok(ledger)
+}
+
+fn merge(args: &Args) -> anyhow::Result<()> {
+    let mut ledger = gather(&args.merge, args.out.as_deref(), args.html.is_some())?;
     report(&mut ledger, args)?;
     let standings = &ledger.standings;
     match standings.missing().next() {

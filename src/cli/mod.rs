@@ -3,6 +3,7 @@
 mod analyse;
 mod bench;
 mod book;
+mod cluster;
 mod completions;
 mod convert;
 mod interrupt;
@@ -70,6 +71,7 @@ enum Command {
     Selfplay(selfplay::Args),
     Train(train::Args),
     Completions(completions::Args),
+    Cluster(cluster::Args),
 }
 
 /// Runs `fivefold`.
@@ -101,6 +103,7 @@ fn run_command() -> ExitCode {
         Some(Command::Selfplay(args)) => selfplay::run(args),
         Some(Command::Train(args)) => train::run(args),
         Some(Command::Completions(args)) => completions::run(&args, Arguments::command()),
+        Some(Command::Cluster(args)) => cluster::run(args),
     })
 }
 

@@ -39,6 +39,11 @@ pub struct ThreadOptions {
 }
 
 impl ThreadOptions {
+    /// With another default.
+    pub fn or(self, threads: Option<u16>) -> Self {
+        Self { threads: self.threads.or(threads) }
+    }
+
     pub fn count(self) -> usize {
         self.threads.map_or_else(|| thread::available_parallelism().map_or(1, NonZeroUsize::get), usize::from)
     }

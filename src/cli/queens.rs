@@ -5,6 +5,8 @@ mod estimate;
 mod merge;
 mod solutions;
 
+use super::cluster::work::Work;
+
 /// Count, find and list N-queens solutions
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
@@ -32,5 +34,12 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         Command::Merge(args) => merge::run(args),
         Command::Find(args) => solutions::find(args),
         Command::List(args) => solutions::list(args),
+    }
+}
+
+pub fn split(args: Args) -> anyhow::Result<Box<dyn Work>> {
+    match args.command {
+        Command::Count(args) => count::split(args),
+        _ => anyhow::bail!("of the `queens` commands, only `count` can be split"),
     }
 }

@@ -1,5 +1,7 @@
 //! `fivefold selfplay`.
 
+mod shards;
+
 use std::path::PathBuf;
 
 use anyhow::ensure;
@@ -10,6 +12,7 @@ use super::options::{BoardOptions, ThreadOptions, WeightsOptions};
 use super::output::{print, progress_bar};
 use crate::store::Shard;
 use crate::train::selfplay::{Run, Settings};
+pub use shards::split;
 
 /// Play games against itself, as data for `train`
 #[derive(Debug, clap::Args)]
@@ -44,16 +47,16 @@ pub struct Args {
     json: bool,
 }
 
+impl Args {
+    fn settings(&self) -> anyhow::Result<Settings> {
+        let Self { board, nodes, seed, .. } = *self;
+        Ok(Settings { rule: board.rule(), size: board.size(), nodes, seed, weights: self.weights.load()? })
+    }
+}
+
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let Args { journal, games, nodes, seed, shard, board, .. } = &args;
-    let settings = Settings {
-        rule: board.rule(),
-        size: board.size(),
-        nodes: *nodes,
-        seed: *seed,
-        weights: args.weights.load()?,
-    };
-    let mut run = Run::open(journal, settings)?;
+    let Args { journal, games, shard, .. } = &args;
+    let mut run = Run::open(journal, args.settings()?)?;
     let (wanted, before) = (shard.items(*games).count() as u64, run.played(*games, *shard));
     let stop = stop_on_interrupt()?;
 

@@ -1,5 +1,7 @@
 //! `fivefold queens count`.
 
+mod shards;
+
 use std::io;
 use std::path::PathBuf;
 use std::sync::Mutex;
@@ -10,10 +12,12 @@ use serde_json::json;
 use super::estimate;
 use crate::cli::options::{ThreadOptions, parse_bytes};
 use crate::cli::output::{note, print, progress_bar, warn};
+use crate::cluster::Report;
 use crate::queens::internal::{
     Counter, Job, Kernel, Ledger, Method, Resources, Saved, Size, unique_from_total,
 };
 use crate::store::Shard;
+pub use shards::split;
 
 /// Count the solutions
 #[derive(Debug, clap::Args)]
@@ -41,9 +45,9 @@ pub struct Args {
     /// Do not count: time a sample, and project the whole run
     #[arg(long)]
     estimate: bool,
-    /// The most memory to use
-    #[arg(long, value_name = "BYTES", default_value = "2GiB", value_parser = parse_memory)]
-    memory: u64,
+    /// The most memory to use [default: 2GiB]
+    #[arg(long, value_name = "BYTES", value_parser = parse_memory)]
+    memory: Option<u64>,
     /// The join's inner loops: avx512, avx2 or portable [default: the fastest that this processor has]
     #[arg(long)]
     kernel: Option<Kernel>,
@@ -52,6 +56,12 @@ pub struct Args {
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
+}
+
+impl Args {
+    fn job(&self) -> Job {
+        Job { size: self.size, method: self.method }
+    }
 }
 
 fn parse_memory(text: &str) -> Result<u64, String> {
@@ -64,8 +74,8 @@ fn parse_memory(text: &str) -> Result<u64, String> {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let job = Job { size: args.size, method: args.method };
-    let resources = Resources { memory: args.memory, kernel: args.kernel.unwrap_or_default() };
+    let (job, memory) = (args.job(), args.memory.unwrap_or(Resources::default().memory));
+    let resources = Resources { memory, kernel: args.kernel.unwrap_or_default() };
     args.threads.pool()?.install(|| {
         if args.estimate {
             return Ok(estimate::run(job, resources, args.shard, args.json)?);
@@ -118,16 +128,20 @@ fn report_saved(saved: &Saved, unit_count: u64) -> u64 {
     saved.unit_count()
 }
 
-/// Prints the count of a whole board. JSON has counts as strings, since they pass 2^53.
+/// Prints the count of a whole board.
 pub fn print_total(size: Size, solutions: u128, with_unique: bool, json: bool) -> io::Result<()> {
-    let unique = with_unique.then(|| unique_from_total(size, solutions));
-    if json {
-        let mut result = json!({ "n": size.get(), "solutions": solutions.to_string() });
-        if let Some(unique) = unique {
-            result["unique"] = unique.to_string().into();
-        }
-        return print(result);
+    let report = total(size, solutions, with_unique);
+    if json { print(report.json) } else { print(report.text) }
+}
+
+/// JSON has counts as strings, since they pass 2^53.
+fn total(size: Size, solutions: u128, with_unique: bool) -> Report {
+    let mut text = format!("{solutions} solution{}", if solutions == 1 { "" } else { "s" });
+    let mut json = json!({ "n": size.get(), "solutions": solutions.to_string() });
+    if with_unique {
+        let unique = unique_from_total(size, solutions);
+        text += &format!("\n{unique} up to symmetry");
+        json["unique"] = unique.to_string().into();
     }
-    print(format_args!("{solutions} solution{}", if solutions == 1 { "" } else { "s" }))?;
-    unique.map_or(Ok(()), |unique| print(format_args!("{unique} up to symmetry")))
+    Report { text, json }
 }

@@ -1,0 +1,153 @@
+//! `fivefold cluster`.
+
+mod command;
+mod split;
+mod status;
+mod submit;
+pub mod work;
+
+use std::env;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail, ensure};
+
+use super::output::{note, print};
+use crate::cluster::{Allocation, ranges};
+use crate::store::Shard;
+use split::{Planning, Split};
+
+/// Split a queens count, match or self-play over a Slurm cluster, or under GNU parallel
+///
+/// The command after -- is the one that you would run on one machine. Its shards, logs and result go in a folder that
+/// every node can reach.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  fivefold cluster submit n24 --shards 64 --sbatch '-c 16 -t 1:00:00' -- queens count 24 --unique
+  fivefold cluster status n24
+  fivefold cluster submit n24     # only the shards that are neither finished nor queued
+
+Without Slurm:
+  fivefold cluster plan n20 --shards 8 -- queens count 20
+  fivefold cluster unfinished n20 | parallel fivefold cluster run n20 {} --cores 1
+  fivefold cluster merge n20")]
+pub struct Args {
+    #[command(subcommand)]
+    step: Step,
+}
+
+#[derive(Debug, clap::Subcommand)]
+enum Step {
+    /// Submit the unfinished shards to Slurm as a job array, with a merge job after it
+    #[command(after_help = "Examples:
+  fivefold cluster submit n24 --shards 64 --sbatch '-c 16 -t 1:00:00' -- queens count 24
+  fivefold cluster submit ab --shards 20 --at-once 5 -- match --engine ./a --engine ./b --games 4000
+  fivefold cluster submit play --shards 100 -- selfplay games.journal --games 1000000
+  fivefold cluster submit n24                                 # again, with the same options
+  fivefold cluster submit n24 --sbatch '-c 16 -t 4:00:00'     # again, with these instead")]
+    Submit {
+        #[command(flatten)]
+        args: submit::Args,
+        /// Print the shards and job numbers as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print a shell script that does what `submit` would do now
+    #[command(after_help = "Example:
+  fivefold cluster script n24 --shards 64 --sbatch '-c 16' -- queens count 24 > submit.sh")]
+    Script(submit::Args),
+    /// Show which shards are finished, queued or still to run, and the result
+    #[command(after_help = "Example:
+  fivefold cluster status n24")]
+    Status(Showing),
+    /// Check a command and make its folder, but run nothing
+    #[command(after_help = "Example:
+  fivefold cluster plan n20 --shards 8 -- queens count 20")]
+    Plan(Planning),
+    /// Print the number of each unfinished shard
+    #[command(after_help = "Example:
+  fivefold cluster unfinished n20 | parallel fivefold cluster run n20 {} --cores 1")]
+    Unfinished {
+        /// The folder of the shards
+        dir: PathBuf,
+    },
+    /// Run or resume one shard here
+    #[command(after_help = "Example:
+  fivefold cluster run n20 3 --cores 4")]
+    Run {
+        /// The folder of the shards
+        dir: PathBuf,
+        /// The shard's number, from 1
+        #[arg(value_name = "I")]
+        index: u32,
+        /// Cores to use, unless the command has --threads or --concurrency for that [default: those that Slurm gave]
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+        cores: Option<u16>,
+    },
+    /// Put the shards together, or say which are unfinished
+    #[command(after_help = "Example:
+  fivefold cluster merge n20")]
+    Merge(Showing),
+}
+
+#[derive(Debug, clap::Args)]
+struct Showing {
+    /// The folder of the shards
+    dir: PathBuf,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    match args.step {
+        Step::Submit { args, json } => submit::submit(args, json),
+        Step::Script(args) => submit::script(args),
+        Step::Status(Showing { dir, json }) => status::run(&Split::open(&dir)?, json),
+        Step::Plan(planning) => {
+            note(format_args!("planned `{}`", planning.open()?.folder.plan().command_line()));
+            Ok(())
+        }
+        Step::Unfinished { dir } => {
+            Ok(Split::open(&dir)?.progress()?.unfinished.iter().try_for_each(print)?)
+        }
+        Step::Run { dir, index, cores } => run_shard(Split::open(&dir)?, index, cores),
+        Step::Merge(Showing { dir, json }) => merge(&Split::open(&dir)?, json),
+    }
+}
+
+fn run_shard(split: Split, index: u32, cores: Option<u16>) -> Result<()> {
+    let shards = split.folder.plan().shards;
+    let Ok(shard) = Shard::new(index, shards) else {
+        bail!("there is no shard {index}: they run from 1 to {shards}");
+    };
+    split.check_inputs()?;
+    split.folder.prepare_for_parts()?;
+    let given = Allocation::read(|name| env::var(name).ok());
+    let (allocation, part) = (Allocation { cores: cores.or(given.cores), ..given }, split.part(shard));
+    let cores = allocation.cores.map(|cores| format!(", cores: {cores}"));
+    note(format_args!("shard {shard}{}", cores.unwrap_or_default()));
+    split.work.run(shard, part, allocation)
+}
+
+fn merge(split: &Split, json: bool) -> Result<()> {
+    let Split { folder, work } = split;
+    let progress = split.progress()?;
+    let is_whole = progress.unfinished.is_empty();
+    let mut printed = Ok(());
+    if is_whole || (progress.done > 0 && work.is_useful_in_part()) {
+        let report = work.merge(&progress.parts, folder.path())?;
+        if is_whole {
+            folder.save_report(&report)?;
+        }
+        printed = if json || work.wants_json() { print(report.json) } else { print(report.text) };
+    }
+    ensure!(
+        is_whole,
+        "{} of {} {} are missing, and these shards are unfinished: {}. Submit or run them again",
+        progress.total - progress.done,
+        progress.total,
+        work.unit(),
+        ranges(&progress.unfinished)
+    );
+    Ok(printed?)
+}

@@ -1,0 +1,71 @@
+//! What a command must offer in order to be split.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use crate::cluster::{Allocation, Report};
+use crate::store::{JournalError, JournalFault, Shard};
+
+/// A command whose work is dealt among shards. Each keeps its *part* in a file or folder, from which it can resume.
+pub trait Work {
+    /// What the work is counted in, such as "games".
+    fn unit(&self) -> &'static str;
+
+    /// How many units fall to `shard`.
+    fn size(&self, shard: Shard) -> u64;
+
+    /// The extension of a part's name.
+    fn extension(&self) -> &'static str {
+        "journal"
+    }
+
+    /// A checksum of what the command reads from files.
+    fn inputs(&self) -> Result<u32> {
+        Ok(0)
+    }
+
+    /// Finds the faults that would otherwise show only after a wait in the queue.
+    fn check(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// What a part holds, or `None` if its shard has yet to start.
+    fn held(&self, shard: Shard, part: &Path) -> Result<Option<Held>>;
+
+    fn run(self: Box<Self>, shard: Shard, part: PathBuf, allocation: Allocation) -> Result<()>;
+
+    /// Is there anything to merge before every shard has finished?
+    fn is_useful_in_part(&self) -> bool {
+        true
+    }
+
+    /// Makes what the command would have made on one machine. What it names no place for goes in `folder`.
+    fn merge(&self, parts: &[PathBuf], folder: &Path) -> Result<Report>;
+
+    /// Does the command have `--json`?
+    fn wants_json(&self) -> bool;
+}
+
+pub struct Held {
+    pub units: u64,
+    /// The part is damaged, and no use until its shard has run again.
+    pub needs_repair: bool,
+}
+
+/// Is the journal missing, or cut off in its header? Running its shard mends either.
+pub fn is_unstarted(error: &JournalError) -> bool {
+    match &error.fault {
+        JournalFault::Io(error) => error.kind() == ErrorKind::NotFound,
+        fault => matches!(fault, JournalFault::NoHeader),
+    }
+}
+
+/// A missing folder must not fail a merge that has waited for days.
+pub fn make_folder_for(file: &Path) -> Result<()> {
+    file.parent()
+        .map_or(Ok(()), fs::create_dir_all)
+        .with_context(|| format!("cannot write {}", file.display()))
+}

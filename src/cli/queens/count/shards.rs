@@ -1,0 +1,67 @@
+//! A count under `fivefold cluster`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Args, total};
+use crate::cli::cluster::work::{Held, Work, is_unstarted};
+use crate::cluster::{Allocation, Report};
+use crate::queens::internal::{Counter, LedgerError, Resources, Saved, merge};
+use crate::store::Shard;
+
+struct SplitCount {
+    args: Args,
+    units: u64,
+}
+
+pub fn split(args: Args) -> Result<Box<dyn Work>> {
+    ensure!(!args.estimate, "--estimate counts nothing, so it cannot be split");
+    ensure!(
+        args.shard == Shard::WHOLE && args.journal.is_none(),
+        "leave out --shard and --journal: each shard is given its own"
+    );
+    let units = Counter::new(args.job(), Resources::default()).unit_count();
+    Ok(Box::new(SplitCount { args, units }))
+}
+
+impl Work for SplitCount {
+    fn unit(&self) -> &'static str {
+        "units"
+    }
+
+    fn size(&self, shard: Shard) -> u64 {
+        shard.items(self.units).count() as u64
+    }
+
+    fn held(&self, shard: Shard, part: &Path) -> Result<Option<Held>> {
+        let saved = match Saved::read(part) {
+            Err(LedgerError::Journal(error)) if is_unstarted(&error) => return Ok(None),
+            saved => saved?,
+        };
+        let job = self.args.job();
+        ensure!(saved.is_of(job, shard), "{} is not shard {shard} of {job}: move it away", part.display());
+        Ok(Some(Held { units: saved.unit_count(), needs_repair: saved.damaged }))
+    }
+
+    fn run(self: Box<Self>, shard: Shard, part: PathBuf, allocation: Allocation) -> Result<()> {
+        let args = self.args;
+        // Slurm's limit also covers the journal's records and the program's own pages.
+        let memory = args.memory.or(allocation.memory.map(|bytes| bytes / 4 * 3));
+        let threads = args.threads.or(allocation.cores);
+        super::run(Args { shard, journal: Some(part), memory, threads, unique: false, ..args })
+    }
+
+    fn is_useful_in_part(&self) -> bool {
+        false
+    }
+
+    fn merge(&self, parts: &[PathBuf], _: &Path) -> Result<Report> {
+        let (first, others) = parts.split_first().context("no shard has run")?;
+        Ok(total(self.args.size, merge(first, others)?.1, self.args.unique))
+    }
+
+    fn wants_json(&self) -> bool {
+        self.args.json
+    }
+}

@@ -1,0 +1,66 @@
+//! Self-play under `fivefold cluster`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use serde_json::json;
+
+use super::Args;
+use crate::cli::cluster::work::{Held, Work, is_unstarted, make_folder_for};
+use crate::cluster::{Allocation, Report};
+use crate::store::Shard;
+use crate::train::journals::{game_numbers, gather};
+use crate::train::selfplay::Run;
+
+pub fn split(args: Args) -> Result<Box<dyn Work>> {
+    ensure!(args.shard == Shard::WHOLE, "leave out --shard: each shard is given its own");
+    ensure!(args.games > 0, "--games is 0, so there is nothing to split");
+    Ok(Box::new(args))
+}
+
+impl Work for Args {
+    fn unit(&self) -> &'static str {
+        "games"
+    }
+
+    fn size(&self, shard: Shard) -> u64 {
+        shard.items(self.games).count() as u64
+    }
+
+    fn inputs(&self) -> Result<u32> {
+        Ok(self.weights.load()?.fingerprint())
+    }
+
+    fn check(&self) -> Result<()> {
+        // The merge can add to a journal of the same settings, and to no other file.
+        if self.journal.exists() {
+            Run::open(&self.journal, self.settings()?)?;
+        }
+        Ok(())
+    }
+
+    fn held(&self, shard: Shard, part: &Path) -> Result<Option<Held>> {
+        let numbers = match game_numbers(part) {
+            Err(error) if is_unstarted(&error) => return Ok(None),
+            numbers => numbers?,
+        };
+        let games = numbers.into_iter().filter(|&number| number < self.games && shard.contains(number));
+        Ok(Some(Held { units: games.count() as u64, needs_repair: false }))
+    }
+
+    fn run(self: Box<Self>, shard: Shard, part: PathBuf, allocation: Allocation) -> Result<()> {
+        super::run(Args { journal: part, shard, threads: self.threads.or(allocation.cores), ..*self })
+    }
+
+    fn merge(&self, parts: &[PathBuf], _: &Path) -> Result<Report> {
+        make_folder_for(&self.journal)?;
+        gather(parts, &self.journal)?;
+        let (journal, games) = (self.journal.display().to_string(), game_numbers(&self.journal)?.len());
+        let text = format!("{journal} holds {games} games, ready for `fivefold train`");
+        Ok(Report { text, json: json!({ "games": games, "journal": journal }) })
+    }
+
+    fn wants_json(&self) -> bool {
+        self.json
+    }
+}
