@@ -13,6 +13,8 @@ const LARGEST_RESERVE: Duration = Duration::from_millis(250);
 const EXPECTED_MOVES: u32 = 18;
 /// What each of those moves may lose to the manager, however quickly it is played.
 const OVERHEAD_PER_MOVE: Duration = Duration::from_millis(4);
+/// A drawn game can go on far longer than expected, so that loss is set aside for this many moves.
+const RESERVED_MOVES: u32 = 150;
 /// A hard move may take this many times its share.
 const LONGEST_OVERRUN: u32 = 3;
 
@@ -47,7 +49,11 @@ impl Budget {
 
 fn share_of(clock: Clock) -> Duration {
     let moves = clock.moves_to_go.map_or(EXPECTED_MOVES, |moves| moves.clamp(1, EXPECTED_MOVES));
-    (clock.left / moves).saturating_add(clock.increment).saturating_sub(OVERHEAD_PER_MOVE)
+    let reserved_moves = clock.moves_to_go.map_or(RESERVED_MOVES, |moves| moves.min(RESERVED_MOVES));
+    let reserve = OVERHEAD_PER_MOVE.saturating_sub(clock.increment) * reserved_moves;
+    // Even a very short clock keeps a part to think with.
+    let free = clock.left.saturating_sub(reserve).max(clock.left / 8);
+    (free / moves).saturating_add(clock.increment.saturating_sub(OVERHEAD_PER_MOVE))
 }
 
 fn less_reserve(time: Duration) -> Duration {
@@ -87,6 +93,17 @@ mod tests {
             for _ in 0..60 {
                 let spent = on_clock(left, increment, None).deadline + ms(1);
                 left = left.checked_sub(spent).expect("the clock ran out") + increment;
+            }
+        }
+    }
+
+    #[test]
+    fn a_game_that_fills_the_board_never_runs_out() {
+        for (mut left, moves) in [(ms(2000), 113), (ms(120_000), 200)] {
+            for _ in 0..moves {
+                let budget = on_clock(left, ms(0), None);
+                let spent = budget.target.map_or(budget.deadline, |target| target * 3 / 2) + ms(2);
+                left = left.checked_sub(spent).expect("the clock ran out");
             }
         }
     }
