@@ -98,6 +98,7 @@ impl Engine {
     }
 
     /// The share of the table that is in use, in thousandths.
+    #[doc(hidden)]
     pub fn table_permille_used(&self) -> usize {
         self.table.permille_used()
     }

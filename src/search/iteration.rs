@@ -5,8 +5,10 @@
 use super::depth::Depth;
 use super::node::{Expect, Node};
 use super::ordering::MovePicker;
-use super::parameters::{ASPIRATION_DEPTH, ASPIRATION_MARGIN, MAX_DEPTH};
+use super::parameters::{ASPIRATION_DEPTH, ASPIRATION_MARGIN, MAX_DEPTH, ROOT_SLACK};
+use super::pruning::is_too_late;
 use super::reductions::reduction;
+use super::table::{Bound, Entry};
 use super::worker::{Stopped, Variation, Worker};
 use super::{Line, Progress, Report};
 use crate::eval::Score;
@@ -79,6 +81,9 @@ impl<'a, const WORDS: usize> Root<'a, WORDS> {
             }
             self.moves[..self.lines].sort_by_key(|root_move| -root_move.score);
             self.completed_depth = depth;
+            if self.is_forced() {
+                self.recall_score();
+            }
             let report = self.report();
             (self.progress)(Progress::Iteration(&report));
 
@@ -101,6 +106,16 @@ impl<'a, const WORDS: usize> Root<'a, WORDS> {
         shared.budget.is_some()
             && !shared.job.limits.analysing
             && self.moves[1..].iter().all(|root_move| root_move.is_refuted)
+    }
+
+    /// A forced move is hardly searched, so the search for an earlier move may know its score better.
+    fn recall_score(&mut self) {
+        let RootMove { cell, score, .. } = &mut self.moves[0];
+        let entry = self.worker.shared.job.table.probe(self.worker.board.key_after(*cell), 1);
+        let is_better = |entry: &Entry| entry.is_proven() || entry.bound == Bound::Exact;
+        if let Some(entry) = entry.filter(|entry| !score.is_decisive() && is_better(entry)) {
+            *score = -entry.score;
+        }
     }
 
     /// Finds the best of the moves from `line` on, starting with a narrow window around its last score.
@@ -135,7 +150,8 @@ impl<'a, const WORDS: usize> Root<'a, WORDS> {
         let mut best = -Score::INFINITE;
         for index in line..self.moves.len() {
             let RootMove { cell, surprise, is_refuted, .. } = self.moves[index];
-            if is_refuted && !node.alpha.is_loss() {
+            let is_unlikely = !best.is_loss() && is_too_late(index - line, surprise, node.depth + ROOT_SLACK);
+            if is_unlikely || is_refuted && !node.alpha.is_loss() {
                 continue;
             }
             let point = Bitboard::<WORDS>::point(cell);

@@ -6,6 +6,7 @@
 //! Pruning may make an estimate wrong, but it never invents a win: no move is skipped until one is known not to lose.
 
 mod clock;
+mod correction;
 mod depth;
 mod history;
 mod iteration;

@@ -5,10 +5,10 @@ use arrayvec::ArrayVec;
 use super::depth::Depth;
 use super::ordering::{MovePicker, Pick};
 use super::parameters::{
-    BLOCK_REFUND, MAX_PLY, SINGULAR_DEPTH, SINGULAR_EXTENSION, SINGULAR_MARGIN_PER_PLY, SINGULAR_SLACK,
-    THREAT_OVERRUN, UNKNOWN_NODE_REDUCTION,
+    BLOCK_REFUND, KEPT_ENTRY_LEAD, MAX_PLY, RAISED_ALPHA_REDUCTION, SINGULAR_DEPTH, SINGULAR_EXTENSION,
+    SINGULAR_MARGIN_PER_PLY, SINGULAR_SLACK, UNKNOWN_NODE_REDUCTION,
 };
-use super::pruning::{is_far_above, is_far_below, is_too_late};
+use super::pruning::{cautious, is_far_above, is_far_below, is_too_late};
 use super::reductions::{cost_of_move, reduction};
 use super::table::{Bound, Entry};
 use super::worker::{Stopped, Worker};
@@ -88,28 +88,31 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
         if let Some(entry) = entry.filter(|&entry| settles(entry, node)) {
             return Ok(entry.score);
         }
-        let estimate = refine(self.evaluator.value(&self.board), entry);
+        let value = self.corrections.apply(&self.board, self.evaluator.value(&self.board));
+        let estimate = refine(value, entry);
         let may_prune = node.expect != Expect::Principal;
         let (score, best) =
-            if node.depth <= self.horizon() || may_prune && is_far_below(estimate, node.alpha, node.depth) {
+            if node.depth <= Depth::ZERO || may_prune && is_far_below(estimate, node.alpha, node.depth) {
                 node.depth = Depth::ZERO;
                 (self.quiescence(estimate, node.beta)?, None)
-            } else if may_prune && is_far_above(estimate, node.beta, node.depth.max(Depth::ZERO)) {
-                return Ok(estimate);
+            } else if may_prune && is_far_above(estimate, node.beta, node.depth, self.is_threatened()) {
+                return Ok(cautious(estimate, node.beta));
             } else {
                 self.expand(node, entry, estimate)?
             };
-        if node.depth > Depth::ZERO || entry.is_none() || score.is_win() {
-            let entry = Entry { score, bound: bound_of(score, node), depth: node.depth, best };
-            self.shared.job.table.store(self.board.key(), ply, entry);
+        let result = Entry { score, bound: bound_of(score, node), depth: node.depth, best };
+        if node.depth > Depth::ZERO && refutes(result, value) {
+            self.corrections.learn(&self.board, node.depth, score.points() - value.points());
+        }
+        if entry.is_none_or(|entry| supersedes(result, entry)) {
+            self.shared.job.table.store(self.board.key(), ply, result);
         }
         Ok(score)
     }
 
-    /// An estimate is least reliable while an open three is unanswered, so the search then goes a little further.
-    fn horizon(&self) -> Depth {
-        let is_threatened = !self.board.cells(!self.board.turn(), Threat::WinningFour).is_empty();
-        if is_threatened { Depth::ZERO - THREAT_OVERRUN } else { Depth::ZERO }
+    fn is_threatened(&self) -> bool {
+        let theirs = |threat| self.board.cells(!self.board.turn(), threat);
+        !(theirs(Threat::WinningFour) | theirs(Threat::FourThree)).is_empty()
     }
 
     /// The score of a position that needs no search, or allows none.
@@ -198,6 +201,9 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
                 self.history.record_cutoff(us, ply, node.depth, cell, &failed);
                 break;
             }
+            if best_move == Some(cell) && node.depth > Depth::plies(2) && !score.is_decisive() {
+                node.depth -= RAISED_ALPHA_REDUCTION;
+            }
             let _ = failed.try_push(cell);
         }
         Ok((best_score, best_move))
@@ -251,10 +257,19 @@ fn settles(entry: Entry, node: Node) -> bool {
             || entry.is_at_most(node.alpha) && (is_deep_enough || entry.score.is_loss()))
 }
 
-/// An earlier search knows better than the evaluator, where its bound points away from the estimate.
+/// A search knows better than the evaluator, where its bound points away from the estimate.
+fn refutes(entry: Entry, estimate: Score) -> bool {
+    entry.is_at_least(estimate) || entry.is_at_most(estimate)
+}
+
 fn refine(estimate: Score, entry: Option<Entry>) -> Score {
-    let is_better = |entry: &Entry| entry.is_at_least(estimate) || entry.is_at_most(estimate);
-    entry.filter(|entry| !entry.score.is_decisive() && is_better(entry)).map_or(estimate, |entry| entry.score)
+    let better = entry.filter(|&entry| !entry.score.is_decisive() && refutes(entry, estimate));
+    better.map_or(estimate, |entry| entry.score)
+}
+
+/// Is a `new` result for a position worth more than the `old` one in the table?
+fn supersedes(new: Entry, old: Entry) -> bool {
+    new.score.is_decisive() || new.depth > Depth::ZERO && new.depth + KEPT_ENTRY_LEAD >= old.depth
 }
 
 fn may_be_singular(entry: Entry, node: Node) -> bool {

@@ -2,14 +2,21 @@
 
 use super::depth::Depth;
 use super::parameters::{
-    FUTILITY_BASE, FUTILITY_PER_PLY, MOVE_COUNT_BASE, MOVE_COUNT_PER_PLY, RAZOR_BASE, RAZOR_DEPTH,
-    RAZOR_PER_PLY, SURPRISE_LIMIT_BASE, SURPRISE_LIMIT_PER_PLY,
+    FUTILITY_BASE, FUTILITY_PER_PLY, FUTILITY_TRUST, FUTILITY_UNDER_THREAT, MOVE_COUNT_BASE,
+    MOVE_COUNT_PER_PLY, RAZOR_BASE, RAZOR_DEPTH, RAZOR_PER_PLY, SURPRISE_LIMIT_BASE, SURPRISE_LIMIT_PER_PLY,
 };
 use crate::eval::Score;
 
 /// Is the side to move so far ahead that some move will surely reach `beta`?
-pub fn is_far_above(estimate: Score, beta: Score, depth: Depth) -> bool {
-    !beta.is_loss() && estimate - FUTILITY_BASE - depth.times(FUTILITY_PER_PLY) >= beta
+pub fn is_far_above(estimate: Score, beta: Score, depth: Depth, is_threatened: bool) -> bool {
+    let margin =
+        FUTILITY_BASE + depth.times(FUTILITY_PER_PLY) + FUTILITY_UNDER_THREAT * i32::from(is_threatened);
+    !beta.is_loss() && estimate - margin >= beta
+}
+
+/// The score of a node that is far above `beta`. No move has borne the estimate out, so it claims less.
+pub fn cautious(estimate: Score, beta: Score) -> Score {
+    beta + (estimate.points() - beta.points()) * FUTILITY_TRUST / 128
 }
 
 /// Is it so far behind that only a win by fours could reach `alpha`?

@@ -71,10 +71,11 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
         }
     }
 
-    /// The fours that build something more. Against renju's Black, any four may force a foul.
+    /// The fours that build something more. While renju's Black has a foul to be forced onto, any four may win.
     fn promising_fours(&self) -> Bitboard<WORDS> {
         let us = self.board.turn();
-        if self.board.rule().has_fouls(!us) {
+        let fouls = || self.board.cells(!us, Threat::Foul) | self.board.cells(!us, Threat::DoubleThree);
+        if self.board.rule().has_fouls(!us) && !fouls().is_empty() {
             self.board.fours(us)
         } else {
             self.board.cells(us, Threat::FourPlus) | self.board.cells(us, Threat::FourThree)

@@ -77,6 +77,12 @@ impl Entry {
     pub fn is_at_most(self, score: Score) -> bool {
         self.bound != Bound::Lower && self.score <= score
     }
+
+    /// Is a win or a loss certain?
+    pub fn is_proven(self) -> bool {
+        self.score.is_win() && self.bound != Bound::Upper
+            || self.score.is_loss() && self.bound != Bound::Lower
+    }
 }
 
 pub struct Table {

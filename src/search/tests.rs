@@ -129,3 +129,18 @@ fn a_forced_move_is_played_at_once_unless_analysing() {
     assert_eq!(analyse(&start, &limits).depth, 1);
     assert_eq!(analyse(&start, &Limits { analysing: true, ..limits }).depth, 4);
 }
+
+#[test]
+fn a_forced_move_keeps_the_score_that_was_found_before() {
+    // White's four only puts off a loss to Black's three open twos.
+    let start = position(Rule::Freestyle, "h8a1i8a2h10a3i10o15k7o13k6o11a15a4");
+    let (table, weights) = (&Table::new(1 << 22), &*Weights::embedded());
+    let [deep, forced] = [true, false].map(|analysing| {
+        let limits =
+            Limits { analysing, depth: Some(12), ..Limits::move_time(std::time::Duration::from_secs(600)) };
+        let job = Job { position: &start, limits: &limits, stop: &Stop::new(), table, weights, threads: 1 };
+        search(job, &mut |_| {}).unwrap()
+    });
+    assert!(deep.score().is_win());
+    assert_eq!((forced.depth, forced.score()), (1, deep.score()));
+}

@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use arrayvec::ArrayVec;
 
+use super::correction::Corrections;
 use super::history::History;
 use super::parameters::MAX_PLY;
 use super::{Budget, Job, Stop};
@@ -36,6 +37,7 @@ pub struct Worker<'a, const WORDS: usize> {
     pub board: Board<WORDS>,
     pub evaluator: Evaluator<'a, WORDS>,
     pub history: History,
+    pub corrections: Corrections,
     /// The best line found from each ply of the principal variation.
     pub variations: Vec<Variation>,
     pub deepest_ply: usize,
@@ -51,6 +53,7 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
             evaluator: Evaluator::new(shared.job.weights, &board),
             board,
             history: History::new(),
+            corrections: Corrections::new(),
             variations: vec![Variation::new(); MAX_PLY + 1],
             deepest_ply: 0,
             uncounted_nodes: 0,
