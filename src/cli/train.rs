@@ -16,6 +16,7 @@ use crate::train::fit::{Measures, Settings, Trainer};
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   fivefold train games.journal --out new.weights
+  fivefold train games.journal --from embedded --out better.weights
   fivefold train freestyle.journal renju.journal --linear --epochs 3 --out table.weights")]
 pub struct Args {
     /// Self-play journals, of any rules and sizes
@@ -24,8 +25,11 @@ pub struct Args {
     /// The weights file, which is written after each epoch
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// Improve on these weights, and keep what they know: a file, or `embedded`
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
     /// Fit the linear table alone, with no network
-    #[arg(long)]
+    #[arg(long, conflicts_with = "from")]
     linear: bool,
     /// How many times to learn from each game
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u16).range(1..))]
@@ -49,13 +53,19 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     for path in &dataset.damaged {
         warn(format_args!("{} has damaged games, which are left out", path.display()));
     }
-    let settings = Settings { has_network: !args.linear, epochs: args.epochs.into(), seed: args.seed };
+    let base = args.from.as_deref().map(Weights::named).transpose()?;
+    let settings = Settings {
+        base: base.as_deref(),
+        has_network: !args.linear,
+        epochs: args.epochs.into(),
+        seed: args.seed,
+    };
     let (pool, mut trainer) = (args.threads.pool()?, Trainer::new(&dataset, settings));
     let bar = progress_bar((settings.epochs * dataset.training_games()) as u64, "games");
     for epoch in 1..=settings.epochs {
         let (training, held_out) =
             pool.install(|| (trainer.run_epoch(|games| bar.inc(games as u64)), trainer.measure_held_out()));
-        replace_file(&args.out, trainer.encode())
+        replace_file(&args.out, trainer.weights().encode())
             .with_context(|| format!("cannot write {}", args.out.display()))?;
         let line = if args.json {
             json!({ "epoch": epoch, "training": training, "held_out": held_out }).to_string()

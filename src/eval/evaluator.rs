@@ -51,7 +51,7 @@ impl<'w, const WORDS: usize> Evaluator<'w, WORDS> {
         let mut frames = Vec::with_capacity(2 * board.empty_cells().len() + 1);
         frames.push(Frame { key: board.key(), worth, hidden: None });
         let network =
-            weights.network.as_deref().map(|(embedding, head)| (Accumulator::new(embedding, board), head));
+            weights.stages.as_deref().map(|(embedding, head)| (Accumulator::new(embedding, board), head));
         Self { weights, worths, network, frames }
     }
 

@@ -3,13 +3,14 @@
 use super::Score;
 use super::accumulator::Channels;
 use super::kernels::PackedLayer;
-use super::network::{CHANNELS, HIDDEN, LAYER_ONE, Network, TENSIONS, VIEWS, tension};
+use super::network::{CHANNELS, HIDDEN, LAYER_ONE, Layer, Network, TENSIONS, VIEWS, tension};
 use super::table::Role;
 use crate::game::Colour;
 use crate::threats::Board;
 
 pub struct Head {
-    hidden: PackedLayer<CHANNELS, HIDDEN>,
+    /// The hidden layer for each role.
+    hidden: [PackedLayer<CHANNELS, HIDDEN>; Role::COUNT],
     /// The hidden layer's whole biases, by role and tension.
     contexts: [[[i16; HIDDEN]; TENSIONS]; Role::COUNT],
     second: PackedLayer<{ HIDDEN / 2 }, HIDDEN>,
@@ -19,14 +20,17 @@ pub struct Head {
 
 impl Head {
     pub fn new(network: &Network<i16>) -> Self {
-        let context = |role: &[i16; HIDDEN], tension: &[i16; HIDDEN]| {
-            std::array::from_fn(|unit| {
-                network.hidden.biases[unit].saturating_add(role[unit]).saturating_add(tension[unit])
-            })
-        };
+        let sum =
+            |a: [i16; HIDDEN], b: [i16; HIDDEN]| std::array::from_fn(|unit| a[unit].saturating_add(b[unit]));
+        let Layer { weights, biases } = network.hidden;
         Self {
-            hidden: PackedLayer::new(&network.hidden),
-            contexts: network.roles.map(|role| network.tensions.map(|tension| context(&role, &tension))),
+            hidden: network.role_weights.map(|own| {
+                let weights: [_; VIEWS] = std::array::from_fn(|input| sum(weights[input], own[input]));
+                PackedLayer::new(&Layer { weights, biases })
+            }),
+            contexts: network
+                .roles
+                .map(|role| network.tensions.map(|tension| sum(sum(biases, role), tension))),
             second: PackedLayer::new(&network.second),
             value: network.value,
             query: PackedLayer::new(&network.query),
@@ -37,11 +41,8 @@ impl Head {
         // The sums are unsigned, and pass 32767 only on absurd boards.
         let mut inputs = sums.0.map(|sum| if sum < 0 { i16::MAX } else { sum });
         exchange_views_for(board.turn(), &mut inputs);
-        self.hidden.apply(
-            &inputs,
-            &self.contexts[Role::of(board.rule(), board.turn()) as usize][tension(board)],
-            0,
-        )
+        let role = Role::of(board.rule(), board.turn()) as usize;
+        self.hidden[role].apply(&inputs, &self.contexts[role][tension(board)], 0)
     }
 
     /// The network's share of the value, in points.

@@ -51,6 +51,8 @@ pub struct Network<T> {
     pub second: Layer<T, HIDDEN, HIDDEN>,
     pub value: [T; HIDDEN],
     pub query: Layer<T, HIDDEN, VIEWS>,
+    /// Further weights of the hidden layer for each role. In renju, what wins for White is a foul for Black.
+    pub role_weights: [[[T; HIDDEN]; VIEWS]; Role::COUNT],
 }
 
 impl<T> Network<T> {
@@ -58,8 +60,8 @@ impl<T> Network<T> {
     pub const CHANNEL_PARTS: usize = 2;
 
     /// Every number, in the order of the weights file.
-    pub fn parts(&self) -> [&[T]; 11] {
-        let Self { rows, thresholds, hidden, roles, tensions, second, value, query } = self;
+    pub fn parts(&self) -> [&[T]; 12] {
+        let Self { rows, thresholds, hidden, roles, tensions, second, value, query, role_weights } = self;
         [
             rows.as_flattened(),
             thresholds,
@@ -72,11 +74,12 @@ impl<T> Network<T> {
             value,
             query.weights.as_flattened(),
             &query.biases,
+            role_weights.as_flattened().as_flattened(),
         ]
     }
 
-    pub fn parts_mut(&mut self) -> [&mut [T]; 11] {
-        let Self { rows, thresholds, hidden, roles, tensions, second, value, query } = self;
+    pub fn parts_mut(&mut self) -> [&mut [T]; 12] {
+        let Self { rows, thresholds, hidden, roles, tensions, second, value, query, role_weights } = self;
         [
             rows.as_flattened_mut(),
             thresholds,
@@ -89,6 +92,7 @@ impl<T> Network<T> {
             value,
             query.weights.as_flattened_mut(),
             &mut query.biases,
+            role_weights.as_flattened_mut().as_flattened_mut(),
         ]
     }
 }

@@ -25,7 +25,7 @@ fn random_numbers() -> (Box<Table<i16>>, Box<Network<i16>>) {
 
 fn random_weights() -> Weights {
     let (table, network) = random_numbers();
-    Weights::new(table, Some(&network))
+    Weights::new(table, Some(network))
 }
 
 /// The value, and the logit of each empty point.
@@ -88,10 +88,14 @@ fn turning_the_board_and_exchanging_the_colours_change_nothing() {
 fn weights_survive_their_file() {
     let (mut table, network) = random_numbers();
     table.tempo = [i16::MIN, i16::MAX, 0, -1, 0];
-    let [linear, whole] = [None, Some(&*network)].map(|network| Weights::encode(&table, network));
-    let [linear_print, whole_print] =
-        [&linear, &whole].map(|bytes| Weights::decode(bytes).unwrap().fingerprint());
-    assert_eq!(whole_print, Weights::new(table, Some(&network)).fingerprint());
-    assert_ne!(linear_print, whole_print);
-    assert_eq!(Weights::decode(&whole[..whole.len() / 2]).err(), Some(SealError::Damaged("weights file")));
+    let (linear, whole) = (Weights::untrained(), Weights::new(table, Some(network)));
+    assert_ne!(linear.fingerprint(), whole.fingerprint());
+    for weights in [linear, whole] {
+        let bytes = weights.encode();
+        assert!(Weights::decode(&bytes).unwrap().parts().eq(weights.parts()));
+        assert_eq!(
+            Weights::decode(&bytes[..bytes.len() / 2]).err(),
+            Some(SealError::Damaged("weights file"))
+        );
+    }
 }

@@ -23,10 +23,11 @@ const LARGEST_FILE: u64 = 8 << 20;
 
 pub struct Weights {
     pub(super) table: Box<Table<i16>>,
-    /// The table's values and nearness again, in the forms that are quickest to read.
+    network: Option<Box<Network<i16>>>,
+    /// The same numbers again, in the forms that are quickest to read.
     pub(super) worths: Vec<[Worth; Combo::INDEX_LIMIT]>,
     pub(super) nearness: [NearnessMap; 2],
-    pub(super) network: Option<Box<(Embedding, Head)>>,
+    pub(super) stages: Option<Box<(Embedding, Head)>>,
     fingerprint: u32,
 }
 
@@ -52,13 +53,13 @@ impl Weights {
         Self::new(Table::untrained(), None)
     }
 
-    pub fn new(table: Box<Table<i16>>, network: Option<&Network<i16>>) -> Self {
+    pub fn new(table: Box<Table<i16>>, network: Option<Box<Network<i16>>>) -> Self {
         let mut hasher = crc32fast::Hasher::new();
-        parts(&table, network).for_each(|part| hasher.update(bytemuck::cast_slice(part)));
-        let network = network.map(|network| Box::new((Embedding::new(network), Head::new(network))));
+        parts(&table, network.as_deref()).for_each(|part| hasher.update(bytemuck::cast_slice(part)));
         Self {
             worths: table.entries.iter().map(|entries| entries.map(Worth::of)).collect(),
             nearness: table.nearness.each_ref().map(NearnessMap::new),
+            stages: network.as_deref().map(|network| Box::new((Embedding::new(network), Head::new(network)))),
             table,
             network,
             fingerprint: hasher.finalize(),
@@ -86,10 +87,19 @@ impl Weights {
         self.fingerprint
     }
 
+    pub fn has_network(&self) -> bool {
+        self.network.is_some()
+    }
+
+    /// Every number, in the order of the file.
+    pub fn parts(&self) -> impl Iterator<Item = &[i16]> {
+        parts(&self.table, self.network.as_deref())
+    }
+
     /// The contents of a weights file.
-    pub fn encode(table: &Table<i16>, network: Option<&Network<i16>>) -> Vec<u8> {
+    pub fn encode(&self) -> Vec<u8> {
         let mut body = Vec::new();
-        for run in parts(table, network).flat_map(|part| part.chunk_by(|&a, &b| a == 0 && b == 0)) {
+        for run in self.parts().flat_map(|part| part.chunk_by(|&a, &b| a == 0 && b == 0)) {
             write_varint(&mut body, u32::from(((run[0] << 1) ^ (run[0] >> 15)) as u16));
             if run[0] == 0 {
                 write_varint(&mut body, run.len() as u32 - 1);
@@ -113,7 +123,7 @@ impl Weights {
         let mut network: Box<Network<i16>> = bytemuck::zeroed_box();
         let read = network.parts_mut().into_iter().try_for_each(|part| read_part(&mut body, part));
         read.filter(|()| body.is_empty()).ok_or(damaged)?;
-        Ok(Self::new(table, Some(&network)))
+        Ok(Self::new(table, Some(network)))
     }
 }
 

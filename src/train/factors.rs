@@ -2,13 +2,16 @@
 //!
 //! Most windows and combos are rare. Each is trained as a small weight of its own plus shared weights for what it
 //! has in common with others. The sums are all that the engine gets.
+//!
+//! All of them are added to a fixed base. Decay then pulls towards the base, so what it knows is kept.
 
 use std::sync::LazyLock;
 
 use bytemuck::Zeroable;
 use rand::Rng;
 
-use super::model::{Model, add_scaled};
+use super::algebra::add_scaled;
+use super::model::Model;
 use crate::eval::network::CHANNELS;
 use crate::eval::table::{Entry, MOVING, Role, WAITING};
 use crate::eval::window::{FACTS, OUTLOOKS, SIDES};
@@ -80,11 +83,14 @@ impl Factors {
     }
 
     /// Adds up the weights. Cells with no stone in sight get nothing, so that the board's size does not matter.
-    pub fn fold(&mut self, model: &mut Model) {
-        if let Some(network) = &mut self.own.network {
-            network.thresholds = network.thresholds.map(|threshold| threshold.min(0.0));
+    pub fn fold(&mut self, base: &Model, model: &mut Model) {
+        if let (Some(own), Some(base)) = (&mut self.own.network, &base.network) {
+            own.thresholds.iter_mut().zip(base.thresholds).for_each(|(own, base)| *own = own.min(-base));
         }
-        model.parts_mut().zip(self.own.parts()).for_each(|(sum, own)| sum.copy_from_slice(own));
+        for ((sum, own), base) in model.parts_mut().zip(self.own.parts()).zip(base.parts()) {
+            sum.copy_from_slice(own);
+            add_scaled(sum, 1.0, base);
+        }
         for (entries, of_pattern) in model.table.entries.iter_mut().zip(&self.shared.patterns) {
             for ((entry, patterns), of_combo) in entries.iter_mut().zip(&*COMBOS).zip(&self.shared.combos) {
                 add_scaled(entry, 1.0, of_combo);

@@ -9,9 +9,10 @@ use rayon::iter::{
 use rayon::slice::ParallelSlice;
 
 use super::Dataset;
+use super::algebra::add_scaled;
 use super::factors::Factors;
 use super::game::Game;
-use super::model::{Model, add_scaled};
+use super::model::Model;
 use super::optimiser::Adam;
 use super::pass::{self, Loss};
 use super::sample::{Sample, samples};
@@ -24,9 +25,13 @@ const SHARES: usize = 2;
 const GAMES_IN_MEMORY: usize = 4096;
 /// The rate of learning at the start. It falls in a straight line to zero.
 const PEAK_RATE: f32 = 0.008;
+/// The same, for a network that has been trained before.
+const PEAK_REFINING_RATE: f32 = 0.004;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Settings {
+#[derive(Clone, Copy)]
+pub struct Settings<'w> {
+    /// Weights to improve on. Without them, training starts from nothing.
+    pub base: Option<&'w Weights>,
     /// Without a network, only the linear table is fitted.
     pub has_network: bool,
     pub epochs: usize,
@@ -58,28 +63,38 @@ impl From<Loss> for Measures {
 pub struct Trainer<'d> {
     dataset: &'d Dataset,
     random: Xoshiro256PlusPlus,
+    base: Model,
     factors: Factors,
     model: Model,
     gradients: [Factors; SHARES],
     optimiser: Adam,
+    peak_rate: f32,
     games_seen: usize,
     games_in_all: usize,
 }
 
 impl<'d> Trainer<'d> {
-    pub fn new(dataset: &'d Dataset, settings: Settings) -> Self {
-        let Settings { has_network, epochs, seed } = settings;
+    pub fn new(dataset: &'d Dataset, settings: Settings<'_>) -> Self {
+        let Settings { has_network, epochs, seed, .. } = settings;
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let (mut factors, mut model) =
-            (Factors::random(has_network, &mut random), Model::zeroed(has_network));
-        factors.fold(&mut model);
+        let (mut base, mut model) = (Model::zeroed(has_network), Model::zeroed(has_network));
+        settings.base.inspect(|weights| base.copy_from(weights));
+        // A network of zeros has no gradient, so a new one starts at random.
+        let (mut factors, peak_rate) = if settings.base.is_some_and(Weights::has_network) {
+            (Factors::zeroed(has_network), PEAK_REFINING_RATE)
+        } else {
+            (Factors::random(has_network, &mut random), PEAK_RATE)
+        };
+        factors.fold(&base, &mut model);
         Self {
             dataset,
             random,
+            base,
             factors,
             model,
             gradients: std::array::from_fn(|_| Factors::zeroed(has_network)),
             optimiser: Adam::new(has_network),
+            peak_rate,
             games_seen: 0,
             games_in_all: epochs * dataset.training.len(),
         }
@@ -95,7 +110,7 @@ impl<'d> Trainer<'d> {
             unpacked.shuffle(&mut self.random);
             for (index, batch) in unpacked.chunks(BATCH).enumerate() {
                 let seen = self.games_seen + group.len() * index * BATCH / unpacked.len();
-                loss += self.learn(batch, PEAK_RATE * (1.0 - seen as f32 / self.games_in_all as f32));
+                loss += self.learn(batch, self.peak_rate * (1.0 - seen as f32 / self.games_in_all as f32));
             }
             self.games_seen += group.len();
             on_games(group.len());
@@ -113,10 +128,8 @@ impl<'d> Trainer<'d> {
         total(losses).into()
     }
 
-    /// The contents of a weights file.
-    pub fn encode(&self) -> Vec<u8> {
-        let (table, network) = self.model.quantise();
-        Weights::encode(&table, network.as_deref())
+    pub fn weights(&self) -> Weights {
+        self.model.quantise()
     }
 
     fn learn(&mut self, batch: &[Sample], rate: f32) -> Loss {
@@ -136,7 +149,7 @@ impl<'d> Trainer<'d> {
         }
         gradient.unfold_gradient();
         self.optimiser.step(&mut self.factors, gradient, rate);
-        self.factors.fold(&mut self.model);
+        self.factors.fold(&self.base, &mut self.model);
         total(losses)
     }
 }

@@ -3,6 +3,7 @@
 //! [`selfplay`] plays games and keeps their moves and scores. [`fit`] replays them into samples, and fits a
 //! floating-point twin of the evaluator to the scores, the results and the moves that the search chose.
 
+mod algebra;
 mod dataset;
 mod factors;
 pub mod fit;

@@ -1,10 +1,12 @@
 //! The evaluator's numbers in floating point. Values are natural logits, and urges are in bits.
 
+use std::iter;
+
 use rand::Rng;
 
-use crate::eval::Score;
 use crate::eval::network::{CHANNEL_ONE, HIDDEN, LAYER_ONE, Network, VIEWS};
 use crate::eval::table::{LOGIT_UNITS_PER_BIT, Table, VALUE_UNITS_PER_POINT};
+use crate::eval::{Score, Weights};
 
 /// Table values are summed by the hundred, so they are scaled down to learn at the same rate as the rest.
 pub const TABLE_GAIN: f32 = 1.0 / 16.0;
@@ -47,38 +49,36 @@ impl Model {
     }
 
     /// The numbers as the engine uses them.
-    pub fn quantise(&self) -> (Box<Table<i16>>, Option<Box<Network<i16>>>) {
-        let value_unit = TABLE_GAIN * Score::POINTS_PER_LOGIT * VALUE_UNITS_PER_POINT as f32;
-        let urge_unit = LOGIT_UNITS_PER_BIT as f32;
+    pub fn quantise(&self) -> Weights {
         let mut table: Box<Table<i16>> = bytemuck::zeroed_box();
-        let units: [&[f32]; 3] =
-            [&[value_unit, value_unit, urge_unit, urge_unit], &[value_unit], &[urge_unit]];
-        for ((integers, floats), units) in table.parts_mut().into_iter().zip(self.table.parts()).zip(units) {
-            round(integers, floats, units);
-        }
-        let network = self.network.as_deref().map(|floats| {
-            let mut network: Box<Network<i16>> = bytemuck::zeroed_box();
-            for (index, (integers, floats)) in network.parts_mut().into_iter().zip(floats.parts()).enumerate()
-            {
-                let unit =
-                    if index < Network::<f32>::CHANNEL_PARTS { CHANNEL_ONE.into() } else { LAYER_ONE as f32 };
-                round(integers, floats, &[unit]);
+        let mut network: Option<Box<Network<i16>>> = self.network.is_some().then(bytemuck::zeroed_box);
+        let parts = table
+            .parts_mut()
+            .into_iter()
+            .chain(network.as_deref_mut().into_iter().flat_map(Network::parts_mut));
+        for ((integers, floats), units) in parts.zip(self.parts()).zip(units()) {
+            for ((integer, float), unit) in integers.iter_mut().zip(floats).zip(units.iter().cycle()) {
+                *integer = (float * unit).round() as i16;
             }
-            network
-        });
-        (table, network)
+        }
+        Weights::new(table, network)
+    }
+
+    /// The inverse of [`quantise`](Self::quantise), for as many parts as both have.
+    pub fn copy_from(&mut self, weights: &Weights) {
+        for ((floats, integers), units) in self.parts_mut().zip(weights.parts()).zip(units()) {
+            for ((float, &integer), unit) in floats.iter_mut().zip(integers).zip(units.iter().cycle()) {
+                *float = f32::from(integer) / unit;
+            }
+        }
     }
 }
 
-/// `units` repeats for as long as it is needed.
-fn round(integers: &mut [i16], floats: &[f32], units: &[f32]) {
-    for ((integer, float), unit) in integers.iter_mut().zip(floats).zip(units.iter().cycle()) {
-        *integer = (float * unit).round() as i16;
-    }
-}
-
-/// Adds `factor` times `source` to `target`.
-#[inline(always)]
-pub fn add_scaled(target: &mut [f32], factor: f32, source: &[f32]) {
-    target.iter_mut().zip(source).for_each(|(target, source)| *target += factor * source);
+/// For each part, the integers that stand for 1. They repeat along the part.
+fn units() -> impl Iterator<Item = &'static [f32]> {
+    const VALUE: f32 = TABLE_GAIN * Score::POINTS_PER_LOGIT * VALUE_UNITS_PER_POINT as f32;
+    const URGE: f32 = LOGIT_UNITS_PER_BIT as f32;
+    let table: [&[f32]; 3] = [&[VALUE, VALUE, URGE, URGE], &[VALUE], &[URGE]];
+    let channels = iter::repeat_n::<&[f32]>(&[CHANNEL_ONE as f32], Network::<f32>::CHANNEL_PARTS);
+    table.into_iter().chain(channels).chain(iter::repeat::<&[f32]>(&[LAYER_ONE as f32]))
 }

@@ -8,9 +8,12 @@ use std::ops::AddAssign;
 
 use multiversion::multiversion;
 
-use super::model::{Model, TABLE_GAIN, add_scaled};
+use super::algebra::{
+    add_product, add_scaled, backward_layer, backward_product, dot, forward_layer, plus, where_active,
+};
+use super::model::{Model, TABLE_GAIN};
 use super::sample::Sample;
-use crate::eval::network::{CHANNEL_ONE, CHANNELS, HIDDEN, LAYER_ONE, Layer, Network, VIEWS};
+use crate::eval::network::{CHANNEL_ONE, CHANNELS, HIDDEN, LAYER_ONE, Network, VIEWS};
 use crate::eval::table::{ATTACK, DEFENCE, MOVING, Table, WAITING};
 
 /// The policy's loss is much larger than the value's, and would crowd it out of the channels that they share.
@@ -114,15 +117,17 @@ impl Pass {
             for (windows, view) in cell.windows.iter().zip(channels.as_chunks_mut::<CHANNELS>().0) {
                 let mut sum = network.thresholds;
                 for &window in windows {
-                    add_scaled(&mut sum, 1.0, &network.rows[usize::from(window)]);
+                    sum = plus(sum, network.rows[usize::from(window)]);
                 }
                 view.iter_mut().zip(sum).for_each(|(channel, sum)| *channel = sum.clamp(0.0, 1.0));
             }
-            add_scaled(&mut sums, SUM_GAIN, channels);
+            sums = plus(sums, *channels);
         }
+        sums.iter_mut().for_each(|sum| *sum *= SUM_GAIN);
         self.sums = sums;
+        let role = sample.roles[0] as usize;
         let mut hidden = forward_layer(&network.hidden, &sums);
-        add_scaled(&mut hidden, 1.0, &network.roles[sample.roles[0] as usize]);
+        hidden = add_product(plus(hidden, network.roles[role]), &network.role_weights[role], &sums);
         add_scaled(&mut hidden, 1.0, &network.tensions[sample.tension]);
         self.hidden = hidden.map(|unit| unit.max(0.0));
         self.second = forward_layer(&network.second, &self.hidden).map(|unit| unit.max(0.0));
@@ -190,10 +195,19 @@ impl Pass {
             &backward_layer(&network.query, &mut gradient.query, &self.hidden, &query_slopes),
         );
         let hidden_slopes = where_active(hidden_slopes, &self.hidden);
-        add_scaled(&mut gradient.roles[sample.roles[0] as usize], 1.0, &hidden_slopes);
+        let role = sample.roles[0] as usize;
+        add_scaled(&mut gradient.roles[role], 1.0, &hidden_slopes);
         add_scaled(&mut gradient.tensions[sample.tension], 1.0, &hidden_slopes);
-        let sum_slopes = backward_layer(&network.hidden, &mut gradient.hidden, &self.sums, &hidden_slopes)
-            .map(|slope| slope * SUM_GAIN);
+        let sum_slopes = plus(
+            backward_layer(&network.hidden, &mut gradient.hidden, &self.sums, &hidden_slopes),
+            backward_product(
+                &network.role_weights[role],
+                &mut gradient.role_weights[role],
+                &self.sums,
+                &hidden_slopes,
+            ),
+        )
+        .map(|slope| slope * SUM_GAIN);
 
         let mut threshold_slopes = [0.0; CHANNELS];
         for (index, (cell, channels)) in sample.cells.iter().zip(&self.cells).enumerate() {
@@ -202,57 +216,14 @@ impl Pass {
             for (slope, &channel) in slopes.iter_mut().zip(channels) {
                 *slope = if (channel > 0.0) & (channel < 1.0) { *slope } else { 0.0 };
             }
-            for (windows, view) in cell.windows.iter().zip(slopes.as_chunks::<CHANNELS>().0) {
-                add_scaled(&mut threshold_slopes, 1.0, view);
+            for (windows, &view) in cell.windows.iter().zip(slopes.as_chunks::<CHANNELS>().0) {
+                threshold_slopes = plus(threshold_slopes, view);
                 for &window in windows {
-                    add_scaled(&mut gradient.rows[usize::from(window)], 1.0, view);
+                    let row = &mut gradient.rows[usize::from(window)];
+                    *row = plus(*row, view);
                 }
             }
         }
         add_scaled(&mut gradient.thresholds, 1.0, &threshold_slopes);
     }
-}
-
-#[inline(always)]
-fn forward_layer<const INPUTS: usize, const OUTPUTS: usize>(
-    layer: &Layer<f32, INPUTS, OUTPUTS>,
-    inputs: &[f32; INPUTS],
-) -> [f32; OUTPUTS] {
-    let mut outputs = layer.biases;
-    for (&input, weights) in inputs.iter().zip(&layer.weights) {
-        add_scaled(&mut outputs, input, weights);
-    }
-    outputs
-}
-
-/// Adds to the layer's gradient, and returns the slopes of its inputs.
-#[inline(always)]
-fn backward_layer<const INPUTS: usize, const OUTPUTS: usize>(
-    layer: &Layer<f32, INPUTS, OUTPUTS>,
-    gradient: &mut Layer<f32, INPUTS, OUTPUTS>,
-    inputs: &[f32; INPUTS],
-    slopes: &[f32; OUTPUTS],
-) -> [f32; INPUTS] {
-    add_scaled(&mut gradient.biases, 1.0, slopes);
-    let mut input_slopes = [0.0; INPUTS];
-    for input in 0..INPUTS {
-        add_scaled(&mut gradient.weights[input], inputs[input], slopes);
-        input_slopes[input] = dot(&layer.weights[input], slopes);
-    }
-    input_slopes
-}
-
-#[inline(always)]
-fn where_active(slopes: [f32; HIDDEN], units: &[f32; HIDDEN]) -> [f32; HIDDEN] {
-    std::array::from_fn(|unit| if units[unit] > 0.0 { slopes[unit] } else { 0.0 })
-}
-
-/// Keeps eight partial sums, since the compiler may not reorder one sum to vectorise it.
-#[inline(always)]
-fn dot<const LENGTH: usize>(a: &[f32; LENGTH], b: &[f32; LENGTH]) -> f32 {
-    let mut sums = [0.0; 8];
-    for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
-        (0..8).for_each(|lane| sums[lane] += a[lane] * b[lane]);
-    }
-    sums.iter().sum()
 }

@@ -12,7 +12,7 @@ use crate::threats::Board;
 /// How much of a position's target comes from the next position's target, and not from its own score.
 ///
 /// Later scores have seen further than this search did, and are much less noisy than the game's result.
-const HINDSIGHT: f32 = 0.8;
+const HINDSIGHT: f32 = 0.7;
 
 /// An empty cell. Pairs hold the side to move first.
 pub struct CellInputs {

@@ -97,7 +97,8 @@ pub(super) fn play_game(settings: &Settings, number: u64) -> Game {
         let us = position.turn();
         let is_blocking = position.empty_points().any(|point| position.would_win(point, !us));
         // A block teaches nothing, so it gets no more search than it takes to find it.
-        let limits = if is_blocking { Limits::depth(1) } else { Limits::nodes(nodes) };
+        // The node limit stays, since it also keeps the table small.
+        let limits = Limits { depth: is_blocking.then_some(1), ..Limits::nodes(nodes) };
         let Some(report) =
             engine.search(&position, &limits).filter(|_| position.stones().len() < LONGEST_GAME)
         else {

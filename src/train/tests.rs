@@ -11,6 +11,7 @@ use super::model::Model;
 use super::pass::{self, POLICY_SHARE, Pass};
 use super::sample::{Sample, samples};
 use super::selfplay::{Settings, play_game};
+use super::{Dataset, fit};
 use crate::eval::tests::fresh_opinion;
 use crate::eval::{Score, Weights};
 use crate::game::Rule;
@@ -43,7 +44,7 @@ fn noisy_factors() -> Factors {
 
 fn folded(factors: &mut Factors) -> Model {
     let mut model = Model::zeroed(true);
-    factors.fold(&mut model);
+    factors.fold(&Model::zeroed(true), &mut model);
     model
 }
 
@@ -74,8 +75,7 @@ fn the_gradient_matches_finite_differences() {
 #[test]
 fn the_engine_tracks_the_floating_point_model() {
     let model = folded(&mut noisy_factors());
-    let (table, network) = model.quantise();
-    let (weights, mut pass, mut largest) = (Weights::new(table, network.as_deref()), Pass::new(), 0.0_f32);
+    let (weights, mut pass, mut largest) = (model.quantise(), Pass::new(), 0.0_f32);
     for position in random_positions(11, 10, 15).filter(|position| position.stones().len() >= 2) {
         let mut board = Board::<8>::new(&position);
         pass.forward(&model, &Sample::new(&mut board, None, 0.5));
@@ -89,6 +89,14 @@ fn the_engine_tracks_the_floating_point_model() {
         }
     }
     assert!(largest > 50.0, "values of {largest} are too small to test anything");
+}
+
+#[test]
+fn training_from_weights_starts_exactly_at_them() {
+    let (dataset, weights) =
+        (Dataset { training: vec![], held_out: vec![], damaged: vec![] }, Weights::embedded());
+    let settings = fit::Settings { base: Some(&weights), has_network: true, epochs: 1, seed: 0 };
+    assert!(fit::Trainer::new(&dataset, settings).weights().parts().eq(weights.parts()));
 }
 
 #[test]

@@ -48,6 +48,12 @@ fn training_lowers_the_held_out_loss_and_the_engine_loads_the_result() {
         assert!(loss(3) < loss(0), "{epochs:?}");
     }
     assert_ne!(nodes("table"), nodes("network"));
+
+    let loss = |start: &str| {
+        let epoch = json_lines(folder, &format!("train games --epochs 1 --out next {start}")).remove(0);
+        epoch["training"]["policy_loss"].as_f64().unwrap()
+    };
+    assert!(loss("--from network").max(loss("--from table")) < loss("--seed 0"));
 }
 
 #[test]
