@@ -5,8 +5,8 @@ use arrayvec::ArrayVec;
 use super::depth::Depth;
 use super::ordering::{MovePicker, Pick};
 use super::parameters::{
-    BLOCK_REFUND, KEPT_ENTRY_LEAD, MAX_PLY, RAISED_ALPHA_REDUCTION, SINGULAR_DEPTH, SINGULAR_EXTENSION,
-    SINGULAR_MARGIN_PER_PLY, SINGULAR_SLACK, UNKNOWN_NODE_REDUCTION,
+    BLOCK_REFUND, KEPT_ENTRY_LEAD, MAX_PLY, RAISED_ALPHA_DEPTH, RAISED_ALPHA_REDUCTION, SINGULAR_DEPTH,
+    SINGULAR_EXTENSION, SINGULAR_MARGIN_PER_PLY, SINGULAR_SLACK, UNKNOWN_NODE_DEPTH, UNKNOWN_NODE_REDUCTION,
 };
 use super::pruning::{cautious, is_far_above, is_far_below, is_too_late};
 use super::reductions::{cost_of_move, reduction};
@@ -154,7 +154,7 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
         let hint = entry.and_then(|entry| entry.best).filter(|&cell| moves.contains(cell));
         let mut choices =
             Choices { moves: self.board.legal(moves), pressure, hint, estimate, extension: Depth::ZERO };
-        if hint.is_none() && node.expect != Expect::All && node.depth > Depth::plies(3) {
+        if hint.is_none() && node.expect != Expect::All && node.depth > UNKNOWN_NODE_DEPTH {
             node.depth -= UNKNOWN_NODE_REDUCTION;
         }
         if let Some((entry, hint)) = entry.zip(hint).filter(|&(entry, _)| may_be_singular(entry, node)) {
@@ -201,7 +201,7 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
                 self.history.record_cutoff(us, ply, node.depth, cell, &failed);
                 break;
             }
-            if best_move == Some(cell) && node.depth > Depth::plies(2) && !score.is_decisive() {
+            if best_move == Some(cell) && node.depth > RAISED_ALPHA_DEPTH && !score.is_decisive() {
                 node.depth -= RAISED_ALPHA_REDUCTION;
             }
             let _ = failed.try_push(cell);

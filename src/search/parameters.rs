@@ -53,10 +53,12 @@ pub const LARGEST_SHORTFALL: i32 = 256;
 /// Moves are reduced less on the principal variation, and more where a cut-off is expected.
 pub const PRINCIPAL_RELIEF: Depth = Depth(45);
 pub const CUT_NODE_REDUCTION: Depth = Depth(60);
-/// The depth given up at a node that the table has no move for.
+/// The depth given up at a node that the table has no move for, and the depth above which that applies.
 pub const UNKNOWN_NODE_REDUCTION: Depth = Depth(60);
-/// The depth given up by the later moves, each time that one raises alpha.
+pub const UNKNOWN_NODE_DEPTH: Depth = Depth(300);
+/// The same for the later moves of a node, each time that one raises alpha.
 pub const RAISED_ALPHA_REDUCTION: Depth = Depth(50);
+pub const RAISED_ALPHA_DEPTH: Depth = Depth(200);
 /// A table entry is kept, and not replaced by one for the same position, if it is this much deeper.
 pub const KEPT_ENTRY_LEAD: Depth = Depth(150);
 
