@@ -27,6 +27,15 @@ struct RootMove {
     score: Score,
     variation: Variation,
     is_refuted: bool,
+    /// It has not had its turn in this pass over the moves.
+    is_due: bool,
+}
+
+/// One thread's answer.
+pub struct Answer {
+    pub report: Report,
+    /// The depth at which its move was last found to be best, which may be that of an unfinished iteration.
+    pub depth: Depth,
 }
 
 pub struct Root<'a, const WORDS: usize> {
@@ -35,6 +44,7 @@ pub struct Root<'a, const WORDS: usize> {
     /// How many of the first moves need an exact score.
     lines: usize,
     completed_depth: usize,
+    chosen_at: Depth,
     progress: &'a mut dyn FnMut(Progress<'_>),
 }
 
@@ -58,14 +68,19 @@ impl<'a, const WORDS: usize> Root<'a, WORDS> {
                 score,
                 variation: Variation::from_iter([pick.cell]),
                 is_refuted: false,
+                is_due: true,
             })
             .collect();
         let lines = worker.shared.job.limits.lines.clamp(1, moves.len());
-        Self { worker, moves, lines, completed_depth: 0, progress }
+        Self { worker, moves, lines, completed_depth: 0, chosen_at: Depth::ZERO, progress }
+    }
+
+    pub fn run(mut self) -> Answer {
+        Answer { report: self.deepen(), depth: self.chosen_at }
     }
 
     /// Deepens until a limit is reached or nothing is left to decide.
-    pub fn run(mut self) -> Report {
+    fn deepen(&mut self) -> Report {
         let shared = self.worker.shared;
         let (mut unrest, mut decided_iterations) = (0.5, 0);
         for depth in 1..=shared.job.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
@@ -148,8 +163,16 @@ impl<'a, const WORDS: usize> Root<'a, WORDS> {
     /// Searches the moves from `line` on, and brings each that beats alpha to the front of them.
     fn search_from(&mut self, line: usize, mut node: Node) -> Result<Score, Stopped> {
         let mut best = -Score::INFINITE;
-        for index in line..self.moves.len() {
-            let RootMove { cell, surprise, is_refuted, .. } = self.moves[index];
+        self.moves.iter_mut().for_each(|root_move| root_move.is_due = true);
+        // The second round is for the moves that other threads were busy with in the first.
+        let indices = line..self.moves.len();
+        let rounds = [true, false].map(|may_wait| indices.clone().map(move |index| (index, may_wait)));
+        for (index, may_wait) in rounds.into_iter().flatten() {
+            let RootMove { cell, surprise, is_refuted, is_due, .. } = self.moves[index];
+            if !is_due || may_wait && index > line && self.worker.is_taken(cell, node.depth) {
+                continue;
+            }
+            self.moves[index].is_due = false;
             let is_unlikely = !best.is_loss() && is_too_late(index - line, surprise, node.depth + ROOT_SLACK);
             if is_unlikely || is_refuted && !node.alpha.is_loss() {
                 continue;
@@ -162,7 +185,7 @@ impl<'a, const WORDS: usize> Root<'a, WORDS> {
             self.moves[index].is_refuted = score.is_loss();
             best = best.max(score);
             if score > node.alpha {
-                node.alpha = score;
+                (node.alpha, self.chosen_at) = (score, node.depth);
                 self.moves[index].score = score;
                 self.moves[index].variation.clone_from(&self.worker.variations[0]);
                 self.moves[line..=index].rotate_right(1);

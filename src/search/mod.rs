@@ -5,6 +5,7 @@
 //!
 //! Pruning may make an estimate wrong, but it never invents a win: no move is skipped until one is known not to lose.
 
+mod claims;
 mod clock;
 mod correction;
 mod depth;

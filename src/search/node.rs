@@ -18,6 +18,7 @@ use crate::threats::{Pressure, Threat, Verdict};
 
 /// How many of the moves that failed before a cut-off are held against them.
 const REMEMBERED_FAILURES: usize = 16;
+const MOST_POSTPONED: usize = 16;
 
 /// What the search expects of a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -182,16 +183,13 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
         let mut best_move = None;
         let mut failed: ArrayVec<Cell, REMEMBERED_FAILURES> = ArrayVec::new();
         let mut picker = MovePicker::new(choices.moves, choices.hint);
-        let mut tried = 0;
-        while let Some(Pick { cell, surprise }) = picker.next(self) {
-            if tried > 0 && !best_score.is_loss() && is_too_late(tried, surprise, node.depth) {
-                break;
-            }
+        let mut postponed = ArrayVec::new();
+        while let Some(pick) = self.next_move(&mut picker, &mut postponed, node.depth, best_score) {
+            let Pick { cell, rank, surprise } = pick;
             let extension = if choices.hint == Some(cell) { choices.extension } else { Depth::ZERO };
             let depth = node.depth - cost_of_move(choices.pressure) + extension;
-            let reduction = (tried > 0).then(|| reduction(node, tried, surprise, choices.estimate));
+            let reduction = (rank > 0).then(|| reduction(node, rank, surprise, choices.estimate));
             let score = self.search_move(node, cell, depth, reduction)?;
-            tried += 1;
             best_score = best_score.max(score);
             if score > node.alpha {
                 (node.alpha, best_move) = (score, Some(cell));
@@ -209,6 +207,25 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
         Ok((best_score, best_move))
     }
 
+    /// The next move that is worth a search. One that another thread is busy with comes last.
+    fn next_move(
+        &mut self,
+        picker: &mut MovePicker<WORDS>,
+        postponed: &mut ArrayVec<Pick, MOST_POSTPONED>,
+        depth: Depth,
+        best_score: Score,
+    ) -> Option<Pick> {
+        while let Some(pick) = picker.next(self) {
+            if pick.rank > 0 && !best_score.is_loss() && is_too_late(pick.rank, pick.surprise, depth) {
+                picker.close();
+            } else if pick.rank == 0 || !self.is_taken(pick.cell, depth) || postponed.try_push(pick).is_err()
+            {
+                return Some(pick);
+            }
+        }
+        postponed.pop_at(0)
+    }
+
     /// The score of playing `cell`. A move with a `reduction`, even of zero, must first pass a cheap test.
     pub fn search_move(
         &mut self,
@@ -222,7 +239,10 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
         let score = match reduction {
             None => -self.search(node.child(depth))?,
             Some(reduction) => {
+                let claim = self.shared.claims.claim(self.board.key(), node.depth);
                 let mut score = -self.search(node.scout(depth - reduction))?;
+                // A move that passes the test needs a long search, in which the other threads can help.
+                drop(claim);
                 if score > node.alpha && !score.is_win() && reduction > Depth::ZERO && depth > Depth::ZERO {
                     score = -self.search(Node { expect: Expect::All, ..node.scout(depth) })?;
                 }

@@ -11,13 +11,15 @@ use crate::grid::{Bitboard, Cell};
 #[derive(Clone, Copy, Debug)]
 pub struct Pick {
     pub cell: Cell,
+    /// How many moves were handed out before it.
+    pub rank: usize,
     /// The negative logarithm of the move's probability, in the policy's units.
     pub surprise: i32,
 }
 
 pub struct MovePicker<const WORDS: usize> {
     hint: Option<Cell>,
-    is_hint_due: bool,
+    picked: usize,
     /// The moves that have no logit yet.
     unscored: Bitboard<WORDS>,
     /// Logits, each with its cell in the low bits so that one comparison orders them.
@@ -30,12 +32,14 @@ impl<const WORDS: usize> MovePicker<WORDS> {
     /// `hint` comes first if it is among `moves`.
     pub fn new(moves: Bitboard<WORDS>, hint: Option<Cell>) -> Self {
         let hint = hint.filter(|&cell| moves.contains(cell));
-        Self { hint, is_hint_due: true, unscored: moves, scored: ArrayVec::new(), total: 0 }
+        Self { hint, picked: 0, unscored: moves, scored: ArrayVec::new(), total: 0 }
     }
 
     pub fn next(&mut self, worker: &mut Worker<'_, WORDS>) -> Option<Pick> {
-        if let (true, Some(cell)) = (std::mem::take(&mut self.is_hint_due), self.hint) {
-            return Some(Pick { cell, surprise: 0 });
+        let rank = self.picked;
+        self.picked += 1;
+        if let (0, Some(cell)) = (rank, self.hint) {
+            return Some(Pick { cell, rank, surprise: 0 });
         }
         if !self.unscored.is_empty() {
             self.score(worker);
@@ -44,9 +48,15 @@ impl<const WORDS: usize> MovePicker<WORDS> {
             let best = take_largest(&mut self.scored)?;
             let (logit, cell) = (best >> Cell::COUNT.ilog2(), Cell::new(best as usize % Cell::COUNT));
             if self.hint != Some(cell) {
-                return Some(Pick { cell, surprise: self.total - logit });
+                return Some(Pick { cell, rank, surprise: self.total - logit });
             }
         }
+    }
+
+    /// No more moves are handed out.
+    pub fn close(&mut self) {
+        self.unscored = Bitboard::EMPTY;
+        self.scored.clear();
     }
 
     fn score(&mut self, worker: &mut Worker<'_, WORDS>) {

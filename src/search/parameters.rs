@@ -69,6 +69,9 @@ pub const SINGULAR_SLACK: Depth = Depth(300);
 pub const SINGULAR_MARGIN_PER_PLY: i32 = 8;
 pub const SINGULAR_EXTENSION: Depth = Depth(100);
 
+/// The least depth at which threads share out a node's moves. Below it, a claim would cost more than it saves.
+pub const CLAIMED_DEPTH: Depth = Depth(300);
+
 /// The most fours in a row that are tried at the horizon.
 pub const QUIESCENCE_FOURS: i32 = 12;
 

@@ -49,8 +49,11 @@ fn any_move(board: &mut Board<4>, test: impl Fn(&mut Board<4>) -> bool) -> bool 
 #[test]
 fn short_wins_and_losses_agree_with_exhaustive_search() {
     let mut deep_claims = 0;
-    for position in random_positions(7, 250, 7) {
-        let (score, board) = (analyse(&position, &Limits::nodes(3000)).score(), &mut Board::new(&position));
+    for (index, position) in random_positions(7, 250, 7).enumerate() {
+        let threads = 1 + index % 3;
+        let limits = Limits::nodes(3000 * threads as u64);
+        let (score, board) =
+            (search_with(&position, &limits, &Stop::new(), threads).score(), &mut Board::new(&position));
         match score.plies_to_end() {
             Some(plies @ ..=7) if score.is_win() => assert!(wins_within(board, plies), "{score}\n{position}"),
             Some(plies @ ..=6) => assert!(loses_within(board, plies), "{score}\n{position}"),

@@ -1,10 +1,12 @@
-//! Starts the threads of a search. Helpers search the same position, and help only through the shared table.
+//! Starts the threads of a search. All deepen on the same position, and share the table and their [`Claims`].
 
+use std::panic::resume_unwind;
 use std::sync::atomic::AtomicU64;
 use std::thread;
 use std::time::Instant;
 
-use super::iteration::Root;
+use super::claims::Claims;
+use super::iteration::{Answer, Root};
 use super::worker::{Shared, Worker};
 use super::{Budget, Limits, Progress, Report, Stop, Table};
 use crate::eval::Weights;
@@ -31,19 +33,35 @@ pub fn search(job: Job<'_>, progress: &mut dyn FnMut(Progress<'_>)) -> Option<Re
         budget: Budget::of(job.limits),
         finished: Stop::new(),
         nodes: AtomicU64::new(0),
+        claims: Claims::new(job.threads),
     };
     let run = if Bitboard::<4>::fits(job.position.size()) { run::<4> } else { run::<8> };
     Some(thread::scope(|scope| {
-        for _ in 1..job.threads {
-            // If the system refuses a thread, the search goes on with fewer.
-            let _ = thread::Builder::new().spawn_scoped(scope, || run(&shared, &mut |_| {}));
-        }
-        let _finish = FinishOnDrop(&shared.finished);
-        run(&shared, progress)
+        // If the system refuses a thread, the search goes on with fewer.
+        let spawn = |_| thread::Builder::new().spawn_scoped(scope, || run(&shared, &mut |_| {})).ok();
+        let helpers: Vec<_> = (1..job.threads).filter_map(spawn).collect();
+        let finish = FinishOnDrop(&shared.finished);
+        let main = run(&shared, progress);
+        drop(finish);
+        let helpers =
+            helpers.into_iter().map(|helper| helper.join().unwrap_or_else(|panic| resume_unwind(panic)));
+        helpers.fold(main, better_informed).report
     }))
 }
 
-fn run<const WORDS: usize>(shared: &Shared<'_>, progress: &mut dyn FnMut(Progress<'_>)) -> Report {
+/// A helper may have found a better move just before the end, which the main thread had no time to take up.
+fn better_informed(main: Answer, helper: Answer) -> Answer {
+    let rank =
+        |Answer { report, depth }: &Answer| (report.score().is_win(), *depth, report.depth, report.score());
+    let has_news = helper.report.best() != main.report.best() && rank(&helper) > rank(&main);
+    if has_news && main.report.lines.len() == 1 && !main.report.score().is_win() {
+        Answer { report: Report { lines: helper.report.lines, ..main.report }, ..helper }
+    } else {
+        main
+    }
+}
+
+fn run<const WORDS: usize>(shared: &Shared<'_>, progress: &mut dyn FnMut(Progress<'_>)) -> Answer {
     Root::new(Worker::<WORDS>::new(shared), progress).run()
 }
 

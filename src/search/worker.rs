@@ -5,7 +5,9 @@ use std::time::Instant;
 
 use arrayvec::ArrayVec;
 
+use super::claims::Claims;
 use super::correction::Corrections;
+use super::depth::Depth;
 use super::history::History;
 use super::parameters::MAX_PLY;
 use super::{Budget, Job, Stop};
@@ -30,6 +32,7 @@ pub struct Shared<'a> {
     /// Set when the main thread has its answer.
     pub finished: Stop,
     pub nodes: AtomicU64,
+    pub claims: Claims,
 }
 
 pub struct Worker<'a, const WORDS: usize> {
@@ -71,6 +74,11 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
         Ok(())
     }
 
+    /// Is another thread searching this move, from a node of this `depth`?
+    pub fn is_taken(&self, cell: Cell, depth: Depth) -> bool {
+        self.shared.claims.is_taken(self.board.key_after(cell), depth)
+    }
+
     /// The nodes of all threads so far.
     pub fn nodes(&self) -> u64 {
         self.shared.nodes.load(Relaxed) + self.uncounted_nodes
@@ -100,7 +108,7 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
 
     #[cold]
     fn poll(&mut self) -> Result<(), Stopped> {
-        let Shared { job, started, budget, finished, nodes } = self.shared;
+        let Shared { job, started, budget, finished, nodes, .. } = self.shared;
         nodes.fetch_add(std::mem::take(&mut self.uncounted_nodes), Relaxed);
         let must_stop = job.stop.is_requested()
             || finished.is_requested()
