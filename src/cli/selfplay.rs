@@ -30,6 +30,9 @@ pub struct Args {
     /// The nodes to search for each move
     #[arg(long, value_name = "N", default_value_t = 5000)]
     nodes: u64,
+    /// Lengthen each opening by up to N moves, drawn from the policy
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    wander: u8,
     /// Chooses the openings
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -49,8 +52,15 @@ pub struct Args {
 
 impl Args {
     fn settings(&self) -> anyhow::Result<Settings> {
-        let Self { board, nodes, seed, .. } = *self;
-        Ok(Settings { rule: board.rule(), size: board.size(), nodes, seed, weights: self.weights.load()? })
+        let Self { board, nodes, wander, seed, .. } = *self;
+        Ok(Settings {
+            rule: board.rule(),
+            size: board.size(),
+            nodes,
+            wander,
+            seed,
+            weights: self.weights.load()?,
+        })
     }
 }
 

@@ -1,20 +1,22 @@
 //! The network's cells, kept up to date move by move.
 //!
 //! A move changes one window in each of up to 32 cells. Their new channels are pushed on a stack, so taking the
-//! move back only restores which version each cell points to.
+//! move back needs no windows: it restores which version each cell points to.
 
 use multiversion::multiversion;
 
-use super::kernels::Aligned;
-use super::network::{CHANNEL_ONE, CHANNELS, Network, VIEWS};
+use super::lanes::{Aligned, Lanes};
+use super::line_sums::{Line, LineSums};
+use super::network::{CHANNEL_ONE, FEATURES, Network, VIEWS, interleave};
 use super::window::{FACTS, RADIUS, pair, side_after, side_before, window};
 use crate::game::Colour;
 use crate::grid::{Bitboard, Cell, CellMap, Direction, Point};
 use crate::threats::spokes::{SPOKE_SLOTS, set_bits, spoke_cell, spoke_slot};
 use crate::threats::{Board, Lines};
 
-/// Black's view and then White's.
-pub type Channels = Aligned<[i16; VIEWS]>;
+/// In each bank, Black's view and then White's.
+type Channels = Lanes<VIEWS>;
+pub type Features = Lanes<FEATURES>;
 
 /// The most cells whose windows one move changes.
 const MOST_CHANGES: usize = 8 * RADIUS as usize;
@@ -27,7 +29,7 @@ pub struct Embedding {
 
 impl Embedding {
     pub fn new(network: &Network<i16>) -> Self {
-        let views = |black: [i16; CHANNELS], white| Aligned(bytemuck::cast([black, white]));
+        let views = |black, white| Aligned(interleave(black, white));
         let rows =
             network.rows.iter().zip(&*FACTS).map(|(&row, facts)| views(row, network.rows[facts.swapped]));
         Self { rows: rows.collect(), thresholds: views(network.thresholds, network.thresholds) }
@@ -61,6 +63,7 @@ pub struct Accumulator<'w, const WORDS: usize> {
     steps: Vec<Step>,
     /// The clipped channels, summed over the empty cells, as unsigned numbers.
     sums: Channels,
+    line_sums: LineSums,
 }
 
 impl<'w, const WORDS: usize> Accumulator<'w, WORDS> {
@@ -73,27 +76,36 @@ impl<'w, const WORDS: usize> Accumulator<'w, WORDS> {
             current: CellMap::filled(0),
             used: empty,
             steps: Vec::with_capacity(2 * empty),
-            sums: Aligned([0; VIEWS]),
+            sums: Channels::ZERO,
+            line_sums: LineSums::new(board.empty_cells()),
         };
         for cell in board.empty_cells() {
             let windows =
                 Direction::ALL.map(|line| window(board.lines().span(Bitboard::<WORDS>::point(cell), line)));
             let channels =
-                windows.iter().fold(embedding.thresholds, |sum, &window| add(&sum, &embedding.rows[window]));
-            accumulator.sums = add(&accumulator.sums, &clip(&channels));
+                windows.iter().fold(embedding.thresholds, |sum, &window| sum.plus(&embedding.rows[window]));
+            accumulator.sums = accumulator.sums.plus(&clip(&channels));
+            accumulator.line_sums.add(cell, clip(&channels).first());
             accumulator.current[cell] = accumulator.versions.len() as u16;
             accumulator.versions.push(channels);
         }
         accumulator
     }
 
-    pub fn sums(&self) -> &Channels {
-        &self.sums
+    /// The features of the whole board.
+    pub fn features(&self) -> Features {
+        features(self)
+    }
+
+    /// The features of an empty cell and its lines.
+    #[inline(always)]
+    pub fn features_of(&self, cell: Cell) -> Features {
+        join(&self.channels(cell), &self.line_sums.around(cell))
     }
 
     /// The clipped channels of an empty cell.
     #[inline(always)]
-    pub fn channels(&self, cell: Cell) -> Channels {
+    fn channels(&self, cell: Cell) -> Channels {
         clip(&self.versions[usize::from(self.current[cell])])
     }
 
@@ -112,17 +124,9 @@ impl<'w, const WORDS: usize> Accumulator<'w, WORDS> {
 
     /// Takes back all but the first `ply` steps.
     pub fn truncate(&mut self, ply: usize) {
-        for step in self.steps[ply..].iter().rev() {
-            for replacement in &step.replacements[..step.replaced] {
-                self.current[replacement.cell] = replacement.previous;
-            }
-            if let Some((cell, colour)) = step.stone {
-                self.lines.toggle(Bitboard::<WORDS>::point(cell), colour);
-            }
-            self.used -= step.replaced;
-            self.sums = step.sums_before;
+        if ply < self.steps.len() {
+            take_back(self, ply);
         }
-        self.steps.truncate(ply);
     }
 }
 
@@ -164,10 +168,12 @@ impl Windows {
 fn place<const WORDS: usize>(accumulator: &mut Accumulator<'_, WORDS>, centre: Cell, colour: Colour) {
     let point = Bitboard::<WORDS>::point(centre);
     let Windows { empty, before, after } = Windows::around(&accumulator.lines, point, colour);
-    let mut sums = subtract(&accumulator.sums, &accumulator.channels(centre));
-    let Accumulator { embedding, lines, versions, current, used, .. } = accumulator;
+    let loss = Channels::ZERO.minus(&accumulator.channels(centre));
+    let Accumulator { embedding, lines, versions, current, used, line_sums, .. } = accumulator;
+    let mut sums = accumulator.sums.plus(&loss);
+    line_sums.add(centre, loss.first());
     if versions.len() < *used + MOST_CHANGES {
-        versions.resize(*used + MOST_CHANGES, Aligned([0; VIEWS]));
+        versions.resize(*used + MOST_CHANGES, Channels::ZERO);
     }
     let (rows, versions) = (&embedding.rows[..], &mut versions[..]);
     let step = accumulator.steps.last_mut().expect("the step was pushed");
@@ -175,8 +181,10 @@ fn place<const WORDS: usize>(accumulator: &mut Accumulator<'_, WORDS>, centre: C
         let cell = spoke_cell::<WORDS>(centre, slot);
         let previous = std::mem::replace(&mut current[cell], (*used + index) as u16);
         let old = versions[usize::from(previous)];
-        let new = add(&subtract(&old, &rows[usize::from(before[slot])]), &rows[usize::from(after[slot])]);
-        sums = add(&sums, &subtract(&clip(&new), &clip(&old)));
+        let new = old.minus(&rows[usize::from(before[slot])]).plus(&rows[usize::from(after[slot])]);
+        let change = clip(&new).minus(&clip(&old));
+        sums = sums.plus(&change);
+        line_sums.add(cell, change.first());
         versions[*used + index] = new;
         step.replacements[index % MOST_CHANGES] = Replacement { cell, previous };
     }
@@ -186,26 +194,43 @@ fn place<const WORDS: usize>(accumulator: &mut Accumulator<'_, WORDS>, centre: C
     accumulator.sums = sums;
 }
 
-#[inline(always)]
-fn add(a: &Channels, b: &Channels) -> Channels {
-    combine(a, b, i16::wrapping_add)
-}
-
-#[inline(always)]
-fn subtract(a: &Channels, b: &Channels) -> Channels {
-    combine(a, b, i16::wrapping_sub)
-}
-
-#[inline(always)]
-fn clip(channels: &Channels) -> Channels {
-    combine(channels, channels, |channel, _| channel.clamp(0, CHANNEL_ONE))
-}
-
-#[inline(always)]
-fn combine(a: &Channels, b: &Channels, operation: impl Fn(i16, i16) -> i16) -> Channels {
-    let mut result = *a;
-    for (result, &b) in result.0.iter_mut().zip(&b.0) {
-        *result = operation(*result, b);
+/// A move changes most lines, and a copy of them all for each ply would cost more than this undoing.
+#[multiversion(targets("x86_64+avx512bw+avx512vl", "x86_64+avx2"))]
+fn take_back<const WORDS: usize>(accumulator: &mut Accumulator<'_, WORDS>, ply: usize) {
+    let Accumulator { lines, versions, used, current, steps, sums, line_sums, .. } = accumulator;
+    let versions = &versions[..];
+    for step in steps[ply..].iter().rev() {
+        for &Replacement { cell, previous } in &step.replacements[..step.replaced] {
+            let undone = std::mem::replace(&mut current[cell], previous);
+            let (old, new) = (&versions[usize::from(previous)], &versions[usize::from(undone)]);
+            line_sums.add(cell, clip(&old.first()).minus(&clip(&new.first())));
+        }
+        if let Some((cell, colour)) = step.stone {
+            lines.toggle(Bitboard::<WORDS>::point(cell), colour);
+            line_sums.add(cell, clip(&versions[usize::from(current[cell])].first()));
+        }
+        *used -= step.replaced;
+        *sums = step.sums_before;
     }
-    result
+    steps.truncate(ply);
+}
+
+#[multiversion(targets("x86_64+avx512bw+avx512vl", "x86_64+avx2"))]
+fn features<const WORDS: usize>(accumulator: &Accumulator<'_, WORDS>) -> Features {
+    // The sums are unsigned, and pass 32767 only on absurd boards.
+    join(&accumulator.sums, &accumulator.line_sums.total())
+        .map(|sum| (sum as u16).min(i16::MAX as u16) as i16)
+}
+
+#[inline(always)]
+fn join(cell: &Channels, lines: &Line) -> Features {
+    let mut features = Features::ZERO;
+    features.0[..VIEWS].copy_from_slice(&cell.0);
+    features.0[VIEWS..].copy_from_slice(&lines.0);
+    features
+}
+
+#[inline(always)]
+fn clip<const COUNT: usize>(channels: &Lanes<COUNT>) -> Lanes<COUNT> {
+    channels.map(|channel| channel.clamp(0, CHANNEL_ONE))
 }

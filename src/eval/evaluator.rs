@@ -6,7 +6,8 @@
 use multiversion::multiversion;
 
 use super::accumulator::Accumulator;
-use super::head::{Head, dot};
+use super::head::Head;
+use super::lanes::dot;
 use super::network::{CHANNEL_ONE, HIDDEN, LAYER_ONE};
 use super::table::{ATTACK, DEFENCE, LOGIT_UNITS_PER_BIT, Role, VALUE_UNITS_PER_POINT, Worth};
 use super::{Score, Weights};
@@ -88,7 +89,7 @@ impl<'w, const WORDS: usize> Evaluator<'w, WORDS> {
                 let mover = if (board.ply() - ply).is_multiple_of(2) { board.turn() } else { !board.turn() };
                 accumulator.push(board.step(ply).0.map(|cell| (cell, mover)));
             }
-            self.frames[board.ply()].hidden.get_or_insert_with(|| head.hidden(board, accumulator.sums()));
+            self.frames[board.ply()].hidden.get_or_insert_with(|| head.hidden(board, accumulator.features()));
         }
     }
 
@@ -129,7 +130,7 @@ fn policy<const WORDS: usize>(
     if let (Some((accumulator, head)), Some(hidden)) = (network, &frames[board.ply()].hidden) {
         let query = head.query(hidden, us);
         for (&cell, logit) in cells.iter().zip(logits) {
-            *logit += dot(&accumulator.channels(cell).0, &query) >> DOT_PER_LOGIT_UNIT.ilog2();
+            *logit += dot(&accumulator.features_of(cell).0, &query) >> DOT_PER_LOGIT_UNIT.ilog2();
         }
     }
 }

@@ -1,21 +1,22 @@
 //! The network's layers, from the sums over the board to the value and the policy's query.
 
 use super::Score;
-use super::accumulator::Channels;
+use super::accumulator::Features;
 use super::kernels::PackedLayer;
-use super::network::{CHANNELS, HIDDEN, LAYER_ONE, Layer, Network, TENSIONS, VIEWS, tension};
+use super::lanes::dot;
+use super::network::{BANK, FEATURES, HIDDEN, LAYER_ONE, Layer, Network, TENSIONS, tension};
 use super::table::Role;
 use crate::game::Colour;
 use crate::threats::Board;
 
 pub struct Head {
     /// The hidden layer for each role.
-    hidden: [PackedLayer<CHANNELS, HIDDEN>; Role::COUNT],
+    hidden: [PackedLayer<{ FEATURES / 2 }, HIDDEN>; Role::COUNT],
     /// The hidden layer's whole biases, by role and tension.
     contexts: [[[i16; HIDDEN]; TENSIONS]; Role::COUNT],
     second: PackedLayer<{ HIDDEN / 2 }, HIDDEN>,
     value: [i16; HIDDEN],
-    query: PackedLayer<{ HIDDEN / 2 }, VIEWS>,
+    query: PackedLayer<{ HIDDEN / 2 }, FEATURES>,
 }
 
 impl Head {
@@ -25,7 +26,7 @@ impl Head {
         let Layer { weights, biases } = network.hidden;
         Self {
             hidden: network.role_weights.map(|own| {
-                let weights: [_; VIEWS] = std::array::from_fn(|input| sum(weights[input], own[input]));
+                let weights: [_; FEATURES] = std::array::from_fn(|input| sum(weights[input], own[input]));
                 PackedLayer::new(&Layer { weights, biases })
             }),
             contexts: network
@@ -37,12 +38,10 @@ impl Head {
         }
     }
 
-    pub fn hidden<const WORDS: usize>(&self, board: &Board<WORDS>, sums: &Channels) -> [i16; HIDDEN] {
-        // The sums are unsigned, and pass 32767 only on absurd boards.
-        let mut inputs = sums.0.map(|sum| if sum < 0 { i16::MAX } else { sum });
-        exchange_views_for(board.turn(), &mut inputs);
+    pub fn hidden<const WORDS: usize>(&self, board: &Board<WORDS>, mut inputs: Features) -> [i16; HIDDEN] {
+        exchange_views_for(board.turn(), &mut inputs.0);
         let role = Role::of(board.rule(), board.turn()) as usize;
-        self.hidden[role].apply(&inputs, &self.contexts[role][tension(board)], 0)
+        self.hidden[role].apply(&inputs.0, &self.contexts[role][tension(board)], 0)
     }
 
     /// The network's share of the value, in points.
@@ -52,7 +51,7 @@ impl Head {
     }
 
     /// What the policy looks for in a cell, with Black's view first as in the cells.
-    pub fn query(&self, hidden: &[i16; HIDDEN], turn: Colour) -> [i16; VIEWS] {
+    pub fn query(&self, hidden: &[i16; HIDDEN], turn: Colour) -> [i16; FEATURES] {
         let mut query = self.query.apply(hidden, &self.query.biases, i16::MIN);
         exchange_views_for(turn, &mut query);
         query
@@ -60,14 +59,10 @@ impl Head {
 }
 
 /// Converts between having Black's view first and having the view of `turn` first.
-fn exchange_views_for(turn: Colour, views: &mut [i16; VIEWS]) {
+fn exchange_views_for(turn: Colour, features: &mut [i16; FEATURES]) {
     if turn == Colour::White {
-        let (black, white) = views.split_at_mut(CHANNELS);
-        black.swap_with_slice(white);
+        for views in features.as_chunks_mut::<BANK>().0.as_chunks_mut::<2>().0 {
+            views.swap(0, 1);
+        }
     }
-}
-
-#[inline(always)]
-pub fn dot<const LENGTH: usize>(a: &[i16; LENGTH], b: &[i16; LENGTH]) -> i32 {
-    a.iter().zip(b).fold(0, |sum: i32, (&a, &b)| sum.wrapping_add(i32::from(a) * i32::from(b)))
 }

@@ -2,6 +2,7 @@
 //!
 //! Compilers do not find `pmaddwd` for this loop by themselves, so it is written out.
 
+use super::lanes::Aligned;
 use super::network::{LAYER_ONE, Layer};
 
 /// Weights in the order that `pmaddwd` wants: for each pair of inputs and each output, the pair's two weights.
@@ -9,11 +10,6 @@ pub struct PackedLayer<const PAIRS: usize, const OUTPUTS: usize> {
     weights: Aligned<[[[i16; 2]; OUTPUTS]; PAIRS]>,
     pub biases: [i16; OUTPUTS],
 }
-
-/// Starts on a cache line, so that no vector load straddles two.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(align(64))]
-pub struct Aligned<T>(pub T);
 
 impl<const PAIRS: usize, const OUTPUTS: usize> PackedLayer<PAIRS, OUTPUTS> {
     pub fn new<const INPUTS: usize>(layer: &Layer<i16, INPUTS, OUTPUTS>) -> Self {

@@ -5,8 +5,11 @@
 
 mod accumulator;
 mod evaluator;
+mod file;
 mod head;
 mod kernels;
+mod lanes;
+mod line_sums;
 pub mod network;
 mod score;
 pub mod table;

@@ -1,27 +1,38 @@
 //! The shape of the network.
 //!
 //! ```text
-//!  four windows ──rows, added and clipped──▶ a cell's channels ──summed over the empty cells──┐
-//!                                                   │                                          ▼
-//!                       a move's logit ◀──dot───────┴──────── query ◀──────── hidden layer ◀── context
-//!                                                                                  │
-//!                                                           value ◀── second layer ┘
+//!  four windows ──added and clipped──▶ a cell's channels ──summed along each line──▶ a line's activity
+//!                                              └─────────────────────┬─────────────────────┘
+//!                                                                 features
+//!               for one cell and its four lines ┌────────────────────┴───┐ summed over the board
+//!                                               ▼                        ▼
+//!                         a move's logit ◀─────dot◀───── query ◀─── hidden layer ◀── role and tension
+//!                                                                        │
+//!                                                 value ◀── second layer ┘
 //! ```
 //!
-//! Each cell has [`CHANNELS`] as Black sees it and as many as White does, from the same weights. The layers read
-//! the view of the side to move first. A cell with no stone in its windows has only zeros, so one network serves
-//! every size of board.
+//! Each cell has [`CHANNELS`] as Black sees it and as many as White does, from the same weights. They lie in banks
+//! of [`BANK`], with the two views of each bank side by side. The layers read the view of the side to move first.
+//! A cell with no stone in its windows has only zeros, so one network serves every size of board.
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 
 use super::table::Role;
 use super::window::WINDOWS;
+use crate::grid::{Direction, Point};
 use crate::threats::{Board, Threat};
 
-pub const CHANNELS: usize = 16;
+pub const BANK: usize = 16;
+pub const CHANNELS: usize = 2 * BANK;
 /// Both views of a cell.
 pub const VIEWS: usize = 2 * CHANNELS;
-pub const HIDDEN: usize = 32;
+/// Both views of the first bank, which alone is summed along the lines.
+pub const LINE_CHANNELS: usize = 2 * BANK;
+/// The channels of cells, and then those of lines.
+pub const FEATURES: usize = VIEWS + LINE_CHANNELS;
+/// The sum of a channel along a line up to which the line's activity grows as its square.
+pub const CROWDED_LINE: i16 = 4;
+pub const HIDDEN: usize = 64;
 /// A channel's value of 1, at which it is clipped. The sum over 22x22 cells just fits in 16 bits.
 pub const CHANNEL_ONE: i16 = 128;
 /// The value of 1 in the layers' inputs, weights and outputs.
@@ -44,15 +55,15 @@ pub struct Network<T> {
     pub rows: [[T; CHANNELS]; WINDOWS],
     /// What each cell starts from. None is positive.
     pub thresholds: [T; CHANNELS],
-    pub hidden: Layer<T, VIEWS, HIDDEN>,
+    pub hidden: Layer<T, FEATURES, HIDDEN>,
     /// Further biases of the hidden layer, for the [`Role`] of the side to move and for the [`tension`].
     pub roles: [[T; HIDDEN]; Role::COUNT],
     pub tensions: [[T; HIDDEN]; TENSIONS],
     pub second: Layer<T, HIDDEN, HIDDEN>,
     pub value: [T; HIDDEN],
-    pub query: Layer<T, HIDDEN, VIEWS>,
+    pub query: Layer<T, HIDDEN, FEATURES>,
     /// Further weights of the hidden layer for each role. In renju, what wins for White is a foul for Black.
-    pub role_weights: [[[T; HIDDEN]; VIEWS]; Role::COUNT],
+    pub role_weights: [[[T; HIDDEN]; FEATURES]; Role::COUNT],
 }
 
 impl<T> Network<T> {
@@ -94,6 +105,42 @@ impl<T> Network<T> {
             &mut query.biases,
             role_weights.as_flattened_mut().as_flattened_mut(),
         ]
+    }
+}
+
+/// The channels of two views, in the order of a cell's.
+#[inline(always)]
+pub fn interleave<T: Pod>(first: [T; CHANNELS], second: [T; CHANNELS]) -> [T; VIEWS] {
+    let [[a, b], [c, d]]: [[[T; BANK]; 2]; 2] = bytemuck::cast([first, second]);
+    bytemuck::cast([a, c, b, d])
+}
+
+/// Numbers the rows, columns and diagonals from zero, as they are first asked for.
+pub struct Numbering {
+    numbers: [[Option<u8>; 64]; 4],
+    count: u8,
+}
+
+impl Default for Numbering {
+    fn default() -> Self {
+        Self { numbers: [[None; 64]; 4], count: 0 }
+    }
+}
+
+impl Numbering {
+    pub fn lines_through(&mut self, point: Point) -> [u8; 4] {
+        Direction::ALL.map(|direction| {
+            let (dx, dy) = direction.delta();
+            let line = (dy * i32::from(point.x) - dx * i32::from(point.y)).rem_euclid(64);
+            *self.numbers[direction as usize][line as usize].get_or_insert_with(|| {
+                self.count += 1;
+                self.count - 1
+            })
+        })
+    }
+
+    pub fn count(&self) -> usize {
+        self.count.into()
     }
 }
 

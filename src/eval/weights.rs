@@ -1,7 +1,4 @@
-//! Everything that evaluation has learned, and its file.
-//!
-//! The file is [sealed](crate::store::seal). Its body is the table's numbers and then the network's, if there is
-//! one. Each is a zigzag varint, and a zero is followed by the count of further zeros.
+//! Everything that evaluation has learned.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -11,15 +8,17 @@ use std::sync::{Arc, LazyLock};
 use thiserror::Error;
 
 use super::accumulator::Embedding;
+use super::file::{self, Contents};
 use super::head::Head;
 use super::network::Network;
 use super::table::{NearnessMap, Table, Worth};
-use crate::store::{Format, SealError, seal, unseal};
+use crate::store::SealError;
 use crate::threats::Combo;
 
-const FORMAT: Format = Format { name: "weights file", magic: *b"5FOLDWTS", version: 1 };
 /// Several times what the numbers can take. Reading stops here, and the checksum then fails.
 const LARGEST_FILE: u64 = 8 << 20;
+/// The same in every release, so that self-play with the embedded weights resumes after an upgrade.
+const EMBEDDED_FINGERPRINT: u32 = 0x434a_2b2d;
 
 pub struct Weights {
     pub(super) table: Box<Table<i16>>,
@@ -44,7 +43,10 @@ impl Weights {
     pub fn embedded() -> Arc<Self> {
         static EMBEDDED: LazyLock<Arc<Weights>> = LazyLock::new(|| {
             let weights = Weights::decode(include_bytes!("../../assets/default.weights"));
-            Arc::new(weights.expect("the embedded weights are intact"))
+            Arc::new(Weights {
+                fingerprint: EMBEDDED_FINGERPRINT,
+                ..weights.expect("the embedded weights are intact")
+            })
         });
         Arc::clone(&EMBEDDED)
     }
@@ -54,15 +56,18 @@ impl Weights {
     }
 
     pub fn new(table: Box<Table<i16>>, network: Option<Box<Network<i16>>>) -> Self {
-        let mut hasher = crc32fast::Hasher::new();
-        parts(&table, network.as_deref()).for_each(|part| hasher.update(bytemuck::cast_slice(part)));
+        let fingerprint = file::fingerprint(parts(&table, network.as_deref()));
+        Self::prepare(Contents { table, network, fingerprint })
+    }
+
+    fn prepare(Contents { table, network, fingerprint }: Contents) -> Self {
         Self {
             worths: table.entries.iter().map(|entries| entries.map(Worth::of)).collect(),
             nearness: table.nearness.each_ref().map(NearnessMap::new),
             stages: network.as_deref().map(|network| Box::new((Embedding::new(network), Head::new(network)))),
             table,
             network,
-            fingerprint: hasher.finalize(),
+            fingerprint,
         }
     }
 
@@ -82,7 +87,7 @@ impl Weights {
         Self::decode(&bytes).map_err(|error| WeightsError::Invalid(path.to_owned(), error))
     }
 
-    /// A checksum of the numbers, which tells one set of weights from another.
+    /// Tells one choice of weights from another. For all but the embedded ones, it is a checksum of the numbers.
     pub fn fingerprint(&self) -> u32 {
         self.fingerprint
     }
@@ -98,67 +103,14 @@ impl Weights {
 
     /// The contents of a weights file.
     pub fn encode(&self) -> Vec<u8> {
-        let mut body = Vec::new();
-        for run in self.parts().flat_map(|part| part.chunk_by(|&a, &b| a == 0 && b == 0)) {
-            write_varint(&mut body, u32::from(((run[0] << 1) ^ (run[0] >> 15)) as u16));
-            if run[0] == 0 {
-                write_varint(&mut body, run.len() as u32 - 1);
-            }
-        }
-        seal(FORMAT, &body)
+        file::encode(self.parts())
     }
 
     pub(super) fn decode(bytes: &[u8]) -> Result<Self, SealError> {
-        let mut body = unseal(FORMAT, bytes)?.body;
-        let damaged = SealError::Damaged(FORMAT.name);
-        let mut table: Box<Table<i16>> = bytemuck::zeroed_box();
-        table
-            .parts_mut()
-            .into_iter()
-            .try_for_each(|part| read_part(&mut body, part))
-            .ok_or(damaged.clone())?;
-        if body.is_empty() {
-            return Ok(Self::new(table, None));
-        }
-        let mut network: Box<Network<i16>> = bytemuck::zeroed_box();
-        let read = network.parts_mut().into_iter().try_for_each(|part| read_part(&mut body, part));
-        read.filter(|()| body.is_empty()).ok_or(damaged)?;
-        Ok(Self::new(table, Some(network)))
+        file::decode(bytes).map(Self::prepare)
     }
 }
 
 fn parts<'a>(table: &'a Table<i16>, network: Option<&'a Network<i16>>) -> impl Iterator<Item = &'a [i16]> {
     table.parts().into_iter().chain(network.into_iter().flat_map(Network::parts))
-}
-
-/// `part` starts as zeros.
-fn read_part(bytes: &mut &[u8], part: &mut [i16]) -> Option<()> {
-    let mut filled = 0;
-    while filled < part.len() {
-        let zigzag = u16::try_from(read_varint(bytes)?).ok()?;
-        part[filled] = (zigzag >> 1) as i16 ^ -((zigzag & 1) as i16);
-        filled += 1 + if zigzag == 0 { read_varint(bytes)? as usize } else { 0 };
-    }
-    (filled == part.len()).then_some(())
-}
-
-/// Seven bits a byte, lowest first. The top bit says that more follow.
-fn write_varint(bytes: &mut Vec<u8>, mut number: u32) {
-    while number >= 0x80 {
-        bytes.push(number as u8 | 0x80);
-        number >>= 7;
-    }
-    bytes.push(number as u8);
-}
-
-fn read_varint(bytes: &mut &[u8]) -> Option<u32> {
-    let mut number = 0;
-    for shift in [0, 7, 14] {
-        let byte = *bytes.split_off_first()?;
-        number |= u32::from(byte & 0x7f) << shift;
-        if byte < 0x80 {
-            return Some(number);
-        }
-    }
-    None
 }

@@ -44,6 +44,7 @@ pub struct Facts {
     /// The same window with the colours exchanged.
     pub swapped: usize,
     pub has_stones: bool,
+    pub empty_cells: u32,
     pub sides: [usize; 2],
     /// The window as far as it matters to Black and to White: own stones up to the first blocker.
     pub outlooks: [usize; 2],
@@ -59,6 +60,7 @@ pub static FACTS: LazyLock<Vec<Facts>> = LazyLock::new(|| {
         Facts {
             swapped: both(&swap),
             has_stones: cells(a).chain(cells(b)).any(|cell| cell != 0),
+            empty_cells: cells(a).chain(cells(b)).map(|cell| u32::from(cell == 0)).sum(),
             sides: [a, b],
             outlooks: [1, 2].map(|own| both(&|side| outlook(side, own))),
         }

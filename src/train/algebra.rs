@@ -67,6 +67,10 @@ pub fn backward_product<const INPUTS: usize, const OUTPUTS: usize>(
 ) -> [f32; INPUTS] {
     let mut input_slopes = [0.0; INPUTS];
     for input in 0..INPUTS {
+        // An input of zero was clipped, and needs no slope. The branch also keeps the compiler from using gathers.
+        if inputs[input] == 0.0 {
+            continue;
+        }
         let mut row = gradient[input];
         add_scaled(&mut row, inputs[input], slopes);
         gradient[input] = row;

@@ -38,11 +38,12 @@ impl Dataset {
                 damaged.push(path.clone());
             }
             let run = crc32fast::hash(contents.settings.as_bytes());
-            games.extend(
-                decoded.into_iter().filter(|game| seen.insert((run, game.number))).map(|game| (run, game)),
-            );
+            // Two releases play different games under the same settings.
+            let named =
+                decoded.into_iter().map(|game| ((game.number, run, crc32fast::hash(&game.encode())), game));
+            games.extend(named.filter(|(name, _)| seen.insert(*name)));
         }
-        games.sort_by_key(|(run, game)| (game.number, *run));
+        games.sort_by_key(|&(name, _)| name);
         let count = games.len();
         let is_held_out = |game: &Game| game.number % HOLD_OUT_EVERY == HOLD_OUT_EVERY - 1;
         let (held_out, training): (Vec<Game>, Vec<Game>) =

@@ -10,14 +10,20 @@ use std::sync::LazyLock;
 use bytemuck::Zeroable;
 use rand::Rng;
 
-use super::algebra::add_scaled;
+use super::algebra::{add_scaled, plus};
 use super::model::Model;
-use crate::eval::network::CHANNELS;
+use crate::eval::network::{CHANNELS, FEATURES, HIDDEN};
 use crate::eval::table::{Entry, MOVING, Role, WAITING};
-use crate::eval::window::{FACTS, OUTLOOKS, SIDES};
+use crate::eval::window::{FACTS, Facts, OUTLOOKS, SIDES};
 use crate::threats::{Combo, Pattern};
 
 static COMBOS: LazyLock<Vec<[Pattern; 4]>> = LazyLock::new(|| Combo::all().collect());
+/// Roughly, each window's share among those on a board that have stones.
+static FREQUENCIES: LazyLock<Vec<f32>> = LazyLock::new(|| {
+    let odds = |facts: &Facts| f32::from(facts.has_stones) * 10_u32.pow(facts.empty_cells) as f32;
+    let total: f32 = FACTS.iter().map(odds).sum();
+    FACTS.iter().map(|facts| odds(facts) / total).collect()
+});
 
 #[derive(Zeroable)]
 pub struct Shared {
@@ -29,6 +35,10 @@ pub struct Shared {
     outlooks: [[[f32; CHANNELS]; OUTLOOKS]; 2],
     /// Shared by the windows that have the same four cells on one side.
     sides: [[f32; CHANNELS]; SIDES],
+    /// Replaces the mean of the two above over all windows, so that it can learn slowly.
+    ///
+    /// Otherwise their steps add up, and push a channel below zero in every cell, where it has no gradient.
+    mean_row: [f32; CHANNELS],
 }
 
 /// How widely a weight is used. The less data it gets, the more it is held back.
@@ -37,7 +47,26 @@ pub enum Usage {
     OneWindow,
     OneCombo,
     Common,
+    /// It acts on every position.
+    Everywhere,
+    /// A layer's weights, or those of each role.
+    Matrix {
+        copies: usize,
+        columns: usize,
+    },
 }
+
+/// For each of a model's parts.
+const USAGES: [Usage; 15] = {
+    use Usage::{Common, Everywhere, Matrix, OneCombo, OneWindow};
+    let [hidden, query] = [Matrix { copies: 1, columns: HIDDEN }, Matrix { copies: 1, columns: FEATURES }];
+    let roles = Matrix { copies: Role::COUNT, columns: HIDDEN };
+    let [biases, value] = [Everywhere; 2];
+    [
+        OneCombo, Common, Common, OneWindow, Common, hidden, biases, biases, biases, hidden, biases, value,
+        query, biases, roles,
+    ]
+};
 
 /// The numbers that the optimiser moves.
 pub struct Factors {
@@ -58,28 +87,21 @@ impl Factors {
             .outlooks
             .as_flattened_mut()
             .as_flattened_mut()
-            .fill_with(|| random.random_range(-0.04..0.04));
+            .fill_with(|| random.random_range(-0.1..0.1));
         factors
     }
 
     /// Every number, in parts.
     pub fn parts_mut(&mut self) -> impl Iterator<Item = (&mut [f32], Usage)> {
-        // The table's entries and the network's rows are the first parts of each.
-        let first_of_network = self.own.table.parts().len();
-        let usage = move |index| match index {
-            0 => Usage::OneCombo,
-            _ if index == first_of_network => Usage::OneWindow,
-            _ => Usage::Common,
-        };
-        let own = self.own.parts_mut().enumerate().map(move |(index, part)| (part, usage(index)));
-        let Shared { patterns, combos, outlooks, sides } = &mut *self.shared;
+        let own = self.own.parts_mut().zip(USAGES);
+        let Shared { patterns, combos, outlooks, sides, mean_row } = &mut *self.shared;
         let shared = [
             patterns.as_flattened_mut().as_flattened_mut(),
             combos.as_flattened_mut(),
             outlooks.as_flattened_mut().as_flattened_mut(),
             sides.as_flattened_mut(),
         ];
-        own.chain(shared.map(|part| (part, Usage::Common)))
+        own.chain(shared.map(|part| (part, Usage::Common))).chain([(&mut mean_row[..], Usage::Everywhere)])
     }
 
     /// Adds up the weights. Cells with no stone in sight get nothing, so that the board's size does not matter.
@@ -98,19 +120,15 @@ impl Factors {
                 silence_if_idle(entry, patterns);
             }
         }
-        let rows = model.network.iter_mut().flat_map(|network| &mut network.rows);
-        for (row, facts) in rows.zip(&*FACTS).filter(|(_, facts)| facts.has_stones) {
-            for which in 0..2 {
-                add_scaled(row, 1.0, &self.shared.outlooks[which][facts.outlooks[which]]);
-                add_scaled(row, 1.0, &self.shared.sides[facts.sides[which]]);
-            }
+        if let Some(network) = &mut model.network {
+            self.shared.add_to_rows(&mut network.rows);
         }
     }
 
     /// The chain rule for [`fold`](Self::fold): turns a model's gradient, in `own`, into that of the factors.
     pub fn unfold_gradient(&mut self) {
         bytemuck::write_zeroes(&mut *self.shared);
-        let Shared { patterns: of_patterns, combos, outlooks, sides } = &mut *self.shared;
+        let Shared { patterns: of_patterns, combos, .. } = &mut *self.shared;
         for (entries, of_pattern) in self.own.table.entries.iter_mut().zip(of_patterns) {
             for ((entry, patterns), of_combo) in entries.iter_mut().zip(&*COMBOS).zip(&mut *combos) {
                 silence_if_idle(entry, patterns);
@@ -120,13 +138,42 @@ impl Factors {
                     .for_each(|&pattern| add_scaled(&mut of_pattern[pattern as usize], 1.0, entry));
             }
         }
-        for (row, facts) in self.own.network.iter_mut().flat_map(|network| &mut network.rows).zip(&*FACTS) {
+        if let Some(network) = &mut self.own.network {
+            self.shared.gather_from_rows(&mut network.rows);
+        }
+    }
+}
+
+impl Shared {
+    fn add_to_rows(&self, rows: &mut [[f32; CHANNELS]]) {
+        let shared_by = |facts: &Facts| {
+            let half = |which: usize| {
+                plus(self.outlooks[which][facts.outlooks[which]], self.sides[facts.sides[which]])
+            };
+            plus(half(0), half(1))
+        };
+        let mut shift = self.mean_row;
+        for (facts, frequency) in FACTS.iter().zip(&*FREQUENCIES) {
+            add_scaled(&mut shift, -frequency, &shared_by(facts));
+        }
+        for (row, facts) in rows.iter_mut().zip(&*FACTS).filter(|(_, facts)| facts.has_stones) {
+            *row = plus(*row, plus(shared_by(facts), shift));
+        }
+    }
+
+    /// The chain rule for [`add_to_rows`](Self::add_to_rows).
+    fn gather_from_rows(&mut self, slopes: &mut [[f32; CHANNELS]]) {
+        for (slopes, facts) in slopes.iter_mut().zip(&*FACTS) {
             if !facts.has_stones {
-                row.fill(0.0);
+                slopes.fill(0.0);
             }
+            self.mean_row = plus(self.mean_row, *slopes);
+        }
+        for ((&(mut slopes), facts), frequency) in slopes.iter().zip(&*FACTS).zip(&*FREQUENCIES) {
+            add_scaled(&mut slopes, -frequency, &self.mean_row);
             for which in 0..2 {
-                add_scaled(&mut outlooks[which][facts.outlooks[which]], 1.0, row);
-                add_scaled(&mut sides[facts.sides[which]], 1.0, row);
+                add_scaled(&mut self.outlooks[which][facts.outlooks[which]], 1.0, &slopes);
+                add_scaled(&mut self.sides[facts.sides[which]], 1.0, &slopes);
             }
         }
     }

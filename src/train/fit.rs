@@ -13,20 +13,22 @@ use super::algebra::add_scaled;
 use super::factors::Factors;
 use super::game::Game;
 use super::model::Model;
-use super::optimiser::Adam;
+use super::optimiser::Optimiser;
 use super::pass::{self, Loss};
 use super::sample::{Sample, samples};
 use crate::eval::Weights;
 
-const BATCH: usize = 1024;
+const BATCH: usize = 2048;
 /// A batch is split into this many shares for the threads, each with a gradient of its own.
 const SHARES: usize = 2;
 /// Samples are large, so only this many games are unpacked and shuffled together.
 const GAMES_IN_MEMORY: usize = 4096;
-/// The rate of learning at the start. It falls in a straight line to zero.
+/// The rate of learning rises to this, and then falls in a straight line to zero.
 const PEAK_RATE: f32 = 0.008;
 /// The same, for a network that has been trained before.
 const PEAK_REFINING_RATE: f32 = 0.004;
+/// The share of the training in which the rate rises.
+const WARM_UP: f32 = 0.015;
 
 #[derive(Clone, Copy)]
 pub struct Settings<'w> {
@@ -67,7 +69,7 @@ pub struct Trainer<'d> {
     factors: Factors,
     model: Model,
     gradients: [Factors; SHARES],
-    optimiser: Adam,
+    optimiser: Optimiser,
     peak_rate: f32,
     games_seen: usize,
     games_in_all: usize,
@@ -93,7 +95,7 @@ impl<'d> Trainer<'d> {
             factors,
             model,
             gradients: std::array::from_fn(|_| Factors::zeroed(has_network)),
-            optimiser: Adam::new(has_network),
+            optimiser: Optimiser::new(has_network),
             peak_rate,
             games_seen: 0,
             games_in_all: epochs * dataset.training.len(),
@@ -110,7 +112,8 @@ impl<'d> Trainer<'d> {
             unpacked.shuffle(&mut self.random);
             for (index, batch) in unpacked.chunks(BATCH).enumerate() {
                 let seen = self.games_seen + group.len() * index * BATCH / unpacked.len();
-                loss += self.learn(batch, self.peak_rate * (1.0 - seen as f32 / self.games_in_all as f32));
+                let progress = seen as f32 / self.games_in_all as f32;
+                loss += self.learn(batch, self.peak_rate * (1.0 - progress).min(0.03 + progress / WARM_UP));
             }
             self.games_seen += group.len();
             on_games(group.len());

@@ -24,6 +24,11 @@ pub struct Game {
 }
 
 impl Game {
+    /// The position after the opening.
+    pub fn start(&self) -> Position {
+        Position::from_moves(self.size, self.rule, &self.opening).expect("the game was checked")
+    }
+
     pub fn encode(&self) -> Vec<u8> {
         let half_points = OUTCOMES.iter().take_while(|&&outcome| outcome != self.outcome).count();
         let mut bytes = self.number.to_le_bytes().to_vec();

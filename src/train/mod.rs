@@ -6,15 +6,18 @@
 mod algebra;
 mod dataset;
 mod factors;
+mod features;
 pub mod fit;
 mod game;
 pub mod journals;
 mod model;
+mod muon;
 mod optimiser;
 mod pass;
 mod sample;
 pub mod selfplay;
 #[cfg(test)]
 mod tests;
+mod wander;
 
 pub use dataset::{Dataset, DatasetError};

@@ -4,7 +4,7 @@ use std::iter;
 
 use rand::Rng;
 
-use crate::eval::network::{CHANNEL_ONE, HIDDEN, LAYER_ONE, Network, VIEWS};
+use crate::eval::network::{CHANNEL_ONE, FEATURES, HIDDEN, LAYER_ONE, Network};
 use crate::eval::table::{LOGIT_UNITS_PER_BIT, Table, VALUE_UNITS_PER_POINT};
 use crate::eval::{Score, Weights};
 
@@ -22,17 +22,20 @@ impl Model {
         Self { table: bytemuck::zeroed_box(), network: has_network.then(bytemuck::zeroed_box) }
     }
 
-    /// Random layers, each scaled to keep the size of what passes through it.
+    /// Random layers, each scaled to the number of its inputs.
     pub fn randomise_layers(&mut self, random: &mut impl Rng) {
         let Some(network) = self.network.as_deref_mut() else { return };
+        // A unit that starts below zero may never learn.
+        network.hidden.biases.fill(0.25);
+        network.second.biases.fill(0.25);
         let layers = [
-            (network.hidden.weights.as_flattened_mut(), VIEWS),
+            (network.hidden.weights.as_flattened_mut(), FEATURES),
             (network.second.weights.as_flattened_mut(), HIDDEN),
             (network.query.weights.as_flattened_mut(), HIDDEN),
             (&mut network.value, HIDDEN),
         ];
         for (weights, inputs) in layers {
-            let limit = (3.0 / inputs as f32).sqrt();
+            let limit = (1.0 / inputs as f32).sqrt();
             weights.fill_with(|| random.random_range(-limit..limit));
         }
     }

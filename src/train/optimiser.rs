@@ -1,25 +1,36 @@
-//! Adam, with decoupled weight decay.
+//! Adam with decoupled weight decay, and for the layers' matrices [Muon](muon).
 
 use multiversion::multiversion;
 
 use super::factors::{Factors, Usage};
+use super::muon;
 
 const MEAN_MEMORY: f32 = 0.9;
 const SQUARE_MEMORY: f32 = 0.999;
 /// Gradients are summed over a batch. This is large beside a rare one, so a seldom used weight takes small steps.
 const EPSILON: f32 = 1e-3;
-/// The decay of an input's own weight pulls it towards what it shares with others.
-const WINDOW_DECAY: f32 = 1.5;
-const COMBO_DECAY: f32 = 0.3;
-const COMMON_DECAY: f32 = 0.04;
 
-pub struct Adam {
+/// A weight's rate of learning and of decay, as multiples of the common rate.
+///
+/// The decay of an input's own weight pulls it towards what it shares with others.
+fn pace_and_decay(usage: Usage) -> (f32, f32) {
+    match usage {
+        Usage::OneWindow => (0.5, 0.15),
+        Usage::OneCombo => (1.0, 0.15),
+        Usage::Common => (1.0, 0.04),
+        Usage::Everywhere => (0.3, 0.01),
+        Usage::Matrix { copies: 1, .. } => (1.5, 0.04),
+        Usage::Matrix { .. } => (0.45, 0.04),
+    }
+}
+
+pub struct Optimiser {
     means: Factors,
     squares: Factors,
     steps: i32,
 }
 
-impl Adam {
+impl Optimiser {
     pub fn new(has_network: bool) -> Self {
         Self { means: Factors::zeroed(has_network), squares: Factors::zeroed(has_network), steps: 0 }
     }
@@ -33,26 +44,24 @@ impl Adam {
         for (((weights, usage), (gradient, _)), ((means, _), (squares, _))) in
             weights.parts_mut().zip(gradient.parts_mut()).zip(averages)
         {
-            let decay = match usage {
-                Usage::OneWindow => WINDOW_DECAY,
-                Usage::OneCombo => COMBO_DECAY,
-                Usage::Common => COMMON_DECAY,
-            };
+            let (pace, decay) = pace_and_decay(usage);
             let kept = 1.0 - rate * decay;
-            update(weights, gradient, means, squares, corrected_rate, kept);
+            if let Usage::Matrix { copies, columns } = usage {
+                let length = weights.len() / copies;
+                let slopes = gradient.chunks(length).zip(means.chunks_mut(length));
+                let directions = slopes.flat_map(|(gradient, mean)| muon::direction(gradient, mean, columns));
+                for (weight, direction) in weights.iter_mut().zip(directions) {
+                    *weight = kept * *weight - pace * rate * direction;
+                }
+            } else {
+                adam(weights, gradient, means, squares, pace * corrected_rate, kept);
+            }
         }
     }
 }
 
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn update(
-    weights: &mut [f32],
-    gradient: &[f32],
-    means: &mut [f32],
-    squares: &mut [f32],
-    rate: f32,
-    kept: f32,
-) {
+fn adam(weights: &mut [f32], gradient: &[f32], means: &mut [f32], squares: &mut [f32], rate: f32, kept: f32) {
     // An unused weight's averages would decay into subnormal numbers, which some CPUs handle very slowly.
     const FLOOR: f32 = 1e-30;
     for (((weight, &gradient), mean), square) in weights.iter_mut().zip(gradient).zip(means).zip(squares) {

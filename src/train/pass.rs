@@ -11,15 +11,14 @@ use multiversion::multiversion;
 use super::algebra::{
     add_product, add_scaled, backward_layer, backward_product, dot, forward_layer, plus, where_active,
 };
+use super::features::Features;
 use super::model::{Model, TABLE_GAIN};
 use super::sample::Sample;
-use crate::eval::network::{CHANNEL_ONE, CHANNELS, HIDDEN, LAYER_ONE, Network, VIEWS};
+use crate::eval::network::{FEATURES, HIDDEN, Network};
 use crate::eval::table::{ATTACK, DEFENCE, MOVING, Table, WAITING};
 
 /// The policy's loss is much larger than the value's, and would crowd it out of the channels that they share.
 pub const POLICY_SHARE: f32 = 0.3;
-/// The engine feeds the sums of channels to the layers as they are, which scales them by this.
-const SUM_GAIN: f32 = CHANNEL_ONE as f32 / LAYER_ONE as f32;
 
 /// Cross-entropies in nats, summed over samples.
 #[derive(Clone, Copy, Debug, Default)]
@@ -64,24 +63,24 @@ pub struct Pass {
     pub value: f32,
     /// The moves' logits, in bits.
     pub logits: Vec<f32>,
-    cells: Vec<[f32; VIEWS]>,
-    sums: [f32; VIEWS],
+    features: Features,
+    sums: [f32; FEATURES],
     hidden: [f32; HIDDEN],
     second: [f32; HIDDEN],
-    query: [f32; VIEWS],
+    query: [f32; FEATURES],
 }
 
 impl Pass {
     pub fn new() -> Self {
-        let (views, hidden) = ([0.0; VIEWS], [0.0; HIDDEN]);
+        let (features, hidden) = ([0.0; FEATURES], [0.0; HIDDEN]);
         Self {
             value: 0.0,
             logits: Vec::new(),
-            cells: Vec::new(),
-            sums: views,
+            features: Features::default(),
+            sums: features,
             hidden,
             second: hidden,
-            query: views,
+            query: features,
         }
     }
 
@@ -111,19 +110,8 @@ impl Pass {
 
     #[inline(always)]
     fn forward_network(&mut self, network: &Network<f32>, sample: &Sample) {
-        self.cells.resize(sample.cells.len(), [0.0; VIEWS]);
-        let mut sums = [0.0; VIEWS];
-        for (cell, channels) in sample.cells.iter().zip(&mut self.cells) {
-            for (windows, view) in cell.windows.iter().zip(channels.as_chunks_mut::<CHANNELS>().0) {
-                let mut sum = network.thresholds;
-                for &window in windows {
-                    sum = plus(sum, network.rows[usize::from(window)]);
-                }
-                view.iter_mut().zip(sum).for_each(|(channel, sum)| *channel = sum.clamp(0.0, 1.0));
-            }
-            sums = plus(sums, *channels);
-        }
-        sums.iter_mut().for_each(|sum| *sum *= SUM_GAIN);
+        self.features.forward(network, sample);
+        let sums = self.features.of_board();
         self.sums = sums;
         let role = sample.roles[0] as usize;
         let mut hidden = forward_layer(&network.hidden, &sums);
@@ -133,8 +121,8 @@ impl Pass {
         self.second = forward_layer(&network.second, &self.hidden).map(|unit| unit.max(0.0));
         self.value += dot(&self.second, &network.value);
         self.query = forward_layer(&network.query, &self.hidden);
-        for (logit, channels) in self.logits.iter_mut().zip(&self.cells) {
-            *logit += dot(channels, &self.query);
+        for (index, logit) in self.logits.iter_mut().enumerate() {
+            *logit += dot(&self.features.of_move(sample, index), &self.query);
         }
     }
 
@@ -180,10 +168,10 @@ impl Pass {
     }
 
     #[inline(always)]
-    fn backward_network(&self, network: &Network<f32>, gradient: &mut Network<f32>, sample: &Sample) {
-        let mut query_slopes = [0.0; VIEWS];
-        for (channels, &slope) in self.cells.iter().zip(&self.logits) {
-            add_scaled(&mut query_slopes, slope, channels);
+    fn backward_network(&mut self, network: &Network<f32>, gradient: &mut Network<f32>, sample: &Sample) {
+        let mut query_slopes = [0.0; FEATURES];
+        for (index, &slope) in self.logits.iter().enumerate() {
+            add_scaled(&mut query_slopes, slope, &self.features.of_move(sample, index));
         }
         add_scaled(&mut gradient.value, self.value, &self.second);
         let second_slopes = where_active(network.value.map(|weight| weight * self.value), &self.second);
@@ -206,24 +194,7 @@ impl Pass {
                 &self.sums,
                 &hidden_slopes,
             ),
-        )
-        .map(|slope| slope * SUM_GAIN);
-
-        let mut threshold_slopes = [0.0; CHANNELS];
-        for (index, (cell, channels)) in sample.cells.iter().zip(&self.cells).enumerate() {
-            let mut slopes = sum_slopes;
-            add_scaled(&mut slopes, self.logits.get(index).copied().unwrap_or(0.0), &self.query);
-            for (slope, &channel) in slopes.iter_mut().zip(channels) {
-                *slope = if (channel > 0.0) & (channel < 1.0) { *slope } else { 0.0 };
-            }
-            for (windows, &view) in cell.windows.iter().zip(slopes.as_chunks::<CHANNELS>().0) {
-                threshold_slopes = plus(threshold_slopes, view);
-                for &window in windows {
-                    let row = &mut gradient.rows[usize::from(window)];
-                    *row = plus(*row, view);
-                }
-            }
-        }
-        add_scaled(&mut gradient.thresholds, 1.0, &threshold_slopes);
+        );
+        self.features.backward(gradient, sample, sum_slopes, (&self.logits, self.query));
     }
 }

@@ -2,10 +2,10 @@
 
 use super::game::Game;
 use crate::eval::Score;
-use crate::eval::network::tension;
+use crate::eval::network::{Numbering, tension};
 use crate::eval::table::{Role, nearness};
 use crate::eval::window::{FACTS, window};
-use crate::game::{Colour, Outcome, Position};
+use crate::game::{Colour, Outcome};
 use crate::grid::{Bitboard, Cell, Direction, Point};
 use crate::threats::Board;
 
@@ -20,6 +20,7 @@ pub struct CellInputs {
     pub combos: [u16; 2],
     /// For a move that the policy must rank, its nearness to the last two moves.
     pub nearness: [u8; 2],
+    pub lines: [u8; 4],
 }
 
 pub struct Sample {
@@ -28,6 +29,8 @@ pub struct Sample {
     /// The moves to rank, and then the other cells that have a stone in sight.
     pub cells: Box<[CellInputs]>,
     pub moves: usize,
+    /// How many lines pass through the cells.
+    pub lines: usize,
     /// Which of the moves the search chose. A lost position has no best move.
     pub best: Option<usize>,
     pub winning_chance: f32,
@@ -35,8 +38,7 @@ pub struct Sample {
 
 /// A sample for each position of `game` in which the search would ask for an evaluation.
 pub fn samples(game: &Game) -> Vec<Sample> {
-    let position = Position::from_moves(game.size, game.rule, &game.opening).expect("the game was checked");
-    let mut board = Board::<8>::new(&position);
+    let mut board = Board::<8>::new(&game.start());
     let mut samples = Vec::new();
     for &(point, points) in &game.moves {
         if board.verdict().is_none() && board.blocks().is_none() {
@@ -66,19 +68,17 @@ impl Sample {
         let moves = board.legal(board.sensible_moves().1);
         let has_stones =
             |cell: &CellInputs| cell.windows[0].iter().any(|&window| FACTS[usize::from(window)].has_stones);
-        let mut cells = Vec::with_capacity(board.empty_cells().len());
-        cells.extend(moves.into_iter().map(|cell| CellInputs::new(board, cell)));
-        cells.extend(
-            (board.empty_cells() - moves)
-                .into_iter()
-                .map(|cell| CellInputs::new(board, cell))
-                .filter(has_stones),
-        );
+        let (mut cells, mut numbering) =
+            (Vec::with_capacity(board.empty_cells().len()), Numbering::default());
+        let mut inputs = |cell| CellInputs::new(board, cell, &mut numbering);
+        cells.extend(moves.into_iter().map(&mut inputs));
+        cells.extend((board.empty_cells() - moves).into_iter().map(inputs).filter(has_stones));
         Self {
             roles: [board.turn(), !board.turn()].map(|colour| Role::of(board.rule(), colour)),
             tension: tension(board),
             cells: cells.into(),
             moves: moves.len(),
+            lines: numbering.count(),
             best: best.and_then(|best| moves.into_iter().position(|cell| cell == Bitboard::<8>::cell(best))),
             winning_chance,
         }
@@ -86,7 +86,7 @@ impl Sample {
 }
 
 impl CellInputs {
-    fn new(board: &Board<8>, cell: Cell) -> Self {
+    fn new(board: &Board<8>, cell: Cell, numbering: &mut Numbering) -> Self {
         let (point, us, facts) = (Bitboard::<8>::point(cell), board.turn(), &*FACTS);
         let black = Direction::ALL.map(|direction| window(board.lines().span(point, direction)) as u16);
         let white = black.map(|window| facts[usize::from(window)].swapped as u16);
@@ -97,6 +97,7 @@ impl CellInputs {
             nearness: board
                 .recent_moves()
                 .map(|other| other.map_or(0, |other| nearness(point, Bitboard::<8>::point(other)) as u8)),
+            lines: numbering.lines_through(point),
         }
     }
 }

@@ -10,11 +10,12 @@ use rand_xoshiro::SplitMix64;
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use super::game::{Game, JOURNAL_KIND};
+use super::wander::wander;
 use crate::book::balanced_opening_by;
 use crate::engine::{Engine, Limits, Stop};
 use crate::eval::Weights;
 use crate::game::{Outcome, Position, Rule};
-use crate::grid::Size;
+use crate::grid::{Point, Size};
 use crate::store::{Journal, JournalError, Shard};
 
 /// A game this long is called a draw. It would cost as much as many decisive games, and teach less.
@@ -26,6 +27,8 @@ pub struct Settings {
     pub rule: Rule,
     pub size: Size,
     pub nodes: u64,
+    /// The most moves that are drawn from the policy to lengthen an opening.
+    pub wander: u8,
     pub seed: u64,
     pub weights: Arc<Weights>,
 }
@@ -40,9 +43,10 @@ pub struct Run {
 impl Run {
     /// Creates the journal, or resumes it if it has the same settings.
     pub fn open(path: &Path, settings: Settings) -> Result<Self, JournalError> {
-        let Settings { rule, size, nodes, seed, weights } = &settings;
+        let Settings { rule, size, nodes, wander, seed, weights } = &settings;
+        let wander = if *wander == 0 { String::new() } else { format!(", wander {wander}") };
         let text = format!(
-            "rule {rule}, size {size}, nodes {nodes}, seed {seed}, weights {:08x}",
+            "rule {rule}, size {size}, nodes {nodes}{wander}, seed {seed}, weights {:08x}",
             weights.fingerprint()
         );
         let (journal, contents) = Journal::open(path, JOURNAL_KIND, &text)?;
@@ -90,7 +94,8 @@ pub(super) fn play_game(settings: &Settings, number: u64) -> Game {
     engine.set_weights(Arc::clone(&settings.weights));
     // The seed is scrambled first, so that runs with neighbouring seeds share no games.
     let opening_seed = SplitMix64::seed_from_u64(seed).next_u64().wrapping_add(number);
-    let opening = balanced_opening_by(&mut engine, size, rule, opening_seed, nodes);
+    let opening =
+        lengthen(balanced_opening_by(&mut engine, size, rule, opening_seed, nodes), settings, opening_seed);
     let mut position = Position::from_moves(size, rule, &opening).expect("an opening is legal");
     let mut moves = Vec::new();
     let outcome = loop {
@@ -112,4 +117,16 @@ pub(super) fn play_game(settings: &Settings, number: u64) -> Game {
         position.place(report.best(), us).expect("the search plays on empty points");
     };
     Game { number, rule, size, outcome, opening, moves }
+}
+
+fn lengthen(mut opening: Vec<Point>, settings: &Settings, seed: u64) -> Vec<Point> {
+    let position = Position::from_moves(settings.size, settings.rule, &opening).expect("an opening is legal");
+    opening.extend(wander(
+        &position,
+        &settings.weights,
+        settings.wander,
+        &mut SplitMix64::seed_from_u64(!seed),
+    ));
+    opening.truncate(LONGEST_GAME);
+    opening
 }

@@ -20,22 +20,29 @@ use crate::threats::Board;
 use crate::threats::tests::random_positions;
 
 fn game(rule: Rule) -> Game {
+    wandering_game(rule, 0, 0)
+}
+
+fn wandering_game(rule: Rule, wander: u8, number: u64) -> Game {
     play_game(
         &Settings {
             rule,
             size: Size::default(),
             nodes: 500,
+            wander,
             seed: 1,
             weights: Arc::new(Weights::untrained()),
         },
-        0,
+        number,
     )
 }
 
 fn noisy_factors() -> Factors {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     let mut factors = Factors::random(true, &mut random);
-    for (part, _) in factors.parts_mut().filter(|&(_, usage)| usage == Usage::Common) {
+    for (part, _) in
+        factors.parts_mut().filter(|&(_, usage)| !matches!(usage, Usage::OneWindow | Usage::OneCombo))
+    {
         part.iter_mut().for_each(|weight| *weight += random.random_range(-0.05..0.05));
     }
     factors.own.network.as_mut().unwrap().thresholds.fill(-0.0625);
@@ -97,6 +104,18 @@ fn training_from_weights_starts_exactly_at_them() {
         (Dataset { training: vec![], held_out: vec![], damaged: vec![] }, Weights::embedded());
     let settings = fit::Settings { base: Some(&weights), has_network: true, epochs: 1, seed: 0 };
     assert!(fit::Trainer::new(&dataset, settings).weights().parts().eq(weights.parts()));
+}
+
+#[test]
+fn wandering_lengthens_an_opening_with_legal_moves_that_leave_the_game_open() {
+    let mut added = 0;
+    for (number, rule) in (0..10).zip(Rule::ALL.into_iter().cycle()) {
+        let (plain, longer) = (wandering_game(rule, 0, number), wandering_game(rule, 20, number));
+        assert!(longer.opening.starts_with(&plain.opening));
+        assert!(Board::<8>::new(&longer.start()).verdict().is_none(), "{}", longer.start());
+        added += longer.opening.len() - plain.opening.len();
+    }
+    assert!(added > 30, "only {added} moves were added");
 }
 
 #[test]

@@ -76,12 +76,33 @@ fn files_of_format_version_1_still_open() {
     let epoch = json_lines(folder.path(), "train games --linear --epochs 1 --out weights").remove(0);
     assert_eq!([&epoch["training"]["positions"], &epoch["held_out"]["positions"]], [1418, 22]);
 
-    let size = Size::default();
+    assert_eq!(opinion_of("v1.weights"), (-102, [-37, 47, -16]));
+}
+
+#[test]
+fn weights_of_format_version_2_still_open() {
+    assert_eq!(opinion_of("v2.weights"), (-98, [685, 281, 960]));
+}
+
+#[test]
+fn self_play_resumes_after_an_upgrade() {
+    let (fixtures, folder) = (Path::new("tests/fixtures/training"), tempdir().unwrap());
+    fs::copy(fixtures.join("v1.weights"), folder.path().join("weights")).unwrap();
+    for (journal, weights) in [("v1-embedded.journal", "embedded"), ("v1-weights.journal", "weights")] {
+        fs::copy(fixtures.join(journal), folder.path().join(journal)).unwrap();
+        let words = format!("selfplay {journal} --games 3 --nodes 256 --size 9 --weights {weights}");
+        assert_eq!(json_lines(folder.path(), &words), [json!({ "games": 3, "new_games": 1 })]);
+    }
+}
+
+/// The value of one position, and the logits of three moves.
+fn opinion_of(fixture: &str) -> (i32, [i32; 3]) {
+    let (fixtures, size) = (Path::new("tests/fixtures/training"), Size::default());
     let position =
         Position::from_moves(size, Rule::Renju, &size.parse_points("h8i9j7g9h10h9f9j9k9").unwrap()).unwrap();
-    let (weights, board) = (Weights::load(&fixtures.join("v1.weights")).unwrap(), Board::<4>::new(&position));
+    let (weights, board) = (Weights::load(&fixtures.join(fixture)).unwrap(), Board::<4>::new(&position));
     let (mut evaluator, mut logits) = (Evaluator::new(&weights, &board), [0; 3]);
     let cells = ["i8", "g7", "i10"].map(|name| Bitboard::<4>::cell(size.parse_point(name).unwrap()));
     evaluator.policy(&board, &cells, &mut logits);
-    assert_eq!((evaluator.value(&board).points(), logits), (-102, [-37, 47, -16]));
+    (evaluator.value(&board).points(), logits)
 }
