@@ -26,7 +26,7 @@ const GAMES_IN_MEMORY: usize = 4096;
 /// The rate of learning rises to this, and then falls in a straight line to zero.
 const PEAK_RATE: f32 = 0.008;
 /// The same, for a network that has been trained before.
-const PEAK_REFINING_RATE: f32 = 0.004;
+const PEAK_REFINING_RATE: f32 = 0.002;
 /// The share of the training in which the rate rises.
 const WARM_UP: f32 = 0.015;
 

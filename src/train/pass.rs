@@ -65,7 +65,7 @@ pub struct Pass {
     pub logits: Vec<f32>,
     features: Features,
     sums: [f32; FEATURES],
-    hidden: [f32; HIDDEN],
+    pub hidden: [f32; HIDDEN],
     second: [f32; HIDDEN],
     query: [f32; FEATURES],
 }

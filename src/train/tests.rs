@@ -12,7 +12,9 @@ use super::pass::{self, POLICY_SHARE, Pass};
 use super::sample::{Sample, samples};
 use super::selfplay::{Settings, play_game};
 use super::{Dataset, fit};
+use crate::eval::network::{CHANNELS, HIDDEN};
 use crate::eval::tests::fresh_opinion;
+use crate::eval::window::OUTLOOKS;
 use crate::eval::{Score, Weights};
 use crate::game::Rule;
 use crate::grid::{Bitboard, Size};
@@ -96,6 +98,30 @@ fn the_engine_tracks_the_floating_point_model() {
         }
     }
     assert!(largest > 50.0, "values of {largest} are too small to test anything");
+}
+
+#[test]
+fn steps_that_all_windows_share_do_not_move_a_channel() {
+    let (mut factors, mut shifted) = (noisy_factors(), noisy_factors());
+    let outlooks =
+        shifted.parts_mut().map(|(part, _)| part).find(|part| part.len() == 2 * OUTLOOKS * CHANNELS);
+    outlooks.unwrap().iter_mut().for_each(|weight| *weight -= 1.0);
+    let [before, after] = [&mut factors, &mut shifted].map(|factors| folded(factors).network.unwrap());
+    assert!(
+        before.rows.as_flattened().iter().zip(after.rows.as_flattened()).all(|(a, b)| (a - b).abs() < 1e-3)
+    );
+}
+
+#[test]
+fn the_embedded_weights_use_their_width() {
+    let (mut model, mut pass, mut is_alive) = (Model::zeroed(true), Pass::new(), [false; HIDDEN]);
+    model.copy_from(&Weights::embedded());
+    for sample in Rule::ALL.map(game).iter().flat_map(samples) {
+        pass.forward(&model, &sample);
+        is_alive.iter_mut().zip(pass.hidden).for_each(|(is_alive, unit)| *is_alive |= unit > 0.0);
+    }
+    let alive = is_alive.into_iter().filter(|&is_alive| is_alive).count();
+    assert!(alive > 3 * HIDDEN / 4, "only {alive} hidden units ever fire");
 }
 
 #[test]
