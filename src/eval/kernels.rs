@@ -1,6 +1,7 @@
 //! A fully connected layer in integers, with AVX2 where the CPU has it.
 //!
-//! Compilers do not find `pmaddwd` for this loop by themselves, so it is written out.
+//! Compilers do not find `pmaddwd` for this loop by themselves, so it is written out. With AVX-512 the layers are
+//! quicker, but the search as a whole is a tenth slower on Ice Lake.
 
 use super::lanes::Aligned;
 use super::network::{LAYER_ONE, Layer};

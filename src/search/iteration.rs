@@ -173,7 +173,8 @@ impl<'a, const WORDS: usize> Root<'a, WORDS> {
                 continue;
             }
             self.moves[index].is_due = false;
-            let is_unlikely = !best.is_loss() && is_too_late(index - line, surprise, node.depth + ROOT_SLACK);
+            let lenient = Node { depth: node.depth + ROOT_SLACK, ..node };
+            let is_unlikely = !best.is_loss() && is_too_late(lenient, index - line, surprise, node.alpha);
             if is_unlikely || is_refuted && !node.alpha.is_loss() {
                 continue;
             }

@@ -9,6 +9,7 @@ mod claims;
 mod clock;
 mod correction;
 mod depth;
+mod estimates;
 mod history;
 mod iteration;
 mod limits;

@@ -5,18 +5,19 @@ use arrayvec::ArrayVec;
 use super::depth::Depth;
 use super::ordering::{MovePicker, Pick};
 use super::parameters::{
-    BLOCK_REFUND, KEPT_ENTRY_LEAD, MAX_PLY, RAISED_ALPHA_DEPTH, RAISED_ALPHA_REDUCTION, SINGULAR_DEPTH,
-    SINGULAR_EXTENSION, SINGULAR_MARGIN_PER_PLY, SINGULAR_SLACK, UNKNOWN_NODE_DEPTH, UNKNOWN_NODE_REDUCTION,
+    BLOCK_REFUND, ENTRY_SLACK, KEPT_ENTRY_LEAD, MAX_PLY, RAISED_ALPHA_DEPTH, RAISED_ALPHA_REDUCTION,
+    SINGULAR_DEPTH, SINGULAR_EXTENSION, SINGULAR_MARGIN_PER_PLY, SINGULAR_SLACK, UNKNOWN_NODE_DEPTH,
+    UNKNOWN_NODE_REDUCTION,
 };
 use super::pruning::{cautious, is_far_above, is_far_below, is_too_late};
-use super::reductions::{cost_of_move, reduction};
+use super::reductions::{cost_of_move, extension_for_lead, reduction};
 use super::table::{Bound, Entry};
 use super::worker::{Stopped, Worker};
 use crate::eval::Score;
 use crate::grid::{Bitboard, Cell};
 use crate::threats::{Pressure, Threat, Verdict};
 
-/// How many of the moves that failed before a cut-off are held against them.
+/// How many of a node's failed moves go into the history.
 const REMEMBERED_FAILURES: usize = 16;
 const MOST_POSTPONED: usize = 16;
 
@@ -85,11 +86,13 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
             return Ok(if node.beta.is_win() { node.beta } else { node.alpha });
         }
 
-        let entry = self.shared.job.table.probe(self.board.key(), ply);
+        let (table, key) = (self.shared.job.table, self.board.key());
+        let entry = table.probe(key, ply);
         if let Some(entry) = entry.filter(|&entry| settles(entry, node)) {
             return Ok(entry.score);
         }
-        let value = self.corrections.apply(&self.board, self.evaluator.value(&self.board));
+        let value = table.estimates.get_or(key, || self.evaluator.value(&self.board));
+        let value = self.corrections.apply(&self.board, value);
         let estimate = refine(value, entry);
         let may_prune = node.expect != Expect::Principal;
         let (score, best) =
@@ -106,7 +109,7 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
             self.corrections.learn(&self.board, node.depth, score.points() - value.points());
         }
         if entry.is_none_or(|entry| supersedes(result, entry)) {
-            self.shared.job.table.store(self.board.key(), ply, result);
+            table.store(key, ply, result);
         }
         Ok(score)
     }
@@ -178,13 +181,13 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
         mut node: Node,
         choices: Choices<WORDS>,
     ) -> Result<(Score, Option<Cell>), Stopped> {
-        let (us, ply) = (self.board.turn(), self.board.ply());
-        let mut best_score = score_of_the_rest(choices, ply);
+        let mut best_score = score_of_the_rest(choices, self.board.ply());
         let mut best_move = None;
         let mut failed: ArrayVec<Cell, REMEMBERED_FAILURES> = ArrayVec::new();
         let mut picker = MovePicker::new(choices.moves, choices.hint);
         let mut postponed = ArrayVec::new();
-        while let Some(pick) = self.next_move(&mut picker, &mut postponed, node.depth, best_score) {
+        while let Some(pick) = self.next_move(&mut picker, &mut postponed, node, choices.estimate, best_score)
+        {
             let Pick { cell, rank, surprise } = pick;
             let extension = if choices.hint == Some(cell) { choices.extension } else { Depth::ZERO };
             let depth = node.depth - cost_of_move(choices.pressure) + extension;
@@ -196,13 +199,16 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
                 self.extend_variation(cell);
             }
             if score >= node.beta {
-                self.history.record_cutoff(us, ply, node.depth, cell, &failed);
+                self.history.learn(&self.board, node.depth, Some(cell), &failed);
                 break;
             }
             if best_move == Some(cell) && node.depth > RAISED_ALPHA_DEPTH && !score.is_decisive() {
                 node.depth -= RAISED_ALPHA_REDUCTION;
             }
             let _ = failed.try_push(cell);
+        }
+        if best_move.is_none() {
+            self.history.learn(&self.board, node.depth, None, &failed);
         }
         Ok((best_score, best_move))
     }
@@ -212,13 +218,17 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
         &mut self,
         picker: &mut MovePicker<WORDS>,
         postponed: &mut ArrayVec<Pick, MOST_POSTPONED>,
-        depth: Depth,
+        node: Node,
+        estimate: Score,
         best_score: Score,
     ) -> Option<Pick> {
         while let Some(pick) = picker.next(self) {
-            if pick.rank > 0 && !best_score.is_loss() && is_too_late(pick.rank, pick.surprise, depth) {
+            if pick.rank > 0 && !best_score.is_loss() && is_too_late(node, pick.rank, pick.surprise, estimate)
+            {
                 picker.close();
-            } else if pick.rank == 0 || !self.is_taken(pick.cell, depth) || postponed.try_push(pick).is_err()
+            } else if pick.rank == 0
+                || !self.is_taken(pick.cell, node.depth)
+                || postponed.try_push(pick).is_err()
             {
                 return Some(pick);
             }
@@ -244,6 +254,7 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
                 // A move that passes the test needs a long search, in which the other threads can help.
                 drop(claim);
                 if score > node.alpha && !score.is_win() && reduction > Depth::ZERO && depth > Depth::ZERO {
+                    let depth = depth + extension_for_lead(node, score);
                     score = -self.search(Node { expect: Expect::All, ..node.scout(depth) })?;
                 }
                 if score > node.alpha && node.expect == Expect::Principal {
@@ -271,7 +282,7 @@ fn score_of_the_rest<const WORDS: usize>(choices: Choices<WORDS>, ply: usize) ->
 
 /// Does the table answer the node's question? A forced result holds at every depth.
 fn settles(entry: Entry, node: Node) -> bool {
-    let is_deep_enough = entry.depth >= node.depth;
+    let is_deep_enough = entry.depth + ENTRY_SLACK >= node.depth;
     node.expect != Expect::Principal
         && (entry.is_at_least(node.beta) && (is_deep_enough || entry.score.is_win())
             || entry.is_at_most(node.alpha) && (is_deep_enough || entry.score.is_loss()))

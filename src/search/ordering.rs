@@ -65,7 +65,7 @@ impl<const WORDS: usize> MovePicker<WORDS> {
         cells.extend(std::mem::replace(&mut self.unscored, Bitboard::EMPTY));
         self.scored.extend(cells.iter().map(|_| 0));
         evaluator.policy(board, &cells, &mut self.scored);
-        let bonus = history.bonuses(board.turn(), board.ply());
+        let bonus = history.bonuses(board);
         for (&cell, logit) in cells.iter().zip(&mut self.scored) {
             *logit = (*logit + bonus(cell)) << Cell::COUNT.ilog2() | cell.index() as i32;
         }

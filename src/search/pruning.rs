@@ -1,10 +1,13 @@
 //! When a node or a move is not worth searching.
 
 use super::depth::Depth;
+use super::node::{Expect, Node};
 use super::parameters::{
     FUTILITY_BASE, FUTILITY_PER_PLY, FUTILITY_TRUST, FUTILITY_UNDER_THREAT, MOVE_COUNT_BASE,
-    MOVE_COUNT_PER_PLY, RAZOR_BASE, RAZOR_DEPTH, RAZOR_PER_PLY, SURPRISE_LIMIT_BASE, SURPRISE_LIMIT_PER_PLY,
+    MOVE_COUNT_PER_PLY, PRINCIPAL_SURPRISE, RAZOR_BASE, RAZOR_DEPTH, RAZOR_PER_PLY, SHORTFALL_SURPRISE,
+    SURPRISE_LIMIT_BASE, SURPRISE_LIMIT_PER_PLY,
 };
+use super::reductions::by_shortfall;
 use crate::eval::Score;
 
 /// Is the side to move so far ahead that some move will surely reach `beta`?
@@ -25,7 +28,9 @@ pub fn is_far_below(estimate: Score, alpha: Score, depth: Depth) -> bool {
 }
 
 /// Is the next move too late in the order, or too unlikely, to be tried?
-pub fn is_too_late(tried: usize, surprise: i32, depth: Depth) -> bool {
-    100 * tried as i32 >= MOVE_COUNT_BASE + depth.times(MOVE_COUNT_PER_PLY)
-        || surprise > SURPRISE_LIMIT_BASE + depth.times(SURPRISE_LIMIT_PER_PLY)
+pub fn is_too_late(node: Node, tried: usize, surprise: i32, estimate: Score) -> bool {
+    let limit = SURPRISE_LIMIT_BASE + node.depth.times(SURPRISE_LIMIT_PER_PLY)
+        - by_shortfall(SHORTFALL_SURPRISE, node, estimate)
+        + PRINCIPAL_SURPRISE * i32::from(node.expect == Expect::Principal);
+    surprise > limit || 100 * tried as i32 >= MOVE_COUNT_BASE + node.depth.times(MOVE_COUNT_PER_PLY)
 }

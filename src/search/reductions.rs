@@ -3,8 +3,8 @@
 use super::depth::Depth;
 use super::node::{Expect, Node};
 use super::parameters::{
-    CUT_NODE_REDUCTION, DEFENCE_COST, GUARD_COST, LARGEST_SHORTFALL, LATE_MOVE_REDUCTION, ORDINARY_SURPRISE,
-    PRINCIPAL_RELIEF, SHORTFALL_REDUCTION, SURPRISE_REDUCTION,
+    CUT_NODE_REDUCTION, DEFENCE_COST, GUARD_COST, LARGEST_SHORTFALL, LATE_MOVE_REDUCTION, LEAD_EXTENSION,
+    ORDINARY_SURPRISE, PRINCIPAL_RELIEF, SHORTFALL_REDUCTION, SURPRISE_REDUCTION, USUAL_LEAD,
 };
 use crate::eval::Score;
 use crate::eval::table::LOGIT_UNITS_PER_BIT;
@@ -24,14 +24,25 @@ pub fn reduction(node: Node, tried: usize, surprise: i32, estimate: Score) -> De
     let lateness = log2_in_16ths(node.depth.whole_plies()) * log2_in_16ths(tried + 1);
     let mut reduction = Depth(LATE_MOVE_REDUCTION.0 * lateness / (16 * 16));
     reduction += Depth(SURPRISE_REDUCTION.0 * (surprise - ORDINARY_SURPRISE) / LOGIT_UNITS_PER_BIT);
-    let shortfall = (node.alpha.points() - estimate.points()).clamp(-LARGEST_SHORTFALL, LARGEST_SHORTFALL);
-    reduction += Depth(SHORTFALL_REDUCTION.0 * shortfall / LARGEST_SHORTFALL);
+    reduction += Depth(by_shortfall(SHORTFALL_REDUCTION.0, node, estimate));
     match node.expect {
         Expect::Principal => reduction -= PRINCIPAL_RELIEF,
         Expect::Cut => reduction += CUT_NODE_REDUCTION,
         Expect::All => {}
     }
     reduction.max(Depth::ZERO)
+}
+
+/// The change of depth for the second search of a reduced move that has beaten alpha with `score`.
+pub fn extension_for_lead(node: Node, score: Score) -> Depth {
+    let lead = (score.points() - node.alpha.points()).min(3 * USUAL_LEAD);
+    Depth(LEAD_EXTENSION.0 * (lead - USUAL_LEAD) / USUAL_LEAD)
+}
+
+/// From `most` for an estimate far below alpha, to minus that for one far above.
+pub fn by_shortfall(most: i32, node: Node, estimate: Score) -> i32 {
+    let shortfall = (node.alpha.points() - estimate.points()).clamp(-LARGEST_SHORTFALL, LARGEST_SHORTFALL);
+    most * shortfall / LARGEST_SHORTFALL
 }
 
 /// Interpolated linearly between powers of two, so that no platform's logarithm can change the search.

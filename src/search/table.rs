@@ -5,6 +5,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::depth::Depth;
+use super::estimates::Estimates;
 use super::memory;
 use crate::eval::Score;
 use crate::game::zobrist::Key;
@@ -12,6 +13,8 @@ use crate::grid::Cell;
 
 const BUCKET_ENTRIES: usize = 4;
 const BUCKET_BYTES: usize = BUCKET_ENTRIES * size_of::<AtomicU64>();
+/// One part in this many of the memory goes to the [`Estimates`].
+const ESTIMATES_SHARE: usize = 8;
 /// How much depth, in stored steps, an entry is worth less for each search since it was written.
 const AGE_PENALTY: i32 = 12;
 
@@ -91,17 +94,22 @@ pub struct Table {
     first: usize,
     buckets: usize,
     age: u64,
+    pub(super) estimates: Estimates,
 }
 
 impl Table {
     /// A table of about `bytes`, or a smaller one if the system refuses. Its pages cost nothing until they are used.
     pub fn new(bytes: usize) -> Self {
-        let buckets = (bytes / BUCKET_BYTES).max(1);
-        let Ok(words) = bytemuck::try_zeroed_slice_box::<AtomicU64>((buckets + 1) * BUCKET_ENTRIES) else {
-            return Self::new(bytes / 2);
-        };
-        memory::prefer_huge_pages(&words);
-        Self { first: words.as_ptr().align_offset(BUCKET_BYTES), words, buckets, age: 0 }
+        let count = (bytes - bytes / ESTIMATES_SHARE) / size_of::<AtomicU64>();
+        let words = memory::zeroed_words(count, 2 * BUCKET_ENTRIES);
+        Self {
+            first: words.as_ptr().align_offset(BUCKET_BYTES),
+            // Aligning may use up most of one bucket.
+            buckets: words.len() / BUCKET_ENTRIES - 1,
+            age: 0,
+            estimates: Estimates::new(size_of_val(&*words) / (ESTIMATES_SHARE - 1)),
+            words,
+        }
     }
 
     /// Marks what is stored as older than what is to come.
@@ -146,14 +154,14 @@ impl Table {
         slot.store(word, Relaxed);
     }
 
-    /// Starts to load a bucket, so that the wait for memory overlaps with making the move.
+    /// Starts to load what is known of a position, so that the wait for memory overlaps with making the move.
     pub(super) fn prefetch(&self, key: Key) {
-        memory::prefetch(self.bucket(key));
+        memory::prefetch(&self.bucket(key)[0]);
+        self.estimates.prefetch(key);
     }
 
     fn bucket(&self, key: Key) -> &[AtomicU64] {
-        let bucket = ((u128::from(key.0) * self.buckets as u128) >> 64) as usize;
-        &self.words[self.first + bucket * BUCKET_ENTRIES..][..BUCKET_ENTRIES]
+        &self.words[self.first + memory::place_of(key, self.buckets) * BUCKET_ENTRIES..][..BUCKET_ENTRIES]
     }
 }
 

@@ -1,7 +1,7 @@
 //! The search against exhaustive play, and in the positions where engines tend to fail.
 
 use super::*;
-use crate::eval::{Score, Weights};
+use crate::eval::{Evaluator, Score, Weights};
 use crate::game::{Colour, Position, Rule};
 use crate::grid::{Point, Size};
 use crate::threats::tests::random_positions;
@@ -146,4 +146,35 @@ fn a_forced_move_keeps_the_score_that_was_found_before() {
     });
     assert!(deep.score().is_win());
     assert_eq!((forced.depth, forced.score()), (1, deep.score()));
+}
+
+#[test]
+fn remembered_values_equal_fresh_ones() {
+    // One table serves every rule and size, as it does in an engine.
+    let (table, weights) = (&Table::new(1 << 22), &*Weights::embedded());
+    let mut recalled = 0;
+    for start in random_positions(21, 6, 15) {
+        let job = Job {
+            position: &start,
+            limits: &Limits::depth(4),
+            stop: &Stop::new(),
+            table,
+            weights,
+            threads: 1,
+        };
+        search(job, &mut |_| {});
+        for point in start.empty_points() {
+            let mut next = start.clone();
+            next.place(point, start.turn()).unwrap();
+            let board = Board::<8>::new(&next);
+            let (fresh, mut is_recalled) = (Evaluator::new(weights, &board).value(&board), true);
+            let evaluate = || {
+                is_recalled = false;
+                fresh
+            };
+            assert_eq!(table.estimates.get_or(board.key(), evaluate), fresh);
+            recalled += usize::from(is_recalled);
+        }
+    }
+    assert!(recalled > 20, "only {recalled} values were recalled");
 }

@@ -16,6 +16,11 @@ impl Shape {
         Patterns((self.0 >> (16 * colour as u32)) as u16)
     }
 
+    /// Both sides' patterns, as one number.
+    pub fn all_patterns(self) -> u32 {
+        self.0 as u32
+    }
+
     pub fn combo(self, colour: Colour) -> Combo {
         Combo((self.0 >> (32 + 16 * colour as u32)) as u16)
     }
