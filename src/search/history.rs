@@ -1,15 +1,18 @@
-//! What this search has learned about moves, to correct the policy.
+//! What the search has learned about moves, to correct the policy.
 //!
 //! A move is known by its cell alone, which is quick to learn about, and by its cell in two kinds of context, which
 //! say more: the move that it answers, and the patterns that it makes and spoils.
 
+use std::sync::Mutex;
+
 use super::depth::Depth;
 use super::parameters::{
-    CELL_LOGIT, CONTEXT_PACE, COUNTER_LOGIT, FAIL_LOW_PENALTY, FIRST_CUTOFF_REWARD, KILLER_LOGIT,
-    LATE_CUTOFF_REWARD, MAX_PLY, OPPOSING_CELL_LOGIT, PASSED_OVER_PENALTY, REPLY_LOGIT, SHAPE_LOGIT,
+    CELL_LOGIT, CONTEXT_PACE, COUNTER_LOGIT, FAIL_LOW_PENALTY, FIRST_CUTOFF_REWARD, INHERITED_CELL_SHARE,
+    KILLER_LOGIT, LATE_CUTOFF_REWARD, MAX_PLY, OPPOSING_CELL_LOGIT, PASSED_OVER_PENALTY, REPLY_LOGIT,
+    SHAPE_LOGIT,
 };
 use crate::eval::Logit;
-use crate::game::ByColour;
+use crate::game::{ByColour, Colour};
 use crate::grid::{Cell, CellMap};
 use crate::threats::Board;
 
@@ -18,6 +21,7 @@ const RANGE: i32 = 1024;
 /// Contexts are hashed to this many slots. A collision only blurs a merit.
 const CONTEXT_SLOTS: usize = 1 << 15;
 
+#[derive(Clone)]
 pub struct History {
     by_cell: ByColour<CellMap<i16>>,
     by_reply: Box<[i16; CONTEXT_SLOTS]>,
@@ -29,7 +33,7 @@ pub struct History {
 }
 
 impl History {
-    pub fn new() -> Self {
+    fn new() -> Self {
         Self {
             by_cell: ByColour::from_fn(|_| CellMap::filled(0)),
             by_reply: bytemuck::zeroed_box(),
@@ -74,11 +78,46 @@ impl History {
         failed.iter().for_each(|&cell| self.adjust(board, cell, -penalty));
     }
 
+    /// What still holds a move or two later: a context is much the same, but what a cell is worth has changed.
+    fn faded(self) -> Self {
+        let fade = |colour: Colour| {
+            let mut merits = CellMap::filled(0);
+            for cell in (0..Cell::COUNT).map(Cell::new) {
+                merits[cell] = (i32::from(self.by_cell[colour][cell]) * INHERITED_CELL_SHARE / 128) as i16;
+            }
+            merits
+        };
+        Self {
+            by_cell: ByColour::from_fn(fade),
+            by_reply: self.by_reply,
+            by_shape: self.by_shape,
+            ..Self::new()
+        }
+    }
+
     fn adjust<const WORDS: usize>(&mut self, board: &Board<WORDS>, cell: Cell, step: i32) {
         nudge(&mut self.by_cell[board.turn()][cell], step);
         let step = (step * CONTEXT_PACE / 100).clamp(-RANGE, RANGE);
         nudge(&mut self.by_reply[reply_slot(board, cell)], step);
         nudge(&mut self.by_shape[shape_slot(board, cell)], step);
+    }
+}
+
+/// The history that one search leaves to the next.
+#[derive(Default)]
+pub struct Legacy(Mutex<Option<History>>);
+
+impl Legacy {
+    pub fn inherit(&self) -> History {
+        self.replace(None).map_or_else(History::new, History::faded)
+    }
+
+    pub fn bequeath(&self, history: History) {
+        self.replace(Some(history));
+    }
+
+    fn replace(&self, history: Option<History>) -> Option<History> {
+        std::mem::replace(&mut self.0.lock().expect("a swap cannot panic"), history)
     }
 }
 
@@ -136,6 +175,15 @@ mod tests {
         assert!(other_reply.min(other_shape) > penalty("h8a3m2a1") && penalty("h8a3m2a1") > 0);
         assert_eq!(history.bonuses(&taught)(cell("g7")), 0);
         assert!(history.bonuses(&taught)(cell("h10")) > KILLER_LOGIT + COUNTER_LOGIT);
+    }
+
+    #[test]
+    fn the_next_search_inherits_contexts_whole_and_cells_in_part() {
+        let (board, mut history, legacy) = (board("h8"), History::new(), Legacy::default());
+        (0..1000).for_each(|_| history.learn(&board, Depth::plies(60), Some(cell("h7")), &[]));
+        legacy.bequeath(history);
+        let inherited = CELL_LOGIT * INHERITED_CELL_SHARE / 128 + REPLY_LOGIT + SHAPE_LOGIT;
+        assert_eq!(legacy.inherit().bonuses(&board)(cell("h7")), inherited);
     }
 
     #[test]

@@ -3,6 +3,7 @@
 //! The root's moves are kept best first at all times, so a search that is cut off has its answer ready.
 
 use super::depth::Depth;
+use super::history::History;
 use super::node::{Expect, Node};
 use super::ordering::MovePicker;
 use super::parameters::{ASPIRATION_DEPTH, ASPIRATION_MARGIN, MAX_DEPTH, ROOT_SLACK};
@@ -13,7 +14,7 @@ use super::worker::{Stopped, Variation, Worker};
 use super::{Line, Progress, Report};
 use crate::eval::Score;
 use crate::grid::{Bitboard, Cell, Point};
-use crate::threats::{Threat, Verdict};
+use crate::threats::{Pressure, Threat, Verdict};
 
 /// Once a result is forced, this many more iterations look for a quicker win or a longer defence.
 const ITERATIONS_AFTER_DECISION: usize = 3;
@@ -36,6 +37,7 @@ pub struct Answer {
     pub report: Report,
     /// The depth at which its move was last found to be best, which may be that of an unfinished iteration.
     pub depth: Depth,
+    pub history: History,
 }
 
 pub struct Root<'a, const WORDS: usize> {
@@ -76,7 +78,7 @@ impl<'a, const WORDS: usize> Root<'a, WORDS> {
     }
 
     pub fn run(mut self) -> Answer {
-        Answer { report: self.deepen(), depth: self.chosen_at }
+        Answer { report: self.deepen(), depth: self.chosen_at, history: self.worker.history }
     }
 
     /// Deepens until a limit is reached or nothing is left to decide.
@@ -180,7 +182,8 @@ impl<'a, const WORDS: usize> Root<'a, WORDS> {
             }
             let point = Bitboard::<WORDS>::point(cell);
             (self.progress)(Progress::Trying(point));
-            let reduction = (index > line).then(|| reduction(node, index - line, surprise, node.alpha));
+            let reduction =
+                (index > line).then(|| reduction(node, index - line, surprise, node.alpha, Pressure::None));
             let score = self.score_move(node, cell, reduction)?;
             (self.progress)(if score.is_loss() { Progress::Refuted(point) } else { Progress::Tried(point) });
             self.moves[index].is_refuted = score.is_loss();

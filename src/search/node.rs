@@ -191,7 +191,8 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
             let Pick { cell, rank, surprise } = pick;
             let extension = if choices.hint == Some(cell) { choices.extension } else { Depth::ZERO };
             let depth = node.depth - cost_of_move(choices.pressure) + extension;
-            let reduction = (rank > 0).then(|| reduction(node, rank, surprise, choices.estimate));
+            let reduction =
+                (rank > 0).then(|| reduction(node, rank, surprise, choices.estimate, choices.pressure));
             let score = self.search_move(node, cell, depth, reduction)?;
             best_score = best_score.max(score);
             if score > node.alpha {

@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 
+use super::parameters::POLICY_SHARE;
 use super::worker::Worker;
 use crate::eval::Logit;
 use crate::eval::table::LOGIT_UNITS_PER_BIT;
@@ -67,7 +68,8 @@ impl<const WORDS: usize> MovePicker<WORDS> {
         evaluator.policy(board, &cells, &mut self.scored);
         let bonus = history.bonuses(board);
         for (&cell, logit) in cells.iter().zip(&mut self.scored) {
-            *logit = (*logit + bonus(cell)) << Cell::COUNT.ilog2() | cell.index() as i32;
+            let corrected = ((*logit * POLICY_SHARE) >> 7) + bonus(cell);
+            *logit = corrected << Cell::COUNT.ilog2() | cell.index() as i32;
         }
         self.total = log_of_summed_odds(&self.scored);
     }

@@ -21,9 +21,10 @@ pub const GUARD_COST: Depth = Depth(85);
 /// What the block of a four gives back, so that the exchange costs less than a ply.
 pub const BLOCK_REFUND: Depth = Depth(40);
 
-/// How far above beta the estimate must be to end the node: a base, and more for each ply.
+/// How far above beta the estimate must be to end the node: a base, and more for each ply and for their square.
 pub const FUTILITY_BASE: i32 = 5;
-pub const FUTILITY_PER_PLY: i32 = 80;
+pub const FUTILITY_PER_PLY: i32 = 68;
+pub const FUTILITY_PER_PLY_SQUARED: i32 = 4;
 /// The further margin while a threat is unanswered, when an estimate is least reliable.
 pub const FUTILITY_UNDER_THREAT: i32 = 95;
 /// How much of the estimate's excess over beta such a node claims, in 128ths.
@@ -34,20 +35,20 @@ pub const RAZOR_PER_PLY: i32 = 100;
 pub const RAZOR_DEPTH: Depth = Depth(400);
 
 /// How many moves are tried, in hundredths: a base, and more for each ply.
-pub const MOVE_COUNT_BASE: i32 = 340;
+pub const MOVE_COUNT_BASE: i32 = 200;
 pub const MOVE_COUNT_PER_PLY: i32 = 280;
 /// The most surprise in a move that is tried: a base, and more for each ply.
 pub const SURPRISE_LIMIT_BASE: i32 = 225;
-pub const SURPRISE_LIMIT_PER_PLY: i32 = 57;
+pub const SURPRISE_LIMIT_PER_PLY: i32 = 40;
 /// How much less surprise is allowed when the estimate is far below alpha, and how much more when it is far above.
-pub const SHORTFALL_SURPRISE: i32 = 60;
+pub const SHORTFALL_SURPRISE: i32 = 80;
 /// How much more is allowed on the principal variation.
 pub const PRINCIPAL_SURPRISE: i32 = 40;
 /// The root skips moves as a node this much deeper would. That matters only in the first iterations.
 pub const ROOT_SLACK: Depth = Depth(200);
 
 /// The reduction for each doubling of depth and of the move's number.
-pub const LATE_MOVE_REDUCTION: Depth = Depth(22);
+pub const LATE_MOVE_REDUCTION: Depth = Depth(18);
 /// The reduction for each bit of surprise beyond what is ordinary.
 pub const SURPRISE_REDUCTION: Depth = Depth(68);
 pub const ORDINARY_SURPRISE: i32 = 128;
@@ -57,6 +58,8 @@ pub const LARGEST_SHORTFALL: i32 = 256;
 /// Moves are reduced less on the principal variation, and more where a cut-off is expected.
 pub const PRINCIPAL_RELIEF: Depth = Depth(45);
 pub const CUT_NODE_REDUCTION: Depth = Depth(66);
+/// They are also reduced less when they answer a threat, where there are few and one oversight loses.
+pub const DEFENCE_RELIEF: Depth = Depth(70);
 /// The depth given up at a node that the table has no move for, and the depth above which that applies.
 pub const UNKNOWN_NODE_REDUCTION: Depth = Depth(60);
 pub const UNKNOWN_NODE_DEPTH: Depth = Depth(300);
@@ -72,7 +75,7 @@ pub const ENTRY_SLACK: Depth = Depth(45);
 pub const KEPT_ENTRY_LEAD: Depth = Depth(150);
 
 /// The least depth at which the table's move is tested for being the only good one.
-pub const SINGULAR_DEPTH: Depth = Depth(800);
+pub const SINGULAR_DEPTH: Depth = Depth(1000);
 /// How much shallower the table's entry may be for that test.
 pub const SINGULAR_SLACK: Depth = Depth(300);
 pub const SINGULAR_MARGIN_PER_PLY: i32 = 9;
@@ -84,15 +87,17 @@ pub const CLAIMED_DEPTH: Depth = Depth(300);
 /// The most fours in a row that are tried at the horizon.
 pub const QUIESCENCE_FOURS: i32 = 12;
 
+/// How much of the policy's logit counts, in 128ths.
+pub const POLICY_SHARE: i32 = 112;
 /// What a move's logit gains at most from its history: on its cell, as a reply, and with its shape.
 pub const CELL_LOGIT: i32 = 270;
-pub const REPLY_LOGIT: i32 = 70;
+pub const REPLY_LOGIT: i32 = 80;
 pub const SHAPE_LOGIT: i32 = 65;
 /// The same from the opponent's history on the cell, since a point that is good for one side is good to take away.
 pub const OPPOSING_CELL_LOGIT: i32 = 38;
 /// What it gains from being the last cut-off at this ply, and the last in answer to the same move.
 pub const KILLER_LOGIT: i32 = 42;
-pub const COUNTER_LOGIT: i32 = 35;
+pub const COUNTER_LOGIT: i32 = 22;
 /// What a cut-off adds to a merit for each ply of depth, in 1024ths of its range. One by the first move is less news.
 pub const FIRST_CUTOFF_REWARD: i32 = 12;
 pub const LATE_CUTOFF_REWARD: i32 = 24;
@@ -101,6 +106,8 @@ pub const PASSED_OVER_PENALTY: i32 = 29;
 pub const FAIL_LOW_PENALTY: i32 = 6;
 /// A context is met less often than a cell, so it learns this much faster, in hundredths.
 pub const CONTEXT_PACE: i32 = 240;
+/// How much of a cell's merit the next search inherits, in 128ths. It inherits a context's merit whole.
+pub const INHERITED_CELL_SHARE: i32 = 32;
 
 /// How much of what is learned about the last move, and the one before, corrects an estimate, in 128ths.
 pub const CORRECTION_SHARES: [i32; 2] = [62, 52];

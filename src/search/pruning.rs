@@ -3,17 +3,17 @@
 use super::depth::Depth;
 use super::node::{Expect, Node};
 use super::parameters::{
-    FUTILITY_BASE, FUTILITY_PER_PLY, FUTILITY_TRUST, FUTILITY_UNDER_THREAT, MOVE_COUNT_BASE,
-    MOVE_COUNT_PER_PLY, PRINCIPAL_SURPRISE, RAZOR_BASE, RAZOR_DEPTH, RAZOR_PER_PLY, SHORTFALL_SURPRISE,
-    SURPRISE_LIMIT_BASE, SURPRISE_LIMIT_PER_PLY,
+    FUTILITY_BASE, FUTILITY_PER_PLY, FUTILITY_PER_PLY_SQUARED, FUTILITY_TRUST, FUTILITY_UNDER_THREAT,
+    MOVE_COUNT_BASE, MOVE_COUNT_PER_PLY, PRINCIPAL_SURPRISE, RAZOR_BASE, RAZOR_DEPTH, RAZOR_PER_PLY,
+    SHORTFALL_SURPRISE, SURPRISE_LIMIT_BASE, SURPRISE_LIMIT_PER_PLY,
 };
 use super::reductions::by_shortfall;
 use crate::eval::Score;
 
 /// Is the side to move so far ahead that some move will surely reach `beta`?
 pub fn is_far_above(estimate: Score, beta: Score, depth: Depth, is_threatened: bool) -> bool {
-    let margin =
-        FUTILITY_BASE + depth.times(FUTILITY_PER_PLY) + FUTILITY_UNDER_THREAT * i32::from(is_threatened);
+    let per_ply = FUTILITY_PER_PLY + depth.times(FUTILITY_PER_PLY_SQUARED);
+    let margin = FUTILITY_BASE + depth.times(per_ply) + FUTILITY_UNDER_THREAT * i32::from(is_threatened);
     !beta.is_loss() && estimate - margin >= beta
 }
 

@@ -3,8 +3,8 @@
 use super::depth::Depth;
 use super::node::{Expect, Node};
 use super::parameters::{
-    CUT_NODE_REDUCTION, DEFENCE_COST, GUARD_COST, LARGEST_SHORTFALL, LATE_MOVE_REDUCTION, LEAD_EXTENSION,
-    ORDINARY_SURPRISE, PRINCIPAL_RELIEF, SHORTFALL_REDUCTION, SURPRISE_REDUCTION, USUAL_LEAD,
+    CUT_NODE_REDUCTION, DEFENCE_COST, DEFENCE_RELIEF, GUARD_COST, LARGEST_SHORTFALL, LATE_MOVE_REDUCTION,
+    LEAD_EXTENSION, ORDINARY_SURPRISE, PRINCIPAL_RELIEF, SHORTFALL_REDUCTION, SURPRISE_REDUCTION, USUAL_LEAD,
 };
 use crate::eval::Score;
 use crate::eval::table::LOGIT_UNITS_PER_BIT;
@@ -20,11 +20,14 @@ pub fn cost_of_move(pressure: Pressure) -> Depth {
 }
 
 /// What a move loses on top of its cost when `tried` others came before it, until it proves to be good.
-pub fn reduction(node: Node, tried: usize, surprise: i32, estimate: Score) -> Depth {
+pub fn reduction(node: Node, tried: usize, surprise: i32, estimate: Score, pressure: Pressure) -> Depth {
     let lateness = log2_in_16ths(node.depth.whole_plies()) * log2_in_16ths(tried + 1);
     let mut reduction = Depth(LATE_MOVE_REDUCTION.0 * lateness / (16 * 16));
     reduction += Depth(SURPRISE_REDUCTION.0 * (surprise - ORDINARY_SURPRISE) / LOGIT_UNITS_PER_BIT);
     reduction += Depth(by_shortfall(SHORTFALL_REDUCTION.0, node, estimate));
+    if pressure != Pressure::None {
+        reduction -= DEFENCE_RELIEF;
+    }
     match node.expect {
         Expect::Principal => reduction -= PRINCIPAL_RELIEF,
         Expect::Cut => reduction += CUT_NODE_REDUCTION,

@@ -34,9 +34,10 @@ pub fn search(job: Job<'_>, progress: &mut dyn FnMut(Progress<'_>)) -> Option<Re
         finished: Stop::new(),
         nodes: AtomicU64::new(0),
         claims: Claims::new(job.threads),
+        history: job.table.history.inherit(),
     };
     let run = if Bitboard::<4>::fits(job.position.size()) { run::<4> } else { run::<8> };
-    Some(thread::scope(|scope| {
+    let answer = thread::scope(|scope| {
         // If the system refuses a thread, the search goes on with fewer.
         let spawn = |_| thread::Builder::new().spawn_scoped(scope, || run(&shared, &mut |_| {})).ok();
         let helpers: Vec<_> = (1..job.threads).filter_map(spawn).collect();
@@ -45,14 +46,17 @@ pub fn search(job: Job<'_>, progress: &mut dyn FnMut(Progress<'_>)) -> Option<Re
         drop(finish);
         let helpers =
             helpers.into_iter().map(|helper| helper.join().unwrap_or_else(|panic| resume_unwind(panic)));
-        helpers.fold(main, better_informed).report
-    }))
+        helpers.fold(main, better_informed)
+    });
+    job.table.history.bequeath(answer.history);
+    Some(answer.report)
 }
 
 /// A helper may have found a better move just before the end, which the main thread had no time to take up.
 fn better_informed(main: Answer, helper: Answer) -> Answer {
-    let rank =
-        |Answer { report, depth }: &Answer| (report.score().is_win(), *depth, report.depth, report.score());
+    let rank = |Answer { report, depth, .. }: &Answer| {
+        (report.score().is_win(), *depth, report.depth, report.score())
+    };
     let has_news = helper.report.best() != main.report.best() && rank(&helper) > rank(&main);
     if has_news && main.report.lines.len() == 1 && !main.report.score().is_win() {
         Answer { report: Report { lines: helper.report.lines, ..main.report }, ..helper }

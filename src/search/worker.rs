@@ -33,6 +33,8 @@ pub struct Shared<'a> {
     pub finished: Stop,
     pub nodes: AtomicU64,
     pub claims: Claims,
+    /// What each thread starts from.
+    pub history: History,
 }
 
 pub struct Worker<'a, const WORDS: usize> {
@@ -55,7 +57,7 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
             shared,
             evaluator: Evaluator::new(shared.job.weights, &board),
             board,
-            history: History::new(),
+            history: shared.history.clone(),
             corrections: Corrections::new(),
             variations: vec![Variation::new(); MAX_PLY + 1],
             deepest_ply: 0,

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::{assert_refused, json_lines};
 
 /// Any change to how the engine plays changes this. So would a CPU or a platform on which it plays differently.
-const SIGNATURE_AT_DEPTH_7: u64 = 14752;
+const SIGNATURE_AT_DEPTH_7: u64 = 16110;
 
 #[test]
 fn the_node_count_is_this_builds_signature() {
