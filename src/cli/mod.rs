@@ -3,6 +3,7 @@
 mod analyse;
 mod bench;
 mod book;
+mod claims;
 mod cluster;
 mod completions;
 mod convert;

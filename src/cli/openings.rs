@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use ahash::AHashSet;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use rand::{RngCore, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::iter::{IntoParallelIterator, ParallelIterator};
 use serde_json::json;
 
+use super::claims::{Claims, Kind};
 use super::options::{BoardOptions, ThreadOptions};
 use super::output::{print, progress_bar, warn};
 use crate::book::{balanced_opening, shape_of};
@@ -16,7 +17,6 @@ use crate::engine::{Engine, Limits};
 use crate::game::Position;
 use crate::grid::Point;
 use crate::record::openings::Notation;
-use crate::store::replace_file;
 
 /// After this many candidates in a row have failed, the board is taken to have no more openings.
 const MOST_FAILURES: usize = 300;
@@ -67,9 +67,7 @@ enum Style {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    if let Some(folder) = args.out.as_ref().and_then(|path| path.parent()) {
-        ensure!(folder.as_os_str().is_empty() || folder.is_dir(), "there is no folder {}", folder.display());
-    }
+    let out = Claims::default().replace_if_given(args.out.as_deref(), Kind::Openings)?;
     let (openings, size) = (find(&args)?, args.board.size());
     ensure!(!openings.is_empty(), "no opening is balanced enough: try a wider --margin");
     if openings.len() < args.count as usize {
@@ -85,10 +83,8 @@ pub fn run(args: Args) -> Result<()> {
         Style::Moves => Notation::Moves,
     };
     let text = openings.iter().map(|moves| notation.write(moves, size)).collect::<Vec<_>>().join("\n");
-    match &args.out {
-        Some(path) => {
-            replace_file(path, text + "\n").with_context(|| format!("cannot write {}", path.display()))
-        }
+    match out {
+        Some(file) => file.write(text + "\n"),
         None => Ok(print(text)?),
     }
 }

@@ -1,7 +1,7 @@
 //! Options that mean the same in every command.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
@@ -61,6 +61,10 @@ pub struct WeightsOptions {
 }
 
 impl WeightsOptions {
+    pub fn file(&self) -> Option<&Path> {
+        self.weights.as_deref()
+    }
+
     pub fn load(&self) -> Result<Arc<Weights>, WeightsError> {
         self.weights.as_deref().map_or_else(|| Ok(Weights::embedded()), Weights::named)
     }

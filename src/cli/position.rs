@@ -89,7 +89,7 @@ impl PositionArgs {
     }
 
     /// The file that is named: a word that is a file's name, or that no move string could be.
-    fn file(&self) -> Option<&Path> {
+    pub fn file(&self) -> Option<&Path> {
         let [word] = &self.words[..] else { return None };
         let looks_like_path = word == "-" || word.contains(['.', '/', '\\']);
         Some(Path::new(word)).filter(|path| looks_like_path || path.is_file())

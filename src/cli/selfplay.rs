@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use serde_json::json;
 
+use super::claims::Claims;
 use super::interrupt::stop_on_interrupt;
 use super::options::{BoardOptions, ThreadOptions, WeightsOptions};
 use super::output::{print, progress_bar};
@@ -51,6 +52,11 @@ pub struct Args {
 }
 
 impl Args {
+    fn claim(&self, claims: &mut Claims) -> anyhow::Result<()> {
+        claims.read(self.weights.file())?;
+        claims.keep(&self.journal)
+    }
+
     fn settings(&self) -> anyhow::Result<Settings> {
         let Self { board, nodes, wander, seed, .. } = *self;
         Ok(Settings {
@@ -66,6 +72,7 @@ impl Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let Args { journal, games, shard, .. } = &args;
+    args.claim(&mut Claims::default())?;
     let mut run = Run::open(journal, args.settings()?)?;
     let (wanted, before) = (shard.items(*games).count() as u64, run.played(*games, *shard));
     let stop = stop_on_interrupt()?;

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde::Serialize;
 
+use super::claims::{Claims, Kind, Output};
 use super::interrupt::stop_on_interrupt;
 use super::options::{parse_bytes, parse_time};
 use super::output;
@@ -16,7 +17,6 @@ use crate::proof::Proof;
 use crate::prover::{Answer, Limits, Method, Solution, solve};
 use crate::record::Record;
 use crate::record::picture::{Figure, state};
-use crate::store::replace_file;
 
 /// Prove a win for the side to move
 ///
@@ -58,15 +58,9 @@ const DEFAULT_TIME: Duration = Duration::from_secs(60);
 pub fn run(args: Args) -> Result<()> {
     let position = args.position.position()?;
     ensure!(position.outcome().is_none(), "the game is over. {}", state(&position));
-    if let Some(path) = &args.proof {
-        // A long search should not end in a mistyped path.
-        let has_folder = path.parent().is_some_and(|folder| folder.as_os_str().is_empty() || folder.is_dir());
-        ensure!(
-            has_folder && !path.is_dir(),
-            "cannot write {}: name a file in a folder that exists",
-            path.display()
-        );
-    }
+    let mut claims = Claims::default();
+    claims.read(args.position.file())?;
+    let proof_file = claims.replace_if_given(args.proof.as_deref(), Kind::Proof)?;
     let stop = stop_on_interrupt()?;
 
     let started = Instant::now();
@@ -74,7 +68,7 @@ pub fn run(args: Args) -> Result<()> {
     let elapsed = started.elapsed();
 
     // Neither a closed pipe nor a full disk may cost the other half of the result.
-    let saved = args.save(&solution.answer);
+    let saved = proof_file.map_or(Ok(()), |file| save(&solution.answer, &file));
     let printed = output::print(if args.json {
         serde_json::to_string(&Summary::new(&position, args.method, &solution, elapsed))?
     } else {
@@ -91,15 +85,14 @@ impl Args {
         let memory = self.memory.map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX));
         Limits { time, nodes: self.nodes, memory: memory.unwrap_or(Limits::default().memory) }
     }
+}
 
-    fn save(&self, answer: &Answer) -> Result<()> {
-        let Some(path) = &self.proof else { return Ok(()) };
-        let Answer::Win(proof) = answer else {
-            output::note(format_args!("there is no proof, so {} was not written", path.display()));
-            return Ok(());
-        };
-        replace_file(path, proof.to_string()).with_context(|| format!("cannot write {}", path.display()))
-    }
+fn save(answer: &Answer, file: &Output) -> Result<()> {
+    let Answer::Win(proof) = answer else {
+        output::note(format_args!("there is no proof, so {} was not written", file.path().display()));
+        return Ok(());
+    };
+    file.write(proof.to_string())
 }
 
 fn describe(position: &Position, method: Method, answer: &Answer) -> Result<String> {

@@ -2,13 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
 use serde_json::json;
 
+use super::claims::{Claims, Kind};
 use super::options::ThreadOptions;
 use super::output::{print, progress_bar, warn};
 use crate::eval::Weights;
-use crate::store::replace_file;
 use crate::train::Dataset;
 use crate::train::fit::{Measures, Settings, Trainer};
 
@@ -45,10 +44,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    // A slip of the shell's wildcards must not cost the games.
-    let is_replaceable =
-        !args.out.is_file() || args.out.metadata()?.len() == 0 || Weights::load(&args.out).is_ok();
-    ensure!(is_replaceable, "{} exists and is not a weights file, so it is left alone", args.out.display());
+    let mut claims = Claims::default();
+    claims.read(&args.journals)?;
+    // It may be the file of --from, whose weights are read first and improved on.
+    let out = claims.replace(&args.out, Kind::Weights)?;
     let dataset = Dataset::read(&args.journals)?;
     for path in &dataset.damaged {
         warn(format_args!("{} has damaged games, which are left out", path.display()));
@@ -65,8 +64,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     for epoch in 1..=settings.epochs {
         let (training, held_out) =
             pool.install(|| (trainer.run_epoch(|games| bar.inc(games as u64)), trainer.measure_held_out()));
-        replace_file(&args.out, trainer.weights().encode())
-            .with_context(|| format!("cannot write {}", args.out.display()))?;
+        out.write(trainer.weights().encode())?;
         let line = if args.json {
             json!({ "epoch": epoch, "training": training, "held_out": held_out }).to_string()
         } else {

@@ -4,13 +4,15 @@
 //! [`seal`]ed contents) or only ever added to ([`Journal`]), so a crash never costs what was already saved.
 
 mod frame;
+mod identity;
 mod journal;
 mod lock;
 mod replace;
 mod sealed;
 mod shard;
 
+pub use identity::{is_same_file, is_within, resolve};
 pub use journal::{Journal, JournalContents, JournalError, JournalFault};
-pub use replace::replace_file;
+pub use replace::{check_replaceable, replace_file};
 pub use sealed::{Format, SealError, Unsealed, seal, unseal};
 pub use shard::{Shard, ShardError};

@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
+use super::resolve;
+
 /// Writes `bytes` beside `path`, syncs them, and renames them over it.
 ///
 /// A symbolic link is followed and permissions are kept. A device or pipe is simply written to.
@@ -13,7 +15,7 @@ pub fn replace_file(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> io::Resu
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         return fs::write(path, bytes);
     }
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let path = resolve(path);
     // `create_new` gives the usual permissions, where a temporary file would be private.
     let mut draft = tempfile::Builder::new()
         .prefix(".draft-")
@@ -26,6 +28,11 @@ pub fn replace_file(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> io::Resu
     draft.persist(&path)?;
     sync_name(&path);
     Ok(())
+}
+
+/// Finds out now whether [`replace_file`] will be allowed to write beside `path`.
+pub fn check_replaceable(path: &Path) -> io::Result<()> {
+    tempfile::tempfile_in(folder_of(&resolve(path))).map(drop)
 }
 
 /// Makes the name of a new file survive a power cut, on the systems that can sync a folder.

@@ -63,7 +63,7 @@ fn nothing_is_overwritten_by_mistake() {
     selfplay(folder, "games --games 3");
     let before = fs::read(folder.join("games")).unwrap();
     assert_refused(folder, &format!("selfplay games --seed 1 {QUICK}"), "games");
-    assert_refused(folder, "train games --out games", "games exists and is not a weights file");
+    assert_refused(folder, "train games --out games", "this command reads games");
     assert_refused(folder, "train games --out weights", "3 games are too few");
     assert_eq!(fs::read(folder.join("games")).unwrap(), before);
 }

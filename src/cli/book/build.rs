@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::book::Book;
+use crate::cli::claims::Claims;
 use crate::cli::options::BoardOptions;
 use crate::cli::position::for_each_game;
 
@@ -30,6 +31,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    let mut claims = Claims::default();
+    claims.read(&args.files)?;
+    claims.keep(&args.book)?;
     let (mut book, mut moves) = (Book::load_or_new(&args.book)?, 0);
     for file in &args.files {
         for_each_game(file, args.board, None, |_, record| {

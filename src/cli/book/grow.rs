@@ -8,6 +8,7 @@ use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
 
 use crate::book::{Book, Finding, Plan};
+use crate::cli::claims::Claims;
 use crate::cli::interrupt::stop_on_interrupt;
 use crate::cli::options::{BoardOptions, ThreadOptions, WeightsOptions};
 use crate::cli::output::progress_bar;
@@ -68,6 +69,9 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    let mut claims = Claims::default();
+    claims.read(args.weights.file())?;
+    claims.keep(&args.book)?;
     let (plans, weights, pool) = (args.plans()?, args.weights.load()?, args.threads.pool()?);
     let stop = stop_on_interrupt()?;
     // A file that cannot be written should show before the first search, and not after it.

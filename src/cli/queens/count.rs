@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 use serde_json::json;
 
 use super::estimate;
+use crate::cli::claims::Claims;
 use crate::cli::options::{ThreadOptions, parse_bytes};
 use crate::cli::output::{note, print, progress_bar, warn};
 use crate::cluster::Report;
@@ -97,6 +98,7 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn count(job: Job, resources: Resources, args: &Args) -> Result<u128> {
+    args.journal.iter().try_for_each(|path| Claims::default().keep(path))?;
     let counter = Counter::new(job, resources);
     let opened = args.journal.as_deref().map(|path| Ledger::open(path, &counter, args.shard)).transpose()?;
     let (ledger, saved) = opened.map(|(ledger, saved)| (Mutex::new(ledger), saved)).unzip();

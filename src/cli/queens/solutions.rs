@@ -4,12 +4,12 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
+use crate::cli::claims::{Claims, Kind};
 use crate::cli::output::{note, print};
 use crate::queens::internal::{Size, diagram, svg};
 use crate::queens::{self, Placement};
-use crate::store::replace_file;
 
 const LARGEST_DRAWN: u32 = 2000;
 const MOST_BOARDS_IN_SVG: usize = 2000;
@@ -95,12 +95,13 @@ fn there_is_none(size: u32) -> String {
 impl Style {
     fn show(&self, placements: impl Iterator<Item = Placement>) -> Result<()> {
         let Some(path) = &self.svg else { return Ok(self.print(placements)?) };
+        let file = Claims::default().replace(path, Kind::Picture)?;
         let placements: Vec<_> = placements.take(MOST_BOARDS_IN_SVG + 1).collect();
         ensure!(
             placements.len() <= MOST_BOARDS_IN_SVG,
             "a picture holds at most {MOST_BOARDS_IN_SVG} boards: choose fewer with --limit"
         );
-        replace_file(path, svg(&placements)).with_context(|| format!("cannot write {}", path.display()))?;
+        file.write(svg(&placements))?;
         Ok(self.print(placements.into_iter())?)
     }
 
