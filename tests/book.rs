@@ -144,7 +144,7 @@ fn a_damaged_book_is_refused_and_left_alone() {
     assert_eq!(fs::read(&path).unwrap(), bytes);
     let said = engine(&folder, "INFO book v1.book\nBEGIN");
     assert!(
-        said.starts_with(&format!("OK\nMESSAGE warning: {message}MESSAGE depth "))
+        said.starts_with(&format!("OK\nMESSAGE warning: INFO book: {message}MESSAGE depth "))
             && said.ends_with("\n7,7\n")
     );
     let not_a_book = "error: games.sgf: this is not a Fivefold opening book\n";

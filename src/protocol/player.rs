@@ -47,6 +47,8 @@ pub struct Player {
     threads: usize,
     table_bytes: Option<u64>,
     memory_bytes: Option<u64>,
+    /// What each game's random choices start from, if the client has fixed that.
+    seed: Option<u64>,
     random: Xoshiro256PlusPlus,
     /// When the last search ended.
     free_since: Instant,
@@ -62,6 +64,7 @@ impl Player {
             threads: 1,
             table_bytes: None,
             memory_bytes: None,
+            seed: None,
             random: Xoshiro256PlusPlus::seed_from_u64(RandomState::new().hash_one(())),
             free_since: Instant::now(),
         }
@@ -73,7 +76,9 @@ impl Player {
             Setting::Table(bytes) => self.table_bytes = bytes,
             Setting::Memory(bytes) => self.memory_bytes = bytes,
             Setting::Strength(strength) => self.strength = strength,
-            Setting::Seed(seed) => self.random = Xoshiro256PlusPlus::seed_from_u64(seed),
+            Setting::Seed(seed) => {
+                (self.seed, self.random) = (Some(seed), Xoshiro256PlusPlus::seed_from_u64(seed))
+            }
             Setting::Weights(name) => self.engine.set_weights(Weights::named(Path::new(&name))?),
             Setting::UsesBook(uses_book) => self.uses_book = uses_book,
             Setting::Book(name) if name == "embedded" => self.book = Some(Book::embedded()),
@@ -87,6 +92,14 @@ impl Player {
         self.engine.set_threads(threads);
         self.engine.set_table_limit(table_bytes);
         Ok(())
+    }
+
+    /// Keeps only the settings, so that a game does not depend on those before it.
+    pub fn new_game(&mut self) {
+        self.clear();
+        if let Some(seed) = self.seed {
+            self.random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        }
     }
 
     /// Forgets all earlier searches.

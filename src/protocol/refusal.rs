@@ -30,6 +30,11 @@ impl Refusal {
         Self::Error(format!("expected {wanted}, not {}", quote(text)))
     }
 
+    /// Puts the name of a setting first, which is how a match runner knows that the setting was refused.
+    pub fn of_setting(self, command: &str, name: &str) -> Self {
+        Self::Error(format!("{command} {name}: {}", self.reason()))
+    }
+
     pub fn reason(&self) -> &str {
         let (Self::Unknown(reason) | Self::Error(reason)) = self;
         reason

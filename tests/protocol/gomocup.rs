@@ -155,8 +155,23 @@ fn swap2_keeps_white_when_that_is_better() {
 fn weights_are_chosen_by_name_or_path() {
     let mut client = Client::started("INFO max_node 500\nINFO weights untrained\nINFO weights embedded");
     client.send("INFO weights Cargo.toml").board("BOARD", QUIET).expect_move();
-    assert_eq!(client.commentary[0], "MESSAGE warning: Cargo.toml: this is not a Fivefold weights file");
+    assert_eq!(
+        client.commentary[0],
+        "MESSAGE warning: INFO weights: Cargo.toml: this is not a Fivefold weights file"
+    );
     assert_eq!(client.commentary.len(), 2);
+}
+
+#[test]
+fn a_refused_setting_is_named_before_the_next_move() {
+    let mut client = Client::started("INFO max_node 500");
+    for setting in ["rule 64", "max_node many", "strength 101", "seed -1", "weights nowhere", "book nowhere"]
+    {
+        let (key, _) = setting.split_once(' ').unwrap();
+        client.send(&format!("INFO {setting}")).board("BOARD", QUIET);
+        client.expect(&format!("MESSAGE warning: INFO {key}: *"));
+        client.expect_move();
+    }
 }
 
 #[cfg(target_os = "linux")]

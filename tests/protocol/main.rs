@@ -4,5 +4,6 @@ mod client;
 mod examples;
 mod gomocup;
 mod input;
+mod new_game;
 mod uci;
 mod yixin;

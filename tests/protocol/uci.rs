@@ -5,7 +5,7 @@ use crate::client::Client;
 const QUIET: &str = "position startpos moves b2 d3 c5 e2";
 const FOUR: &str = "position startpos moves h8 g8 i8 a1 j8 a3 k8";
 
-fn uci(lines: &str) -> Client {
+pub fn uci(lines: &str) -> Client {
     let mut client = Client::new();
     client.send("uci");
     while client.expect("*") != "uciok" {}
@@ -78,6 +78,16 @@ fn a_refused_command_changes_nothing() {
     }
     client.send("START 15").expect("UNKNOWN *");
     client.send("go nodes 500").expect("bestmove l8*");
+}
+
+#[test]
+fn a_refused_option_is_named() {
+    let mut client = uci("");
+    for name in ["Rule", "BoardSize", "Hash", "Threads", "MultiPV", "Seed", "Weights", "BookFile", "No Such"]
+    {
+        client.send(&format!("setoption name {name} value nonsense"));
+        client.expect(&format!("ERROR setoption {}: *", name.to_lowercase()));
+    }
 }
 
 #[test]

@@ -36,7 +36,8 @@ pub enum Command {
     Play(Pair),
     TakeBack(Pair),
     Board(Layout),
-    Info(Result<Info, Refusal>),
+    /// A key, and what its value says.
+    Info(String, Result<Info, Refusal>),
     Stop,
     End,
     /// `YXBOARD`, which asks for no move.
@@ -72,7 +73,7 @@ pub enum Command {
 impl link::Command for Command {
     fn urgency(&self) -> Urgency {
         match self {
-            Self::Stop | Self::End | Self::Info(Ok(Info::TurnTime(0))) => Urgency::Stops,
+            Self::Stop | Self::End | Self::Info(_, Ok(Info::TurnTime(0))) => Urgency::Stops,
             // Yixin-Board begins a new game with one of these, and no stop.
             Self::YixinStart(_) | Self::Swap2Open => Urgency::Stops,
             Self::QueryDatabase => Urgency::Ping(EMPTY_DATABASE),
@@ -127,9 +128,9 @@ pub fn parse_head(line: &str) -> Option<Result<Head, Refusal>> {
         "play" => parse_pair(rest).map(Command::Play),
         "takeback" => parse_pair(rest).map(Command::TakeBack),
         "info" => {
-            return Some(Ok(
-                Info::parse(rest).map_or(Head::Ignored, |info| Head::Command(Command::Info(info)))
-            ));
+            let (key, value) = split_word(rest);
+            let Some(info) = Info::parse(&key, value) else { return Some(Ok(Head::Ignored)) };
+            Ok(Command::Info(key, info))
         }
         "stop" | "yxstop" => Ok(Command::Stop),
         "end" => Ok(Command::End),

@@ -1,7 +1,6 @@
 //! The keys of `INFO`.
 
 use crate::engine::Strength;
-use crate::protocol::lines::split_word;
 use crate::protocol::refusal::{Refusal, number, switch};
 use crate::protocol::setting::Setting;
 
@@ -25,11 +24,10 @@ pub enum Info {
 
 impl Info {
     /// `None` for a key that means nothing to this engine.
-    pub fn parse(text: &str) -> Option<Result<Self, Refusal>> {
-        let (key, value) = split_word(text);
+    pub fn parse(key: &str, value: &str) -> Option<Result<Self, Refusal>> {
         let amount = || number::<i128>(value).map(|amount| amount.clamp(0, u64::MAX.into()) as u64);
         let limit = || amount().map(|amount| (amount > 0).then_some(amount));
-        let info = match key.as_str() {
+        Some(match key {
             "timeout_turn" => amount().map(Self::TurnTime),
             "timeout_match" => amount().map(Self::MatchTime),
             "time_left" => amount().map(Self::TimeLeft),
@@ -52,8 +50,7 @@ impl Info {
             "use_book" => switch(value).map(Setting::UsesBook).map(Self::Player),
             "book" => Ok(Self::Player(Setting::Book(value.to_owned()))),
             _ => return None,
-        };
-        Some(info.map_err(|refusal| Refusal::error(format!("INFO {key}: {}", refusal.reason()))))
+        })
     }
 }
 

@@ -93,7 +93,7 @@ impl<L: Iterator<Item = Line>> Parser<L> {
                 None
             }
             // A GUI can send these at any moment, as they come straight from its user.
-            Some(Ok(Head::Command(Command::Info(_) | Command::Stop) | Head::Ignored)) => self.begin(line),
+            Some(Ok(Head::Command(Command::Info(..) | Command::Stop) | Head::Ignored)) => self.begin(line),
             Some(_) => {
                 self.put_back = Some(line);
                 block.add(Err(Refusal::error("DONE is missing")));

@@ -67,9 +67,9 @@ impl<'a> Session<'a> {
         let started = self.player.start_of(arrived);
         match command {
             Command::About => self.say(ABOUT),
-            Command::YixinStart(size) => self.start(size, Axes::RowFirst),
-            Command::Start(size) | Command::RectStart(size) => self.start(size, Axes::ColumnFirst),
-            Command::Restart => self.start(self.board()?.position.size(), self.board()?.axes),
+            Command::YixinStart(size) => self.empty_board(size, Axes::RowFirst),
+            Command::Start(size) | Command::RectStart(size) => self.new_game(size, Axes::ColumnFirst),
+            Command::Restart => self.new_game(self.board()?.position.size(), self.board()?.axes),
             Command::Begin if self.board()?.position.stones().is_empty() => {
                 self.play(&self.board()?.clone(), started)?
             }
@@ -83,8 +83,9 @@ impl<'a> Session<'a> {
                 self.say("OK");
             }
             Command::Board(layout) => self.play(&self.board()?.with_layout(&layout)?, started)?,
-            Command::Info(info) => {
-                let complaint = info.and_then(|info| self.take_note(info)).err();
+            Command::Info(key, info) => {
+                let refusal = info.and_then(|info| self.take_note(info)).err();
+                let complaint = refusal.map(|refusal| refusal.of_setting("INFO", &key));
                 self.complaints.extend(complaint.filter(|_| self.complaints.len() < MOST_COMPLAINTS));
             }
             Command::Stop | Command::End => self.awaits_reply = false,
@@ -122,8 +123,14 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    /// Blocked points outlast this, as Yixin-Board sends `START` before most searches.
-    fn start(&mut self, size: Size, axes: Axes) {
+    /// Freeing a large table takes a while, so it is done before the `OK` and not on the first move's time.
+    fn new_game(&mut self, size: Size, axes: Axes) {
+        self.player.new_game();
+        self.empty_board(size, axes);
+    }
+
+    /// The table and the blocked points outlast this, as Yixin-Board sends `START` before most searches.
+    fn empty_board(&mut self, size: Size, axes: Axes) {
         self.set_board(Board::new(size, self.rule, axes));
         self.clock.new_game();
         self.say("OK");
@@ -141,7 +148,7 @@ impl<'a> Session<'a> {
             Info::RuleCode(YIXIN_RENJU) if self.is_yixin_board => self.set_rule(Rule::Renju),
             Info::RuleCode(code) => match Rule::from_gomocup_code(code) {
                 Some(rule) => self.set_rule(rule),
-                None => return Err(Refusal::error(format!("INFO rule: {code} is not a supported rule"))),
+                None => return Err(Refusal::error(format!("{code} is not a supported rule"))),
             },
             Info::Detail(detail) => self.detail = detail,
             Info::Pondering(may_ponder) => self.may_ponder = may_ponder,

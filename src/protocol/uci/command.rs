@@ -1,7 +1,7 @@
 //! The commands of the UCI dialect.
 
 use super::go::Go;
-use super::options::{self, Change};
+use super::options;
 use crate::protocol::lines::split_word;
 use crate::protocol::link::{self, Urgency};
 use crate::protocol::refusal::Refusal;
@@ -11,7 +11,10 @@ use crate::prover::Method;
 pub enum Command {
     Uci,
     IsReady,
-    SetOption(Change),
+    SetOption {
+        name: String,
+        value: String,
+    },
     NewGame,
     /// The arguments, whose meaning depends on the board's size.
     Position(String),
@@ -31,7 +34,10 @@ impl Command {
         Ok(match name.as_str() {
             "uci" => Self::Uci,
             "isready" => Self::IsReady,
-            "setoption" => Self::SetOption(options::parse(rest)?),
+            "setoption" => {
+                let (name, value) = options::split(rest)?;
+                Self::SetOption { name, value: value.to_owned() }
+            }
             "ucinewgame" => Self::NewGame,
             "position" => Self::Position(rest.to_ascii_lowercase()),
             "go" => Self::Go(Go::parse(&rest.to_ascii_lowercase())?),
@@ -59,7 +65,7 @@ impl link::Command for Command {
             Self::NewGame | Self::Position(_) | Self::Go(_) | Self::Solve(..) | Self::PonderHit => {
                 Urgency::Supersedes
             }
-            Self::Uci | Self::SetOption(_) | Self::Draw | Self::Nothing => Urgency::None,
+            Self::Uci | Self::SetOption { .. } | Self::Draw | Self::Nothing => Urgency::None,
         }
     }
 }

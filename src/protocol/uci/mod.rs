@@ -60,14 +60,11 @@ impl Session<'_> {
                 self.say("uciok");
             }
             Command::IsReady => self.say("readyok"),
-            Command::SetOption(Change::Rule(rule)) => self.position.set_rule(rule),
-            Command::SetOption(Change::Size(new)) if new != size => self.position = Position::new(new, rule),
-            Command::SetOption(Change::Lines(lines)) => self.lines = lines,
-            Command::SetOption(Change::ClearTable) => self.player.clear(),
-            Command::SetOption(Change::Player(setting)) => self.player.set(setting)?,
-            Command::SetOption(Change::Size(_) | Change::Nothing) => {}
+            Command::SetOption { name, value } => {
+                self.set_option(&name, &value).map_err(|refusal| refusal.of_setting("setoption", &name))?;
+            }
             Command::NewGame => {
-                self.player.clear();
+                self.player.new_game();
                 self.position = Position::new(size, rule);
             }
             Command::Position(text) => self.position = position::parse(&text, size, rule)?,
@@ -78,6 +75,20 @@ impl Session<'_> {
                 self.say(format_args!("{rule}, {} to move", self.position.turn()));
             }
             Command::PonderHit | Command::Stop | Command::Quit | Command::Nothing => {}
+        }
+        Ok(())
+    }
+
+    fn set_option(&mut self, name: &str, value: &str) -> Result<(), Refusal> {
+        match options::parse(name, value)? {
+            Change::Rule(rule) => self.position.set_rule(rule),
+            Change::Size(size) if size != self.position.size() => {
+                self.position = Position::new(size, self.position.rule());
+            }
+            Change::Lines(lines) => self.lines = lines,
+            Change::ClearTable => self.player.clear(),
+            Change::Player(setting) => self.player.set(setting)?,
+            Change::Size(_) | Change::Nothing => {}
         }
         Ok(())
     }

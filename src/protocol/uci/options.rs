@@ -6,7 +6,7 @@ use crate::engine::{Engine, Strength};
 use crate::game::Rule;
 use crate::grid::Size;
 use crate::protocol::lines::split_word;
-use crate::protocol::refusal::{Refusal, number, quote, switch};
+use crate::protocol::refusal::{Refusal, number, switch};
 use crate::protocol::setting::Setting;
 
 const HASH_MIB: RangeInclusive<usize> = 1..=1 << 20;
@@ -49,10 +49,9 @@ pub fn descriptions() -> Vec<String> {
     ]
 }
 
-/// Reads `name NAME [value VALUE]`. Both may hold spaces.
-pub fn parse(text: &str) -> Result<Change, Refusal> {
-    let (name, value) = split(text).ok_or_else(|| Refusal::expected("name NAME value VALUE", text))?;
-    Ok(match name.as_str() {
+/// What it means to give `value` to the option with this `name`, which is in lower case.
+pub fn parse(name: &str, value: &str) -> Result<Change, Refusal> {
+    Ok(match name {
         "rule" => Change::Rule(value.parse()?),
         "boardsize" => Change::Size(value.parse()?),
         "hash" => Change::Player(Setting::Table(Some((within(HASH_MIB, value)? as u64) << 20))),
@@ -66,13 +65,16 @@ pub fn parse(text: &str) -> Result<Change, Refusal> {
         "ownbook" => Change::Player(Setting::UsesBook(switch(value)?)),
         "bookfile" => Change::Player(Setting::Book(file_or_embedded(value))),
         "weights" => Change::Player(Setting::Weights(file_or_embedded(value))),
-        _ => return Err(Refusal::error(format!("{} is not an option", quote(&name)))),
+        _ => return Err(Refusal::error("there is no such option")),
     })
 }
 
-/// The name in lower case with single spaces, and the value as it is.
-fn split(text: &str) -> Option<(String, &str)> {
+/// Reads `name NAME [value VALUE]`, as the name in lower case with single spaces, and the value as it is.
+pub fn split(text: &str) -> Result<(String, &str), Refusal> {
     let (keyword, mut rest) = split_word(text);
+    if keyword != "name" {
+        return Err(Refusal::expected("name NAME value VALUE", text));
+    }
     let mut name = Vec::new();
     while !rest.is_empty() {
         let word;
@@ -82,7 +84,7 @@ fn split(text: &str) -> Option<(String, &str)> {
         }
         name.push(word);
     }
-    (keyword == "name").then(|| (name.join(" "), if rest == "<empty>" { "" } else { rest }))
+    Ok((name.join(" "), if rest == "<empty>" { "" } else { rest }))
 }
 
 fn file_or_embedded(value: &str) -> String {
