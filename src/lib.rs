@@ -53,6 +53,8 @@
 //! Modules that this documentation does not list serve the binaries and benchmarks, and are no part of the API.
 
 // A module imports only from the modules above it. Hidden modules are read with their private items, so may link to them.
+pub mod stop;
+
 pub mod grid;
 
 #[doc(hidden)]

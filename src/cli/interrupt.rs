@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 
-use crate::engine::Stop;
+use crate::stop::Stop;
 
 /// Runs `handler` on each request, where the process would otherwise end. A process can do this once.
 pub fn on_interrupt(handler: impl FnMut() + Send + 'static) -> Result<()> {

@@ -14,7 +14,7 @@ use super::position::PositionArgs;
 use super::show::{ink, side_name};
 use crate::game::Position;
 use crate::proof::Proof;
-use crate::prover::{Answer, Limits, Method, Solution, solve};
+use crate::prover::{Answer, Limits, Method, Solution, solve_with};
 use crate::record::Record;
 use crate::record::picture::{Figure, state};
 
@@ -64,7 +64,7 @@ pub fn run(args: Args) -> Result<()> {
     let stop = stop_on_interrupt()?;
 
     let started = Instant::now();
-    let solution = solve(&position, args.method, &args.limits(), || stop.is_requested());
+    let solution = solve_with(&position, args.method, &args.limits(), &stop);
     let elapsed = started.elapsed();
 
     // Neither a closed pipe nor a full disk may cost the other half of the result.

@@ -22,7 +22,8 @@ use crate::game::Position;
 use crate::search::{self, Budget, Job, Table};
 
 pub use crate::eval::Score;
-pub use crate::search::{Clock, Limits, Line, Progress, Report, Stop};
+pub use crate::search::{Clock, Limits, Line, Progress, Report};
+pub use crate::stop::Stop;
 #[doc(hidden)]
 pub use bench::bench_positions;
 pub use strength::{Strength, StrengthError};

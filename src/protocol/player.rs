@@ -187,8 +187,7 @@ impl Player {
         let time = Budget::of(limits).map(|budget| budget.deadline.saturating_sub(waited));
         let allowance = prover::Limits { time, nodes: limits.nodes, memory: self.shares().1 };
         let ending = ending_of(&Limits { depth: None, ..limits.clone() });
-        let solution =
-            link.think(ending, |stop| prover::solve(position, method, &allowance, || stop.is_requested()));
+        let solution = link.think(ending, |stop| prover::solve_with(position, method, &allowance, stop));
         self.free_since = Instant::now();
         Ok(solution.map_err(|reason| Refusal::error(format!("the prover failed: {reason}")))?.answer)
     }

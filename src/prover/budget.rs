@@ -46,13 +46,14 @@ pub enum Shortage {
 pub struct Budget<'a> {
     limits: &'a Limits,
     should_stop: &'a dyn Fn() -> bool,
-    started: Instant,
+    deadline: Option<Instant>,
     nodes: u64,
 }
 
 impl<'a> Budget<'a> {
     pub fn new(limits: &'a Limits, should_stop: &'a dyn Fn() -> bool) -> Self {
-        Self { limits, should_stop, started: Instant::now(), nodes: 0 }
+        let deadline = limits.time.and_then(|time| Instant::now().checked_add(time));
+        Self { limits, should_stop, deadline, nodes: 0 }
     }
 
     pub fn nodes(&self) -> u64 {
@@ -86,7 +87,7 @@ impl<'a> Budget<'a> {
     fn poll(&self) -> Result<(), Shortage> {
         if (self.should_stop)() {
             Err(Shortage::Stopped)
-        } else if self.limits.time.is_some_and(|time| self.started.elapsed() >= time) {
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             Err(Shortage::Time)
         } else {
             Ok(())

@@ -6,11 +6,13 @@
 //! ```
 //! use fivefold::game::{Position, Rule};
 //! use fivefold::grid::Size;
-//! use fivefold::prover::{Answer, Limits, Method, solve};
+//! use fivefold::prover::{Answer, Limits, Method, solve_with};
+//! use fivefold::stop::Stop;
 //!
 //! let size = Size::square(15)?;
 //! let position = Position::from_moves(size, Rule::Freestyle, &size.parse_points("h8a1i8a4j9a7j10a10")?)?;
-//! let Answer::Win(proof) = solve(&position, Method::Vct, &Limits::default(), || false).answer else { panic!() };
+//! let solution = solve_with(&position, Method::Vct, &Limits::default(), &Stop::new());
+//! let Answer::Win(proof) = solution.answer else { panic!("Black has a forced win") };
 //! assert!(proof.verify().is_ok());
 //! println!("{:?}", size.names(&proof.main_line()));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -42,6 +44,7 @@ use self::search::Prover;
 use crate::game::Position;
 use crate::grid::Bitboard;
 use crate::proof::Proof;
+use crate::stop::Stop;
 
 /// The moves that the attacker may use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -100,7 +103,7 @@ impl Answer {
     }
 }
 
-/// What [`solve`] found.
+/// What [`solve_with`] found.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Solution {
@@ -112,7 +115,12 @@ pub struct Solution {
 
 /// Searches for a win for the side to move, on the calling thread.
 ///
-/// `should_stop` is asked about every millisecond. Unless it or the time ends the search, the result is repeatable.
+/// Unless `stop` or the time ends the search, the result is repeatable. The clock is read only if there is a time limit.
+pub fn solve_with(position: &Position, method: Method, limits: &Limits, stop: &Stop) -> Solution {
+    solve(position, method, limits, || stop.is_requested())
+}
+
+/// Like [`solve_with`], for a caller that has to poll for its reason to stop. It is asked about every millisecond.
 pub fn solve(
     position: &Position,
     method: Method,

@@ -12,6 +12,7 @@ use rayon::iter::{IntoParallelIterator, ParallelIterator};
 use super::join::{Join, Kernel};
 use super::search::Search;
 use super::size::Size;
+use crate::stop::Stop;
 use crate::store::Shard;
 
 /// The memory that the process needs whatever it counts.
@@ -136,14 +137,16 @@ impl Counter {
         units: impl Iterator<Item = u64> + Send,
         finished: impl Fn(u64, u128) -> Result<(), E> + Sync,
     ) -> Result<u128, E> {
-        let queue = Mutex::new(Some(units));
-        let queue = || queue.lock().expect("no thread panics while it takes a unit");
-        let next = || queue().as_mut()?.next();
+        let (queue, ending) = (Mutex::new(units.fuse()), Stop::new());
+        let next = || queue.lock().expect("no thread panics while it takes a unit").next();
         let work = |_| {
             let (mut subtotal_of, mut sum) = (self.worker(), 0);
-            while let Some(unit) = next() {
+            let _ends_the_others = ending.on_drop();
+            while !ending.is_requested()
+                && let Some(unit) = next()
+            {
                 let subtotal = subtotal_of(unit);
-                finished(unit, subtotal).inspect_err(|_| *queue() = None)?;
+                finished(unit, subtotal)?;
                 sum += subtotal;
             }
             Ok(sum)

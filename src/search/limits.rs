@@ -1,7 +1,5 @@
-//! What a search is asked to do, and how it is told to stop.
+//! What a search is asked to do.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use crate::grid::Point;
@@ -62,26 +60,5 @@ impl Clock {
     /// A clock for the rest of the game.
     pub fn new(left: Duration, increment: Duration) -> Self {
         Self { left, increment, moves_to_go: None }
-    }
-}
-
-/// Ends a search from another thread. Clones share one flag, which stays set.
-#[derive(Clone, Debug, Default)]
-pub struct Stop(Arc<AtomicBool>);
-
-impl Stop {
-    /// A flag that is not set.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Asks the search to answer now.
-    pub fn request(&self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
-
-    /// Has a stop been asked for?
-    pub fn is_requested(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
     }
 }

@@ -28,7 +28,7 @@ mod threads;
 mod worker;
 
 pub use clock::Budget;
-pub use limits::{Clock, Limits, Stop};
+pub use limits::{Clock, Limits};
 pub use report::{Line, Progress, Report};
 pub use table::Table;
 pub use threads::{Job, search};

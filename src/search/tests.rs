@@ -4,6 +4,7 @@ use super::*;
 use crate::eval::{Evaluator, Score, Weights};
 use crate::game::{Colour, Position, Rule};
 use crate::grid::{Point, Size};
+use crate::stop::Stop;
 use crate::threats::tests::random_positions;
 use crate::threats::{Board, Verdict};
 

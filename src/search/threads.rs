@@ -8,10 +8,11 @@ use std::time::Instant;
 use super::claims::Claims;
 use super::iteration::{Answer, Root};
 use super::worker::{Shared, Worker};
-use super::{Budget, Limits, Progress, Report, Stop, Table};
+use super::{Budget, Limits, Progress, Report, Table};
 use crate::eval::Weights;
 use crate::game::Position;
 use crate::grid::Bitboard;
+use crate::stop::Stop;
 
 /// Everything that a search needs.
 #[derive(Clone, Copy)]
@@ -41,7 +42,7 @@ pub fn search(job: Job<'_>, progress: &mut dyn FnMut(Progress<'_>)) -> Option<Re
         // If the system refuses a thread, the search goes on with fewer.
         let spawn = |_| thread::Builder::new().spawn_scoped(scope, || run(&shared, &mut |_| {})).ok();
         let helpers: Vec<_> = (1..job.threads).filter_map(spawn).collect();
-        let finish = FinishOnDrop(&shared.finished);
+        let finish = shared.finished.on_drop();
         let main = run(&shared, progress);
         drop(finish);
         let helpers =
@@ -67,13 +68,4 @@ fn better_informed(main: Answer, helper: Answer) -> Answer {
 
 fn run<const WORDS: usize>(shared: &Shared<'_>, progress: &mut dyn FnMut(Progress<'_>)) -> Answer {
     Root::new(Worker::<WORDS>::new(shared), progress).run()
-}
-
-/// Stops the helpers even if the caller's `progress` panics.
-struct FinishOnDrop<'a>(&'a Stop);
-
-impl Drop for FinishOnDrop<'_> {
-    fn drop(&mut self) {
-        self.0.request();
-    }
 }

@@ -10,9 +10,10 @@ use super::correction::Corrections;
 use super::depth::Depth;
 use super::history::History;
 use super::parameters::MAX_PLY;
-use super::{Budget, Job, Stop};
+use super::{Budget, Job};
 use crate::eval::{Evaluator, Score};
 use crate::grid::Cell;
+use crate::stop::Stop;
 use crate::threats::{Board, Verdict};
 
 /// The nodes between looks at the clock: a small fraction of a millisecond.
