@@ -1,16 +1,15 @@
 //! `fivefold bench`.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
-use super::{assert_refused, json_lines};
+use crate::common::Folder;
 
 /// Any change to how the engine plays changes this. So would a CPU or a platform on which it plays differently.
 const SIGNATURE_AT_DEPTH_7: u64 = 16110;
 
 #[test]
 fn the_node_count_is_this_builds_signature() {
-    let lines = json_lines(Path::new("."), "bench --depth 7");
+    let lines = Folder::new().json_lines("bench --depth 7");
     let (total, positions) = lines.split_last().unwrap();
     assert_eq!(total["nodes"], SIGNATURE_AT_DEPTH_7);
     assert!(total["nodes_per_second"].is_u64());
@@ -20,10 +19,7 @@ fn the_node_count_is_this_builds_signature() {
 
 #[test]
 fn wrong_weights_are_refused_by_name() {
-    assert_refused(
-        Path::new("."),
-        "bench --weights Cargo.toml",
-        "Cargo.toml: this is not a Fivefold weights file",
-    );
-    assert_refused(Path::new("."), "bench --weights missing.weights", "missing.weights");
+    let folder = Folder::new().with("notes.txt", "These are not weights.");
+    folder.refuses("bench --weights notes.txt", "notes.txt: this is not a Fivefold weights file");
+    folder.refuses("bench --weights missing.weights", "missing.weights");
 }

@@ -4,7 +4,7 @@ use fivefold::queens;
 use fivefold::queens::internal::{Counter, Job, Kernel, Method, Resources, Size};
 use fivefold::store::Shard;
 
-use crate::{Folder, PUBLISHED, published};
+use crate::{PUBLISHED, folder, published, solutions};
 
 #[test]
 fn the_library_gives_the_published_counts() {
@@ -17,27 +17,27 @@ fn the_library_gives_the_published_counts() {
 
 #[test]
 fn the_search_gives_the_published_counts() {
-    let folder = Folder::new();
+    let folder = folder();
     for n in 1..=14 {
-        assert_eq!(folder.solutions(&format!("count {n} --method search --threads 3")), published(n));
+        assert_eq!(solutions(&folder, &format!("count {n} --method search --threads 3")), published(n));
     }
 }
 
 #[test]
 fn every_kernel_gives_the_published_counts_in_the_least_memory() {
-    let folder = Folder::new();
+    let folder = folder();
     for kernel in Kernel::available() {
         for n in [15, 16] {
             let words = format!("count {n} --kernel {} --memory 16MiB --threads 64", kernel.name());
-            assert_eq!(folder.solutions(&words), published(n));
+            assert_eq!(solutions(&folder, &words), published(n));
         }
     }
 }
 
 #[test]
 fn counts_are_printed_as_text_and_json() {
-    let folder = Folder::new();
-    assert_eq!(folder.output("count 8 --unique").0, "92 solutions\n12 up to symmetry\n");
+    let folder = folder();
+    assert_eq!(folder.run("count 8 --unique").stdout, "92 solutions\n12 up to symmetry\n");
     assert_eq!(
         folder.json("count 8 --unique"),
         serde_json::json!({"n": 8, "solutions": "92", "unique": "12"})
@@ -61,33 +61,40 @@ fn shards_are_even_and_add_up() {
 
 #[test]
 fn there_may_be_more_shards_than_units() {
-    let folder = Folder::new();
-    assert_eq!((1..=9).map(|index| folder.solutions(&format!("count 4 --shard {index}/9"))).sum::<u128>(), 2);
-    assert_eq!(folder.solutions("count 32 --shard 4000000000/4000000000"), 0);
+    let folder = folder();
+    assert_eq!(
+        (1..=9).map(|index| solutions(&folder, &format!("count 4 --shard {index}/9"))).sum::<u128>(),
+        2
+    );
+    assert_eq!(solutions(&folder, "count 32 --shard 4000000000/4000000000"), 0);
 }
 
 #[test]
 fn an_estimate_is_near_the_count() {
-    let estimate = Folder::new().json("count 14 --estimate");
+    let estimate = folder().json("count 14 --estimate");
     assert!((estimate["estimated_solutions"].as_f64().unwrap() / published(14) as f64 - 1.0).abs() < 0.5);
     assert!(estimate["core_seconds"].as_f64().unwrap() > 0.0 && estimate.get("solutions").is_none());
 }
 
 #[test]
 fn bad_arguments_are_named() {
-    let folder = Folder::new();
+    let folder = folder();
     for words in [
         "count 0",
         "count -1",
         "count 33",
+        "list 33",
         "count eight",
         "count 8 --shard 4/3",
         "count 8 --method guess",
         "count 8 --memory 1KiB",
         "count 8 --kernel abacus",
+    ] {
+        folder.refuses_usage(words, words.rsplit(' ').next().unwrap());
+    }
+    for words in [
         "count 8 --journal missing/8.journal",
         "merge missing.journal",
-        "list 33",
         "find 0",
         "find 10000001",
         "find 8 --svg missing/8.svg",

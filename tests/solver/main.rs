@@ -2,6 +2,8 @@
 
 mod boards;
 mod commands;
+#[path = "../common/mod.rs"]
+mod common;
 mod exhaustive;
 mod limits;
 mod proofs;
