@@ -10,7 +10,7 @@ use serde_json::json;
 use super::claims::Claims;
 use super::interrupt::stop_on_interrupt;
 use super::options::{BoardOptions, ThreadOptions, WeightsOptions};
-use super::output::{print, progress_bar};
+use super::output::{print, progress_bar, warn};
 use crate::store::Shard;
 use crate::train::selfplay::{Run, Settings};
 pub use shards::split;
@@ -75,6 +75,12 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     args.claim(&mut Claims::default())?;
     let mut run = Run::open(journal, args.settings()?)?;
     let (wanted, before) = (shard.items(*games).count() as u64, run.played(*games, *shard));
+    if run.has_other_weights() {
+        warn(format_args!(
+            "{} holds games that other embedded weights played; new games use those of this release",
+            journal.display()
+        ));
+    }
     let stop = stop_on_interrupt()?;
 
     let bar = progress_bar(wanted - before, "games");

@@ -19,6 +19,8 @@ use crate::threats::Combo;
 const LARGEST_FILE: u64 = 8 << 20;
 /// The same in every release, so that self-play with the embedded weights resumes after an upgrade.
 const EMBEDDED_FINGERPRINT: u32 = 0x434a_2b2d;
+/// The checksum of the first embedded weights to be released. Self-play that names no revision was played by them.
+const RELEASED_CHECKSUM: u32 = 0x9757_f3b0;
 
 pub struct Weights {
     pub(super) table: Box<Table<i16>>,
@@ -28,6 +30,7 @@ pub struct Weights {
     pub(super) nearness: [NearnessMap; 2],
     pub(super) stages: Option<Box<(Embedding, Head)>>,
     fingerprint: u32,
+    revision: u32,
 }
 
 #[derive(Debug, Error)]
@@ -43,10 +46,9 @@ impl Weights {
     pub fn embedded() -> Arc<Self> {
         static EMBEDDED: LazyLock<Arc<Weights>> = LazyLock::new(|| {
             let weights = Weights::decode(include_bytes!("../../assets/default.weights"));
-            Arc::new(Weights {
-                fingerprint: EMBEDDED_FINGERPRINT,
-                ..weights.expect("the embedded weights are intact")
-            })
+            let weights = weights.expect("the embedded weights are intact");
+            let revision = if weights.fingerprint == RELEASED_CHECKSUM { 0 } else { weights.fingerprint };
+            Arc::new(Weights { fingerprint: EMBEDDED_FINGERPRINT, revision, ..weights })
         });
         Arc::clone(&EMBEDDED)
     }
@@ -68,6 +70,7 @@ impl Weights {
             table,
             network,
             fingerprint,
+            revision: 0,
         }
     }
 
@@ -90,6 +93,12 @@ impl Weights {
     /// Tells one choice of weights from another. For all but the embedded ones, it is a checksum of the numbers.
     pub fn fingerprint(&self) -> u32 {
         self.fingerprint
+    }
+
+    /// Tells apart the embedded weights of different releases, which share a fingerprint. It is 0 for the first of them,
+    /// and for any file.
+    pub fn revision(&self) -> u32 {
+        self.revision
     }
 
     pub fn has_network(&self) -> bool {

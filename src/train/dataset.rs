@@ -6,6 +6,7 @@ use ahash::AHashSet;
 use thiserror::Error;
 
 use super::game::{Game, JOURNAL_KIND};
+use super::revisions::is_revision;
 use crate::store::{Journal, JournalError};
 
 /// One game in this many is held out whole, since positions of one game are too alike to test each other.
@@ -34,7 +35,8 @@ impl Dataset {
             let contents = Journal::read(path, JOURNAL_KIND)?;
             let decoded: Vec<Game> =
                 contents.records.iter().filter_map(|record| Game::decode(record)).collect();
-            if contents.damaged > 0 || decoded.len() < contents.records.len() {
+            let expected = contents.records.iter().filter(|record| !is_revision(record)).count();
+            if contents.damaged > 0 || decoded.len() < expected {
                 damaged.push(path.clone());
             }
             let run = crc32fast::hash(contents.settings.as_bytes());

@@ -5,11 +5,17 @@ use std::path::{Path, PathBuf};
 use ahash::AHashSet;
 
 use super::game::{Game, JOURNAL_KIND};
+use super::revisions::Revisions;
 use crate::store::{Journal, JournalContents, JournalError, JournalFault};
 
 /// The numbers of the games in a journal. It may be read while its run goes on.
 pub fn game_numbers(path: &Path) -> Result<AHashSet<u64>, JournalError> {
     Ok(numbered(&Journal::read(path, JOURNAL_KIND)?).map(|(number, _)| number).collect())
+}
+
+/// Were a journal's games played by the embedded weights of more than one release?
+pub fn has_mixed_weights(path: &Path) -> Result<bool, JournalError> {
+    Ok(Revisions::of(&Journal::read(path, JOURNAL_KIND)?).is_mixed())
 }
 
 /// Adds to the journal `whole` each game of `parts` that it lacks. All must have the same settings.
@@ -18,13 +24,16 @@ pub fn gather(parts: &[PathBuf], whole: &Path) -> Result<(), JournalError> {
     let settings = Journal::read(first, JOURNAL_KIND)?.settings;
     let (mut journal, held) = Journal::open(whole, JOURNAL_KIND, &settings)?;
     let mut numbers: AHashSet<_> = numbered(&held).map(|(number, _)| number).collect();
+    let mut revisions = Revisions::of(&held);
     for path in parts {
         let part = Journal::read(path, JOURNAL_KIND)?;
         if part.settings != settings {
             let fault = JournalFault::OtherSettings { found: part.settings, wanted: settings };
             return Err(JournalError { path: path.clone(), fault });
         }
+        let part_revisions = Revisions::of(&part);
         for (_, record) in numbered(&part).filter(|&(number, _)| numbers.insert(number)) {
+            revisions.add_all(&part_revisions, &mut journal)?;
             journal.append(record)?;
         }
     }

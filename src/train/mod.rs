@@ -14,6 +14,7 @@ mod model;
 mod muon;
 mod optimiser;
 mod pass;
+mod revisions;
 mod sample;
 pub mod selfplay;
 #[cfg(test)]

@@ -10,6 +10,7 @@ use rand_xoshiro::SplitMix64;
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use super::game::{Game, JOURNAL_KIND};
+use super::revisions::Revisions;
 use super::wander::wander;
 use crate::book::balanced_opening_by;
 use crate::engine::{Engine, Limits, Stop};
@@ -38,6 +39,7 @@ pub struct Run {
     settings: Settings,
     journal: Journal,
     played: AHashSet<u64>,
+    revisions: Revisions,
 }
 
 impl Run {
@@ -56,7 +58,12 @@ impl Run {
             .filter_map(|record| Game::decode(record))
             .map(|game| game.number)
             .collect();
-        Ok(Self { settings, journal, played })
+        Ok(Self { settings, journal, played, revisions: Revisions::of(&contents) })
+    }
+
+    /// Did the embedded weights of another release play any of the saved games?
+    pub fn has_other_weights(&self) -> bool {
+        self.revisions.has_other_than(self.settings.weights.revision())
     }
 
     /// How many of the shard's games, among the first `games`, the journal holds.
@@ -72,12 +79,13 @@ impl Run {
         stop: &Stop,
         on_game: impl Fn() + Sync,
     ) -> Result<(), JournalError> {
-        let Self { settings, journal, played } = self;
-        let saved = Mutex::new((&mut *journal, Vec::new()));
+        let Self { settings, journal, played, revisions } = self;
+        let saved = Mutex::new((&mut *journal, Vec::new(), revisions));
         let missing = (0..games).filter(|&number| shard.contains(number) && !played.contains(&number));
         let result = missing.take_while(|_| !stop.is_requested()).par_bridge().try_for_each(|number| {
             let record = play_game(settings, number).encode();
-            let (journal, numbers) = &mut *saved.lock().expect("no thread panics while saving");
+            let (journal, numbers, revisions) = &mut *saved.lock().expect("no thread panics while saving");
+            revisions.add(settings.weights.revision(), journal)?;
             journal.append(&record)?;
             numbers.push(number);
             on_game();

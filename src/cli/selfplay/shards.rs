@@ -7,10 +7,14 @@ use serde_json::json;
 
 use super::Args;
 use crate::cli::cluster::work::{Held, Work, is_unstarted, make_folder_for};
+use crate::cli::output::warn;
 use crate::cluster::{Allocation, Report};
 use crate::store::Shard;
-use crate::train::journals::{game_numbers, gather};
+use crate::train::journals::{game_numbers, gather, has_mixed_weights};
 use crate::train::selfplay::Run;
+
+const MIXED_WEIGHTS: &str =
+    "the embedded weights changed during this run, so not all its games had the same ones";
 
 pub fn split(args: Args) -> Result<Box<dyn Work>> {
     ensure!(args.shard == Shard::WHOLE, "leave out --shard: each shard is given its own");
@@ -56,8 +60,15 @@ impl Work for Args {
         make_folder_for(&self.journal)?;
         gather(parts, &self.journal)?;
         let (journal, games) = (self.journal.display().to_string(), game_numbers(&self.journal)?.len());
-        let text = format!("{journal} holds {games} games, ready for `fivefold train`");
-        Ok(Report { text, json: json!({ "games": games, "journal": journal }) })
+        let mut text = format!("{journal} holds {games} games, ready for `fivefold train`");
+        let mut json = json!({ "games": games, "journal": journal });
+        if has_mixed_weights(&self.journal)? {
+            // The result says so too, as a merge job's log may go unread.
+            warn(MIXED_WEIGHTS);
+            text += &format!("\nNote: {MIXED_WEIGHTS}");
+            json["mixed_weights"] = true.into();
+        }
+        Ok(Report { text, json })
     }
 
     fn wants_json(&self) -> bool {
