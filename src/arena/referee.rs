@@ -93,6 +93,10 @@ impl Table<'_, '_> {
             if let Some(draw) = self.draw() {
                 return Ok(draw);
             }
+            if self.position.is_forced_to_foul() {
+                let reason = "every empty point is forbidden to Black".into();
+                return Ok(Verdict { winner: Some(Colour::White), ending: Ending::Foul, reason });
+            }
             if let Some(win) = self.next_move()? {
                 return Ok(win);
             }

@@ -203,10 +203,17 @@ impl Position {
         })
     }
 
-    /// A win if a winning row is on the board, a draw if the board is full, and otherwise `None`.
+    /// Is Black to move, with only forbidden points left? There is no pass, so Black has lost.
+    pub fn is_forced_to_foul(&self) -> bool {
+        self.empty_points().next().is_some() && self.legal_moves().next().is_none()
+    }
+
+    /// A win if a winning row is on the board or Black is [forced to foul](Self::is_forced_to_foul), a draw if the
+    /// board is full, and otherwise `None`.
     pub fn outcome(&self) -> Option<Outcome> {
         match self.winning_row() {
             Some((colour, _)) => Some(Outcome::Win(colour)),
+            None if self.is_forced_to_foul() => Some(Outcome::Win(!self.turn)),
             None => self.empty_points().next().is_none().then_some(Outcome::Draw),
         }
     }

@@ -92,3 +92,13 @@ fn illegal_moves_say_why_and_change_nothing() {
     assert_eq!(reasons, ["d5 is forbidden to Black: overline", "a5 is occupied", "7,0 is off the board"]);
     assert_eq!(position, before);
 }
+
+#[test]
+fn black_loses_when_only_forbidden_points_are_left() {
+    let (mut position, _) = diagram(Rule::Renju, "XXX*XX ###### ###### ###### ######");
+    assert_eq!((position.turn(), position.outcome()), (Colour::White, None));
+    position.set_turn(Colour::Black);
+    assert_eq!(position.outcome(), Some(Outcome::Win(Colour::White)));
+    position.set_rule(Rule::Standard);
+    assert_eq!(position.outcome(), None);
+}

@@ -62,10 +62,8 @@ impl Game {
         self.record.up_to(self.moves)
     }
 
-    /// Black may run out of points that are not forbidden just before the board is full, which is a draw too.
     pub fn outcome(&self) -> Option<Outcome> {
-        let position = self.position();
-        position.outcome().or_else(|| position.legal_moves().next().is_none().then_some(Outcome::Draw))
+        self.position().outcome()
     }
 
     pub fn is_engine_to_move(&self) -> bool {

@@ -50,6 +50,7 @@ pub fn state(position: &Position) -> String {
     match (position.winning_row(), position.empty_points().next()) {
         (Some((colour, row)), _) => format!("{colour} wins with {}", position.size().names(&row).join(" ")),
         (None, None) => "Draw: the board is full".to_owned(),
+        _ if position.is_forced_to_foul() => "White wins: every empty point is forbidden to Black".to_owned(),
         (None, Some(_)) => format!("{} to move", position.turn()),
     }
 }
