@@ -43,6 +43,8 @@ pub enum ClusterError {
     NotUnicode(PathBuf),
     #[error("there is no {0} on the PATH: `fivefold cluster --help` shows how to run without Slurm")]
     NoSlurm(&'static str),
+    #[error("{0}")]
+    Untrackable(String),
     #[error("{tool} failed: {detail}")]
     Slurm { tool: &'static str, detail: String },
 }

@@ -91,7 +91,9 @@ fn prepare(
         note(format_args!("Slurm already has shards {}", ranges(&queued)));
     }
     let folder = &mut split.folder;
-    folder.prepare_for_slurm(options.over(folder.plan().slurm.clone().unwrap_or_default()))?;
+    let request = options.over(folder.plan().slurm.clone().unwrap_or_default());
+    request.check(|name| env::var(name).ok())?;
+    folder.prepare_for_slurm(request)?;
     if idle.is_empty() && (is_merged || queue.merge.is_some()) {
         let reason = if is_merged { "the shards are finished and merged" } else { "the merge is queued" };
         note(format_args!("nothing to submit: {reason}"));
