@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use thiserror::Error;
 
-use super::frame::{Frame, MAX_PAYLOAD, Tag, intact_frames};
+use super::frame::{Frame, MAX_FRAME, MAX_PAYLOAD, Tag, intact_frames};
 use super::lock::open_as_sole_writer;
 use super::replace::sync_name;
 use super::{Format, SealError, seal, unseal};
@@ -87,8 +87,11 @@ impl Journal {
     /// Reads a journal of this `kind`, whatever its settings, without locking or changing it.
     pub fn read(path: &Path, kind: &str) -> Result<JournalContents, JournalError> {
         let read = || -> Result<_, JournalFault> {
-            let bytes = read_all(&File::open(path)?)?;
-            Ok(Header::decode(&bytes, kind)?.scan(&bytes).0)
+            let file = File::open(path)?;
+            let mut bytes = read_start(&file, MAX_FRAME)?;
+            let header = Header::decode(&bytes, kind)?;
+            read_rest(&file, &mut bytes)?;
+            Ok(header.scan(&bytes).0)
         };
         read().map_err(|fault| fault.at(path))
     }
@@ -108,15 +111,17 @@ impl Journal {
 
     fn resume(path: &Path, kind: &str, settings: &str) -> Result<(Self, JournalContents), JournalFault> {
         let mut file = open_as_sole_writer(path)?.ok_or(JournalFault::Locked)?;
-        let bytes = read_all(&file)?;
         let header = Header::new(kind, settings);
+        let mut bytes = read_start(&file, header.bytes.len() + MAX_FRAME)?;
+        let has_header = bytes.starts_with(&header.bytes);
+        // Records hold only under their own header, so one that holds shows the header to be ours, but damaged.
+        if !has_header && !header.bytes.starts_with(&bytes) && header.scan(&bytes).0.records.is_empty() {
+            let found = Header::decode(&bytes, kind)?.settings;
+            return Err(JournalFault::OtherSettings { found, wanted: header.settings });
+        }
+        read_rest(&file, &mut bytes)?;
         let (contents, end) = header.scan(&bytes);
-        if !bytes.starts_with(&header.bytes) {
-            // Records hold only under their own header, so one that holds shows the header to be ours, but damaged.
-            if !header.bytes.starts_with(&bytes) && contents.records.is_empty() {
-                let found = Header::decode(&bytes, kind)?.settings;
-                return Err(JournalFault::OtherSettings { found, wanted: header.settings });
-            }
+        if !has_header {
             file.rewind()?;
             file.write_all(&header.bytes)?;
             file.sync_data()?;
@@ -190,17 +195,22 @@ impl Header {
     }
 }
 
-fn read_all(mut file: &File) -> Result<Vec<u8>, JournalFault> {
-    let metadata = file.metadata()?;
-    if !metadata.is_file() {
+/// Enough to tell whether this is the journal that is wanted. Any other file, however large, is read no further.
+fn read_start(file: &File, length: usize) -> Result<Vec<u8>, JournalFault> {
+    if !file.metadata()?.is_file() {
         return Err(JournalFault::NoHeader);
     }
-    if metadata.len() > MAX_FILE_BYTES {
+    let mut bytes = Vec::new();
+    file.take(length as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn read_rest(mut file: &File, bytes: &mut Vec<u8>) -> Result<(), JournalFault> {
+    if file.metadata()?.len() > MAX_FILE_BYTES {
         return Err(JournalFault::TooLarge);
     }
-    let mut bytes = Vec::new();
-    file.read_to_end(&mut bytes)?;
-    Ok(bytes)
+    file.read_to_end(bytes)?;
+    Ok(())
 }
 
 #[cfg(test)]
