@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{ClusterError, Request, quote_all};
-use crate::store::{Shard, replace_file};
+use crate::store::{Shard, replace_file, wait_for_lock};
 
 pub const MOST_SHARDS: u32 = 100_000;
 const VERSION: u32 = 1;
@@ -75,6 +75,9 @@ pub struct Folder {
 }
 
 impl Folder {
+    /// What a folder keeps for itself.
+    pub const ENTRIES: [&str; 6] = [PLAN_FILE, LOCK_FILE, SHARDS_FOLDER, LOGS_FOLDER, TEXT_FILE, JSON_FILE];
+
     pub fn open(path: &Path) -> Result<Self, ClusterError> {
         let plan = read_plan(path)?.ok_or_else(|| ClusterError::NoPlan(path.to_owned()))?;
         // Windows's canonical paths are of a kind that shells do not take.
@@ -204,12 +207,7 @@ fn write_plan(folder: &Path, plan: &Plan) -> Result<(), ClusterError> {
 
 fn lock(folder: &Path) -> Result<File, ClusterError> {
     let path = folder.join(LOCK_FILE);
-    let file = File::create(&path).map_err(cannot_write(&path))?;
-    match file.lock() {
-        // Some cluster file systems have no locks.
-        Err(error) if error.kind() != ErrorKind::Unsupported => Err(cannot_write(&path)(error)),
-        _ => Ok(file),
-    }
+    wait_for_lock(&path).map_err(cannot_write(&path))
 }
 
 fn cannot_write(path: &Path) -> impl FnOnce(io::Error) -> ClusterError {

@@ -1,14 +1,17 @@
 //! Replacing a file so that a crash leaves either the old contents or the new.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
-use super::resolve;
+use super::{draft, resolve};
+
+const ATTEMPTS: usize = 8;
 
 /// Writes `bytes` beside `path`, syncs them, and renames them over it.
 ///
-/// A symbolic link is followed and permissions are kept. A device or pipe is simply written to.
+/// A symbolic link is followed and permissions are kept. A device or pipe is simply written to. The drafts that killed
+/// processes have left in the folder are cleared.
 pub fn replace_file(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> io::Result<()> {
     let path = path.as_ref();
     let old = fs::metadata(path).ok();
@@ -16,16 +19,21 @@ pub fn replace_file(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> io::Resu
         return fs::write(path, bytes);
     }
     let path = resolve(path);
-    // `create_new` gives the usual permissions, where a temporary file would be private.
-    let mut draft = tempfile::Builder::new()
-        .prefix(".draft-")
-        .make_in(folder_of(&path), |name| File::create_new(name))?;
-    draft.as_file_mut().write_all(bytes.as_ref())?;
-    if let Some(old) = old {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    draft.as_file().sync_all()?;
-    draft.persist(&path)?;
+    draft::clear_abandoned(folder_of(&path));
+    let write = || -> io::Result<()> {
+        let mut draft = draft::create(folder_of(&path))?;
+        draft.as_file_mut().write_all(bytes.as_ref())?;
+        if let Some(old) = &old {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        draft.as_file().sync_all()?;
+        draft.persist(&path)?;
+        Ok(())
+    };
+    // Another process may clear a draft just before it is locked, or from a machine that cannot see the lock.
+    let is_cleared =
+        |result: &io::Result<()>| result.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotFound);
+    (1..ATTEMPTS).map(|_| write()).find(|result| !is_cleared(result)).unwrap_or_else(write)?;
     sync_name(&path);
     Ok(())
 }
@@ -58,5 +66,16 @@ mod tests {
         assert!(replace_file(folder.path().join("missing/game.txt"), "x").is_err());
         assert!(replace_file(folder.path(), "x").is_err());
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn only_abandoned_drafts_are_cleared() {
+        let folder = tempfile::tempdir().unwrap();
+        let (live, notes) = (draft::create(folder.path()).unwrap(), folder.path().join(".draft-essay1"));
+        let (_, abandoned) = draft::create(folder.path()).unwrap().keep().unwrap();
+        fs::write(&notes, "mine").unwrap();
+        assert!(abandoned.exists());
+        replace_file(folder.path().join("game.txt"), "new").unwrap();
+        assert_eq!([live.path(), &notes, &abandoned].map(Path::exists), [true, true, false]);
     }
 }
