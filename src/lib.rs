@@ -6,6 +6,7 @@
 //! | Find the best moves | [`engine`] |
 //! | Prove a forced win, or check a proof | [`prover`], [`proof`] |
 //! | Read and write game files | [`record`] |
+//! | Find the mistakes in a game | [`review`] |
 //! | Count, find and list N-queens solutions | [`queens`] |
 //!
 //! # Playing a game
@@ -89,7 +90,6 @@ pub mod book;
 #[allow(rustdoc::private_intra_doc_links)]
 pub mod protocol;
 
-#[doc(hidden)]
 pub mod review;
 
 #[doc(hidden)]

@@ -11,7 +11,7 @@ use super::interrupt::stop_on_interrupt;
 use super::options::{self, ThreadOptions};
 use super::output;
 use super::position::PositionArgs;
-use super::show::{ink, side_name};
+use super::show::ink;
 use crate::engine::{Engine, Limits, Line, Progress, Report};
 use crate::game::Position;
 use crate::grid::Size;
@@ -133,7 +133,7 @@ fn to_json(position: &Position, report: &Report) -> String {
     let result = json!({
         "best": size.name(report.best()),
         "lines": report.lines.iter().map(describe).collect::<Vec<_>>(),
-        "turn": side_name(position.turn()),
+        "turn": position.turn().name(),
         "depth": report.depth,
         "nodes": report.nodes,
         "seconds": report.elapsed.as_secs_f64(),

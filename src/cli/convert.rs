@@ -1,21 +1,21 @@
 //! `fivefold convert`.
 
 use std::collections::BTreeSet;
-use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
-use super::options::BoardOptions;
-use super::{output, position};
+use super::claims::{Claims, Kind};
+use super::output;
+use super::position::{self, ReadOptions};
 use crate::record::{Format, Loss, Record};
-use crate::store::replace_file;
+use crate::store::{is_same_file, replace_file};
 
 /// Convert a game file to another format
 ///
-/// It reads SGF, .psq, RenLib .lib, plain .txt records and move strings, whatever the file is called, and
-/// warns of anything that the new format cannot hold.
+/// It reads SGF, Piskvork's .psq and .rec, RenLib's .lib and .pos, Yixin-Board's .sav, RenjuNet's XML, PlayOK's and C5
+/// records, plain .txt records, move lists and links. It warns of anything that the new format cannot hold.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   fivefold convert game.psq game.sgf
@@ -38,13 +38,19 @@ pub struct Args {
     #[arg(long = "move", value_name = "N")]
     moves: Option<usize>,
     #[command(flatten)]
-    board: BoardOptions,
+    reading: ReadOptions,
 }
 
 pub fn run(args: Args) -> Result<()> {
     let format = args.to.map_or_else(|| format_of(&args.output), Ok)?;
+    let mut claims = Claims::default();
+    claims.read([&args.input])?;
+    let is_part = args.game.is_some() || args.moves.is_some();
+    let is_in_place = !is_part && args.input != Path::new("-") && is_same_file(&args.input, &args.output);
+    let claim = if is_in_place { Claims::rewrite } else { Claims::replace };
+    let file = claim(&mut claims, &args.output, Kind::Games)?;
     let (mut text, mut losses, mut games) = (String::new(), BTreeSet::new(), 0);
-    position::for_each_game(&args.input, args.board, args.game, |_, record| {
+    let warnings = position::for_each_game(&args.input, args.reading, args.game, |_, record| {
         games += 1;
         if games == 1 || format.holds_many_games() {
             let written = format.write(&args.moves.map(|moves| record.up_to(moves)).unwrap_or(record));
@@ -53,7 +59,20 @@ pub fn run(args: Args) -> Result<()> {
         }
         Ok(())
     })?;
-    write_output(&args.output, &text)?;
+    let is_whole = warnings == 0 && losses.is_empty() && (games == 1 || format.holds_many_games());
+    let name = args.output.display();
+    ensure!(
+        is_whole || !is_in_place,
+        "cannot write {name}: it is the input, and not all of it would be kept"
+    );
+    file.write(&text)?;
+    let is_column =
+        format == Format::Moves && games > 1 && text.matches(char::is_alphabetic).count() == games;
+    if is_column && Format::from_path(&args.output) != Ok(format) {
+        output::warn(
+            "each game has one move, so they are read back as one game unless the name ends in .pos",
+        );
+    }
     if games > 1 && !format.holds_many_games() {
         let extension = format.extension();
         output::warn(format_args!(
@@ -73,18 +92,9 @@ fn format_of(path: &Path) -> Result<Format> {
 pub fn save(path: &Path, record: &Record) -> Result<()> {
     let format = format_of(path)?;
     let written = format.write(record);
-    write_output(path, &written.text)?;
+    replace_file(path, &written.text).with_context(|| format!("cannot write {}", path.display()))?;
     report_losses(format, written.losses);
     Ok(())
-}
-
-/// Replaces a file, or writes to standard output for `-`.
-pub fn write_output(path: &Path, text: &str) -> Result<()> {
-    if path == Path::new("-") {
-        Ok(io::stdout().write_all(text.as_bytes())?)
-    } else {
-        replace_file(path, text).with_context(|| format!("cannot write {}", path.display()))
-    }
 }
 
 fn report_losses(format: Format, losses: impl IntoIterator<Item = Loss>) {

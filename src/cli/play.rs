@@ -78,6 +78,6 @@ pub fn run(args: Args) -> Result<()> {
     let mut engine = Engine::new();
     engine.set_threads(args.threads.count());
     engine.set_seed(args.seed.unwrap_or_else(|| RandomState::new().hash_one(())));
-    let settings = Settings { board: args.position.board, time: args.time, strength: args.strength };
+    let settings = Settings { reading: args.position.reading, time: args.time, strength: args.strength };
     Session::new(game, engine, settings, Console::open()?).run()
 }

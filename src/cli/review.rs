@@ -1,22 +1,24 @@
 //! `fivefold review`.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::json;
 
 use super::analyse::SearchOptions;
-use super::convert::write_output;
+use super::claims::{Claims, Kind, Output};
 use super::options::ThreadOptions;
 use super::output;
-use super::position::PositionArgs;
-use super::show::side_name;
+use super::position::{self, PositionArgs};
 use crate::record::picture::{self, Page};
-use crate::record::{Format, Record};
-use crate::review::{Mark, Moves, Review, Verdict};
+use crate::record::{Format, GameFile, Record};
+use crate::review::{Mark, Review, Reviewer, Verdict};
+use crate::store::is_same_file;
 
 const DEFAULT_TIME: Duration = Duration::from_millis(200);
+const NOT_SGF: &str = "it is the input, and only SGF in UTF-8 can be annotated in place; choose another name";
 
 /// Score every move of a game, and find where it was lost
 ///
@@ -33,7 +35,7 @@ pub struct Args {
     search: SearchOptions,
     #[command(flatten)]
     threads: ThreadOptions,
-    /// Write the games with comments and better lines
+    /// Write the games with comments and better lines; the input itself is annotated in place
     #[arg(long, value_name = "FILE")]
     sgf: Option<PathBuf>,
     /// Write a web page that replays the games, with a graph of the winning chances
@@ -45,25 +47,29 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    args.sgf.iter().chain(&args.html).try_for_each(|path| check_destination(path))?;
+    let mut claims = Claims::default();
+    claims.read(args.position.file())?;
+    let mut sgf =
+        args.sgf.as_deref().map(|path| SgfOutput::claim(&mut claims, path, &args.position)).transpose()?;
+    let html_file = claims.replace_if_given(args.html.as_deref(), Kind::Page)?;
     let (pool, limits) = (args.threads.pool()?, args.search.limits(DEFAULT_TIME));
-    let (mut page, mut sgf, mut reviewed) = (Page::new(&args.position.title()), String::new(), 0);
+    let (mut page, mut reviewed) = (Page::new(&args.position.title()), 0);
     args.position.for_each_record(|number, mut record| {
         let wanted = args.position.move_count(&record)?;
-        let moves = Moves::new(&record, wanted);
-        let (count, rule) = (moves.count(), record.rule.unwrap_or_default());
+        let reviewer = Reviewer::new(&record).up_to(wanted);
+        let (count, rule) = (reviewer.move_count(), record.rule.unwrap_or_default());
         if count < wanted {
             output::warn(format_args!(
                 "under {rule}, game {number} ends at move {count} of {wanted}; see --rule"
             ));
         }
         let bar = output::progress_bar(count as u64, "moves");
-        let review = pool.install(|| moves.review(&limits, || bar.inc(1)));
+        let review = pool.install(|| reviewer.run(&limits, || bar.inc(1)));
         bar.finish_and_clear();
         reviewed += count;
         review.annotate(&mut record);
-        if args.sgf.is_some() {
-            sgf += &Format::Sgf.write(&record).text;
+        if let Some(sgf) = &mut sgf {
+            sgf.games.insert(number, record.clone());
         }
         if args.html.is_some() {
             let part = (count < record.moves().count()).then(|| record.up_to(count));
@@ -75,20 +81,62 @@ pub fn run(args: Args) -> Result<()> {
         if args.sgf.is_some() || args.html.is_some() { Ok(()) } else { Ok(printed?) }
     })?;
     ensure!(reviewed > 0, "there are no moves to review");
-    args.sgf.map_or(Ok(()), |path| write_output(&path, &sgf))?;
-    args.html.map_or(Ok(()), |path| write_output(&path, &page.html()))
+    sgf.map_or(Ok(()), SgfOutput::write)?;
+    html_file.map_or(Ok(()), |file| file.write(page.html()))
 }
 
-/// A mistyped folder is better found before the work than after it.
-fn check_destination(path: &Path) -> Result<()> {
-    let has_folder = path.parent().is_some_and(|folder| folder.as_os_str().is_empty() || folder.is_dir());
-    ensure!(has_folder, "cannot write {}: its folder does not exist", path.display());
-    ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
+/// The file that `--sgf` names.
+struct SgfOutput {
+    file: Output,
+    /// What it holds now, if it is the input. All but the reviewed games is then kept as it is.
+    collection: Option<GameFile>,
+    /// The annotated games, by their number in the input.
+    games: BTreeMap<usize, Record>,
+}
+
+impl SgfOutput {
+    fn claim(claims: &mut Claims, path: &Path, input: &PositionArgs) -> Result<Self> {
+        let refusal = || format!("cannot write {}", path.display());
+        if let Ok(other @ (Format::Psq | Format::Moves)) = Format::from_path(path) {
+            bail!("{}: it would be SGF, not a .{} file", refusal(), other.extension());
+        }
+        if !input.file().is_some_and(|file| file != Path::new("-") && is_same_file(file, path)) {
+            return Ok(Self {
+                file: claims.replace(path, Kind::Games)?,
+                collection: None,
+                games: BTreeMap::new(),
+            });
+        }
+        let collection = position::open(path, input.reading)?;
+        check_nothing_is_lost(&collection, input).with_context(refusal)?;
+        Ok(Self {
+            file: claims.rewrite(path, Kind::Games)?,
+            collection: Some(collection),
+            games: BTreeMap::new(),
+        })
+    }
+
+    fn write(self) -> Result<()> {
+        self.file.write(match &self.collection {
+            Some(collection) => {
+                collection.with_games_replaced(|number| self.games.get(&number)).context(NOT_SGF)?
+            }
+            None => self.games.values().map(|record| Format::Sgf.write(record).text).collect(),
+        })
+    }
+}
+
+/// A game is written back as it was read, so one that was not read whole must not be.
+fn check_nothing_is_lost(collection: &GameFile, input: &PositionArgs) -> Result<()> {
+    ensure!(collection.with_games_replaced(|_| None).is_some(), NOT_SGF);
+    for (number, game) in (1..).zip(collection.games(input.reading.board.size())) {
+        if input.only_game().is_none_or(|only| only.get() == number)
+            && let Some(problem) = game.iter().flat_map(|game| &game.warnings).next()
+        {
+            bail!("it is the input, and game {number} has a fault ({problem}); choose another name");
+        }
+    }
     Ok(())
-}
-
-fn losing_move(review: &Review) -> Option<(usize, &Verdict)> {
-    (1..).zip(&review.verdicts).find(|(_, verdict)| verdict.mark == Some(Mark::LosingMove))
 }
 
 fn to_text(game: usize, record: &Record, review: &Review) -> String {
@@ -102,7 +150,7 @@ fn to_text(game: usize, record: &Record, review: &Review) -> String {
         text += format!("{number:>4} {colour} {name:<3} {score:>6}  {percent:>3.0}%  {advice}").trim_end();
         text.push('\n');
     }
-    text + &match losing_move(review) {
+    text + &match review.losing_move() {
         Some((number, Verdict { stone, .. })) => {
             format!("{} lost the game at move {number}, {}.", stone.colour, size.name(stone.point))
         }
@@ -115,7 +163,7 @@ fn to_json(record: &Record, review: &Review) -> String {
     let describe = |verdict: &Verdict| {
         json!({
             "move": size.name(verdict.stone.point),
-            "side": side_name(verdict.stone.colour),
+            "side": verdict.stone.colour.name(),
             "score": verdict.score.points(),
             "black_chances": verdict.chances(),
             "mark": verdict.mark.map(Mark::name),
@@ -123,7 +171,7 @@ fn to_json(record: &Record, review: &Review) -> String {
         })
     };
     let moves: Vec<_> = review.verdicts.iter().map(describe).collect();
-    let losing_move = losing_move(review).map(|(number, _)| number);
+    let losing_move = review.losing_move().map(|(number, _)| number);
     json!({ "rule": record.rule.unwrap_or_default().name(), "moves": moves, "losing_move": losing_move })
         .to_string()
 }

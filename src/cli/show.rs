@@ -7,12 +7,12 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::convert::write_output;
+use super::claims::{Claims, Kind};
 use super::output;
 use super::position::PositionArgs;
 use crate::game::{Colour, Outcome, Position};
 use crate::record::Record;
-use crate::record::picture::{Figure, Ink, Page};
+use crate::record::picture::{self, Figure, Ink, Page};
 
 /// Draw a position or game
 ///
@@ -20,6 +20,7 @@ use crate::record::picture::{Figure, Ink, Page};
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   fivefold show h8i9j7
+  fivefold show https://www.gomocalc.com/#/h8i9j7
   fivefold show game.psq --move 20 --svg game.svg
   fivefold show match.sgf --html match.html")]
 pub struct Args {
@@ -37,6 +38,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    let mut claims = Claims::default();
+    claims.read(args.position.file())?;
+    let svg_file = claims.replace_if_given(args.svg.as_deref(), Kind::Picture)?;
+    let html_file = claims.replace_if_given(args.html.as_deref(), Kind::Page)?;
     let mut page = args.html.is_some().then(|| Page::new(&args.position.title()));
     let (mut svg, mut games, ink) = (None, 0, ink());
     args.position.for_each_record(|number, record| {
@@ -58,15 +63,15 @@ pub fn run(args: Args) -> Result<()> {
         }
         Ok(())
     })?;
-    if let Some((path, svg)) = args.svg.zip(svg) {
-        write_output(&path, &svg)?;
+    if let Some((file, svg)) = svg_file.zip(svg) {
+        file.write(svg)?;
         if games > 1 {
             output::warn(format_args!(
                 "the picture shows the first of {games} games; pick another with --game"
             ));
         }
     }
-    args.html.zip(page).map_or(Ok(()), |(path, page)| write_output(&path, &page.html()))
+    html_file.zip(page).map_or(Ok(()), |(file, page)| file.write(page.html()))
 }
 
 /// Colour, if stdout is a terminal that is known to take it and the user has not declined it.
@@ -78,11 +83,6 @@ pub fn ink() -> Ink {
     } else {
         Ink::Plain
     }
-}
-
-/// A side, as JSON names it.
-pub fn side_name(colour: Colour) -> &'static str {
-    if colour == Colour::Black { "black" } else { "white" }
 }
 
 #[derive(Serialize)]
@@ -97,6 +97,10 @@ struct Summary<'a> {
     players: Sides<Option<&'a str>>,
     result: Option<&'static str>,
     reason: Option<&'a str>,
+    /// How the game stands on the board, whatever the record says.
+    outcome: Option<&'static str>,
+    /// The points on which Black would commit a foul, while the game goes on.
+    forbidden: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -120,14 +124,13 @@ impl<'a> Summary<'a> {
             height: size.height(),
             moves: record.moves().take(moves).map(|(stone, _)| size.name(stone.point)).collect(),
             stones: Sides::new(|colour| stones(colour).map(|stone| size.name(stone.point)).collect()),
-            turn: side_name(position.turn()),
+            turn: position.turn().name(),
             rule: record.rule.map(|rule| rule.name()),
             players: Sides::new(|colour| record.players[colour].as_deref()),
-            result: record.result.map(|result| match result {
-                Outcome::Win(colour) => side_name(colour),
-                Outcome::Draw => "draw",
-            }),
+            result: record.result.map(Outcome::name),
             reason: record.reason.as_deref(),
+            outcome: position.outcome().map(Outcome::name),
+            forbidden: picture::forbidden(position),
         }
     }
 }

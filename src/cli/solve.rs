@@ -11,7 +11,7 @@ use super::interrupt::stop_on_interrupt;
 use super::options::{parse_bytes, parse_time};
 use super::output;
 use super::position::PositionArgs;
-use super::show::{ink, side_name};
+use super::show::ink;
 use crate::game::Position;
 use crate::proof::Proof;
 use crate::prover::{Answer, Limits, Method, Solution, solve_with};
@@ -135,7 +135,7 @@ impl Summary {
         };
         Self {
             result: solution.answer.name(),
-            attacker: side_name(position.turn()),
+            attacker: position.turn().name(),
             method: method.to_string(),
             line: position.size().names(&proof.map(Proof::main_line).unwrap_or_default()),
             steps: proof.map(Proof::step_count),

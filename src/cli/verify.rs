@@ -7,7 +7,6 @@ use serde_json::json;
 
 use super::output;
 use super::position::read_input;
-use super::show::side_name;
 use super::solve::draw_main_line;
 use crate::proof::{Checked, Proof};
 use crate::record::text;
@@ -64,7 +63,7 @@ fn describe(proof: &Proof, checked: Checked) -> Result<String> {
 fn summary(proof: &Proof, checked: Checked) -> serde_json::Value {
     json!({
         "valid": true,
-        "attacker": side_name(proof.position().turn()),
+        "attacker": proof.position().turn().name(),
         "rule": proof.position().rule().name(),
         "line": proof.position().size().names(&proof.main_line()),
         "steps": proof.step_count(),

@@ -2,6 +2,9 @@
 
 use std::fmt;
 use std::ops::{Index, IndexMut, Not};
+use std::str::FromStr;
+
+use thiserror::Error;
 
 /// A side, or the colour of its stones. `!colour` is the other side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -12,9 +15,22 @@ pub enum Colour {
     White,
 }
 
+/// Text that names no [`Colour`].
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[error("'{0}' is not a side: write black or white")]
+pub struct ColourError(String);
+
 impl Colour {
     /// Both sides, Black first.
     pub const ALL: [Self; 2] = [Self::Black, Self::White];
+
+    /// The name that commands, files and JSON use: `black` or `white`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Black => "black",
+            Self::White => "white",
+        }
+    }
 
     /// The side to move after `moves` alternating moves from an empty board.
     #[doc(hidden)]
@@ -40,6 +56,18 @@ impl fmt::Display for Colour {
             Self::Black => "Black",
             Self::White => "White",
         })
+    }
+}
+
+/// Reads a side's name or its first letter, in either case.
+impl FromStr for Colour {
+    type Err = ColourError;
+
+    fn from_str(text: &str) -> Result<Self, ColourError> {
+        let is_named = |colour: &Self| {
+            [colour.name(), &colour.name()[..1]].iter().any(|name| name.eq_ignore_ascii_case(text.trim()))
+        };
+        Self::ALL.into_iter().find(is_named).ok_or_else(|| ColourError(text.chars().take(40).collect()))
     }
 }
 

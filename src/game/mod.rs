@@ -12,7 +12,7 @@ mod tests;
 #[doc(hidden)]
 pub mod zobrist;
 
-pub use colour::{ByColour, Colour};
+pub use colour::{ByColour, Colour, ColourError};
 pub use judge::Foul;
 pub use position::{Content, IllegalMove, Outcome, Position, Stone};
 pub use rule::{Rule, RuleError};

@@ -37,6 +37,16 @@ pub enum Outcome {
     Draw,
 }
 
+impl Outcome {
+    /// The name that JSON uses: `black`, `white` or `draw`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Win(colour) => colour.name(),
+            Self::Draw => "draw",
+        }
+    }
+}
+
 /// Why a stone cannot go on a point. Each case holds the point's name.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 #[non_exhaustive]
@@ -105,6 +115,12 @@ impl Position {
     /// The side to move.
     pub fn turn(&self) -> Colour {
         self.turn
+    }
+
+    /// The side to move in a set-up that does not say: White if Black has more stones, and otherwise Black.
+    pub fn turn_by_count(&self) -> Colour {
+        let black = self.stones.iter().filter(|stone| stone.colour == Colour::Black).count();
+        if 2 * black > self.stones.len() { Colour::White } else { Colour::Black }
     }
 
     /// Gives the move to `colour`.

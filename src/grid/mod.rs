@@ -3,6 +3,7 @@
 #[doc(hidden)]
 mod bitboard;
 mod diagram;
+mod notation;
 mod point;
 mod size;
 
@@ -10,6 +11,7 @@ mod size;
 pub use bitboard::{Bitboard, Cell, CellMap};
 #[doc(hidden)]
 pub use diagram::diagram;
+pub(crate) use notation::{Token, fields, tokens};
 #[doc(hidden)]
 pub use point::Direction;
 pub use point::Point;

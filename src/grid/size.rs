@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use thiserror::Error;
 
-use super::{Direction, Point};
+use super::{Direction, Point, Token, tokens};
 
 /// The width and height of a board, each from 5 to 22. It is written `15` or `20x8`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -126,18 +126,9 @@ impl Size {
         self.point(x, y).ok_or_else(|| PointError::OffBoard(text.to_owned(), self))
     }
 
-    /// Reads a list of names, such as `h8i9` or `h8, i9`.
+    /// Reads a list of names, such as `h8i9`, `h8, i9` or `1. h8 i9 2. j7`.
     pub fn parse_points(self, text: &str) -> Result<Vec<Point>, PointError> {
-        let mut points = Vec::new();
-        for mut word in text.split(|c: char| c.is_whitespace() || c == ',') {
-            while !word.is_empty() {
-                let row = word.trim_start_matches(|c: char| !c.is_ascii_digit());
-                let rest = row.trim_start_matches(|c: char| c.is_ascii_digit());
-                points.push(self.parse_point(&word[..word.len() - rest.len()])?);
-                word = rest;
-            }
-        }
-        Ok(points)
+        tokens(text).filter_map(Token::text).map(|name| self.parse_point(name)).collect()
     }
 }
 
@@ -185,7 +176,9 @@ mod tests {
     #[test]
     fn lists_need_no_separators() {
         let size = Size::default();
-        assert_eq!(size.names(&size.parse_points("h8I9, j10 a1").unwrap()), ["h8", "i9", "j10", "a1"]);
+        for text in ["h8I9, j10 a1", "1. h8 i9 2.j10 2... a1", "1) h8;\"i9\"\n2) j10a1"] {
+            assert_eq!(size.names(&size.parse_points(text).unwrap()), ["h8", "i9", "j10", "a1"]);
+        }
     }
 
     #[test]

@@ -20,7 +20,7 @@ use std::str::FromStr;
 use thiserror::Error;
 
 use super::{Proof, Step, StepId};
-use crate::game::{Colour, Content, IllegalMove, Position, RuleError};
+use crate::game::{Colour, ColourError, Content, IllegalMove, Position, RuleError};
 use crate::grid::{Point, PointError, Size, SizeError};
 
 const SIGNATURE: &str = "fivefold proof";
@@ -45,12 +45,12 @@ enum Problem {
     Expected(String),
     #[error("the file ends before step {0}")]
     Truncated(usize),
-    #[error("the turn must be black or white")]
-    Turn,
     #[error("'{0}' is not a branch: write a reply and a later step, like h8:12")]
     Branch(String),
     #[error("'{0}' has two branches")]
     Repeated(String),
+    #[error(transparent)]
+    Turn(#[from] ColourError),
     #[error(transparent)]
     Rule(#[from] RuleError),
     #[error(transparent)]
@@ -72,7 +72,7 @@ impl fmt::Display for Proof {
                 writeln!(f, "{label} {}", size.names(&points).join(" "))?;
             }
         }
-        writeln!(f, "turn {}", self.position.turn().to_string().to_lowercase())?;
+        writeln!(f, "turn {}", self.position.turn().name())?;
         for (id, step) in self.steps.iter().enumerate() {
             write!(f, "{} {}", id + 1, size.name(step.attack))?;
             for &(reply, next) in &step.branches {
@@ -146,9 +146,7 @@ impl<'a> Reader<'a> {
                 }
             }
         }
-        let turn = self.required("turn")?;
-        let is_named = |colour: &Colour| colour.to_string().eq_ignore_ascii_case(turn);
-        position.set_turn(Colour::ALL.into_iter().find(is_named).ok_or(Problem::Turn)?);
+        position.set_turn(self.required("turn")?.parse()?);
         Ok(position)
     }
 

@@ -1,10 +1,11 @@
 //! Grows a record for a reader, and cuts each line short at its first impossible move.
 
 use std::fmt::Display;
+use std::time::Duration;
 
 use super::node::{Details, Move, NodeId};
-use super::problem::Place;
-use super::{Game, Problem, Record};
+use super::problem::{GAME_IS_KEPT, Place, VARIATION_IS_KEPT};
+use super::{Game, Notes, Problem, Property, Record, text};
 use crate::game::{Colour, Stone};
 use crate::grid::{Point, PointError, Size};
 
@@ -95,6 +96,21 @@ impl Builder {
         }
     }
 
+    /// Plays the point that `name` names, as in `h8`, for the side to move.
+    pub fn play_name(&mut self, place: Place, name: &str) {
+        let point = self.record.size().parse_point(name).map_err(|error| text::one_line(&error.to_string()));
+        self.play(place, point, self.turn());
+    }
+
+    /// Notes how long the newest move took. Opening stones and untimed games have a time of 0.
+    pub fn set_time(&mut self, milliseconds: i64) {
+        if milliseconds > 0
+            && let Some(details) = self.details()
+        {
+            details.notes.time = Some(Duration::from_millis(milliseconds.unsigned_abs()));
+        }
+    }
+
     /// Fills or clears a point in the newest node, which must hold no move.
     pub fn set_up(&mut self, point: Point, colour: Option<Colour>) {
         let Some(details) = self.details() else { return };
@@ -110,9 +126,9 @@ impl Builder {
         if self.cursor.is_cut {
             return;
         }
-        let line = if self.cursor.in_variation || self.is_at_fork() { "variation" } else { "game" };
-        let number = self.cursor.moves + 1;
-        self.warn(place, format_args!("move {number}: {reason}; the {line} is kept up to there"));
+        let is_variation = self.cursor.in_variation || self.is_at_fork();
+        let problem = Problem::new(place, format_args!("move {}: {reason}", self.cursor.moves + 1));
+        self.report(problem.with_recovery(if is_variation { VARIATION_IS_KEPT } else { GAME_IS_KEPT }));
         self.cursor.is_cut = true;
     }
 
@@ -124,7 +140,20 @@ impl Builder {
     }
 
     pub fn warn(&mut self, place: Place, message: impl Display) {
-        self.warnings.push(Problem::new(place, message));
+        self.report(Problem::new(place, message));
+    }
+
+    pub fn report(&mut self, problem: Problem) {
+        self.warnings.push(problem);
+    }
+
+    /// Notes something about the game as a whole, unless `value` is empty.
+    pub fn describe(&mut self, property: &str, value: &str) {
+        self.root_notes().properties.extend((!value.is_empty()).then(|| Property::new(property, value)));
+    }
+
+    pub fn root_notes(&mut self) -> &mut Notes {
+        &mut self.record.node_mut(NodeId::ROOT).details_mut().notes
     }
 
     fn is_at_fork(&self) -> bool {
@@ -148,5 +177,5 @@ impl Builder {
 /// The point at `x,y`, which the file wrote as `text`.
 pub(super) fn point_on(size: Size, x: i64, y: i64, text: &str) -> Result<Point, PointError> {
     let point = i32::try_from(x).ok().zip(i32::try_from(y).ok()).and_then(|(x, y)| size.point(x, y));
-    point.ok_or_else(|| PointError::OffBoard(format!("'{}'", super::text::excerpt(text)), size))
+    point.ok_or_else(|| PointError::OffBoard(format!("'{}'", text::excerpt(text)), size))
 }

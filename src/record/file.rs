@@ -1,13 +1,19 @@
 //! A file of games in any format.
 
-use std::iter;
 use std::path::Path;
 
-use super::{Problem, ReadError, Record, moves, plain, psq, renlib, sgf, text};
+use flate2::read::MultiGzDecoder;
+
+use super::formats::{BINARY_READERS, BinaryReader, Games, TEXT_READERS, TextReader, one_game, sgf};
+use super::text::{self, Passage, Text};
+use super::{Encoding, Format, Problem, ReadError, Record};
 use crate::grid::Size;
 
 /// How many lines of title may stand above the first game.
 const MAX_TITLE_LINES: usize = 20;
+const GZIP_MAGIC: &[u8] = b"\x1f\x8b\x08";
+/// A binary file longer than this cannot also be a faultless game in text, and is not tried as one.
+const MAX_AMBIGUOUS_BYTES: usize = 256;
 
 /// A game as it was read.
 #[derive(Clone, Debug)]
@@ -19,7 +25,18 @@ pub struct Game {
     pub warnings: Vec<Problem>,
 }
 
-/// The content of an SGF, .psq, RenLib, plain or move-string file. Its games are parsed one at a time.
+/// The content of a game file in any format that can be read. Its games are parsed one at a time.
+///
+/// ```
+/// use fivefold::grid::Size;
+/// use fivefold::record::GameFile;
+///
+/// let bytes = b"(;GM[4]PB[Ren\xe9];B[hh])".to_vec();
+/// let file = GameFile::decode(bytes, "club.sgf", Some("latin1".parse()?))?;
+/// let game = file.games(Size::default()).next().expect("a file has a game")?;
+/// assert_eq!(game.record.players.0[0].as_deref(), Some("René"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct GameFile {
     content: Content,
@@ -28,42 +45,82 @@ pub struct GameFile {
 
 #[derive(Clone, Debug)]
 enum Content {
-    Sgf(String),
-    Psq(String),
-    Plain(String),
-    Moves(String),
-    RenLib(Vec<u8>),
+    Binary { reader: &'static BinaryReader, bytes: Vec<u8>, encoding: Option<Encoding> },
+    Text(TextContent),
+}
+
+#[derive(Clone, Debug)]
+struct TextContent {
+    reader: &'static TextReader,
+    text: String,
+    /// The offset and the number of the line on which the first game starts.
+    start: (usize, usize),
+    /// The file was neither packed nor in another encoding, so writing `text` loses nothing.
+    is_plain_utf8: bool,
+}
+
+impl TextContent {
+    fn passage(&self) -> Passage<'_> {
+        Passage { text: &self.text[self.start.0..], line: self.start.1 }
+    }
 }
 
 impl GameFile {
     /// Reads the file at `path`.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, ReadError> {
-        Self::from_bytes(text::read_file(path.as_ref())?)
+        Self::decode(text::read_file(path.as_ref())?, path, None)
     }
 
-    /// Works out the format and the encoding of `bytes`.
+    /// Works out the format and the encoding of `bytes`, which may be gzipped.
     pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, ReadError> {
+        Self::decode(bytes, "", None)
+    }
+
+    /// As [`from_bytes`](Self::from_bytes), with the file's name and, if it is known, its encoding.
+    ///
+    /// The name settles just one doubt: a lone move on each line is one game, but in a `.pos` file each line is.
+    pub fn decode(
+        mut bytes: Vec<u8>,
+        name: impl AsRef<Path>,
+        encoding: Option<Encoding>,
+    ) -> Result<Self, ReadError> {
         if bytes.len() as u64 > text::MAX_FILE_BYTES {
             return Err(ReadError::TooLarge);
         }
-        if bytes.starts_with(renlib::MAGIC) {
-            return Ok(Self { content: Content::RenLib(bytes), warnings: Vec::new() });
+        let binary_reader = |bytes: &[u8]| BINARY_READERS.iter().find(|reader| (reader.fits)(bytes));
+        let is_packed = bytes.starts_with(GZIP_MAGIC) && binary_reader(&bytes).is_none();
+        if is_packed {
+            bytes = unpack(&bytes)?;
         }
-        let declared = sgf::declared_encoding(&bytes);
-        let (text, doubt) = text::decode_declared(bytes, declared);
-        let (first_line, first) = text::content_lines(&text).next().ok_or(ReadError::Empty)?;
-        let found = text::content_lines(&text)
-            .take(MAX_TITLE_LINES)
-            .find_map(|(number, line)| Some((number, recognise(line)?)));
-        let Some((start, content)) = found else {
-            let first = text::excerpt(first);
-            let message = format!("'{first}' does not start an SGF, .psq, RenLib, plain or move-string game");
-            return Err(Problem::on_line(first_line, message).into());
+        let as_text = || Self::from_text(Text::decode(&bytes, encoding), name.as_ref(), is_packed);
+        let is_text =
+            || bytes.len() <= MAX_AMBIGUOUS_BYTES && as_text().is_ok_and(|file| file.is_faultless());
+        match binary_reader(&bytes).filter(|_| !is_text()) {
+            Some(reader) => {
+                Ok(Self { content: Content::Binary { reader, bytes, encoding }, warnings: vec![] })
+            }
+            None => as_text(),
+        }
+    }
+
+    fn from_text(decoded: Text, name: &Path, is_packed: bool) -> Result<Self, ReadError> {
+        let Text { content: text, encoding, doubt } = decoded;
+        let extension = name.extension().unwrap_or_default();
+        let fits = |reader: &TextReader, passage| {
+            reader.unless_named.is_none_or(|other| !extension.eq_ignore_ascii_case(other))
+                && (reader.starts)(passage)
         };
-        let skipped = (start > first_line).then(|| {
-            Problem::on_line(first_line, format_args!("the text above line {start} is no part of a game"))
+        let first = Passage::whole(&text).tails().next().ok_or(ReadError::Empty)?;
+        let (reader, passage) = (first.tails().take(MAX_TITLE_LINES))
+            .find_map(|tail| Some((TEXT_READERS.iter().find(|reader| fits(reader, tail))?, tail)))
+            .ok_or_else(|| unknown_format(first))?;
+        let title = (passage.line > first.line).then(|| {
+            let message = format!("the text above line {} is no part of a game", passage.line);
+            Problem::on_line(first.line, message)
         });
-        Ok(Self { content: content(text), warnings: doubt.into_iter().chain(skipped).collect() })
+        let start = (text.len() - passage.text.len(), passage.line);
+        let content = TextContent { reader, text, start, is_plain_utf8: encoding.is_utf8() && !is_packed };
+        Ok(Self { content: Content::Text(content), warnings: doubt.into_iter().chain(title).collect() })
     }
 
     /// Doubts about the file as a whole, such as a guess at its encoding.
@@ -75,28 +132,60 @@ impl GameFile {
     ///
     /// `size` serves for games that state none.
     pub fn games(&self, size: Size) -> impl Iterator<Item = Result<Game, ReadError>> {
-        let games: Box<dyn Iterator<Item = Result<Game, Problem>>> = match &self.content {
-            Content::Sgf(text) => Box::new(sgf::games(text, size)),
-            Content::Psq(text) => Box::new(psq::games(text)),
-            Content::Plain(text) => Box::new(iter::once_with(|| plain::read(text))),
-            Content::Moves(text) => Box::new(moves::games(text, size)),
-            Content::RenLib(bytes) => Box::new(iter::once_with(|| renlib::read(bytes))),
+        let games: Games = match &self.content {
+            Content::Binary { reader, bytes, encoding } => one_game((reader.read)(bytes, *encoding)),
+            Content::Text(content) => (content.reader.games)(content.passage(), size),
         };
-        games.map(|game| Ok(game?))
+        games.map(|game| Ok(refuse_if_empty(game?)?))
+    }
+
+    /// The text of an SGF file, with the games for which `replacement` has a record replaced, and all else as it is.
+    ///
+    /// Games count from 1. It is `None` unless the file is SGF in plain, valid UTF-8.
+    #[doc(hidden)]
+    pub fn with_games_replaced<'a>(
+        &self,
+        replacement: impl Fn(usize) -> Option<&'a Record>,
+    ) -> Option<String> {
+        let Content::Text(content) = &self.content else { return None };
+        let is_intact = content.is_plain_utf8 && !self.warnings.iter().any(Problem::is_about_encoding);
+        let passage = Some(content.passage()).filter(|&passage| is_intact && sgf::starts(passage))?;
+        let (mut text, mut copied) = (content.text[..content.start.0].to_owned(), 0);
+        for (number, span) in (1..).zip(sgf::spans(passage)) {
+            if let Some(record) = replacement(number) {
+                text += &passage.text[copied..span.start];
+                text += Format::Sgf.write(record).text.trim_end();
+                copied = span.end;
+            }
+        }
+        Some(text + &passage.text[copied..])
+    }
+
+    fn is_faultless(&self) -> bool {
+        self.warnings.is_empty()
+            && self.games(Size::default()).all(|game| game.is_ok_and(|game| game.warnings.is_empty()))
     }
 }
 
-/// The format of which `line` could be the first line.
-fn recognise(line: &str) -> Option<fn(String) -> Content> {
-    if sgf::starts_game(line) {
-        Some(Content::Sgf)
-    } else if psq::is_header(line) {
-        Some(Content::Psq)
-    } else if plain::is_header(line) {
-        Some(Content::Plain)
-    } else if moves::starts_game(line) {
-        Some(Content::Moves)
-    } else {
-        None
+fn unpack(bytes: &[u8]) -> Result<Vec<u8>, ReadError> {
+    text::read_all(MultiGzDecoder::new(bytes)).map_err(|error| match error {
+        ReadError::Io(error) => ReadError::Gzip(error),
+        error => error,
+    })
+}
+
+fn unknown_format(passage: Passage) -> Problem {
+    let line = passage.first_line();
+    let message = format!("'{}' does not start a game in any format that can be read", text::excerpt(line));
+    let problem = Problem::on_line(passage.line, message);
+    // UTF-16 with no byte order mark looks like this.
+    if line.contains('\0') { problem.about_encoding() } else { problem }
+}
+
+/// Content of which nothing could be read must not pass for a game with no moves.
+fn refuse_if_empty(game: Game) -> Result<Game, Problem> {
+    match game.warnings.iter().find_map(Problem::as_error) {
+        Some(error) if !game.record.has_stones() => Err(error),
+        _ => Ok(game),
     }
 }

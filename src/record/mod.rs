@@ -1,6 +1,6 @@
 //! Game records: the files that hold them, lists of openings, and pictures.
 //!
-//! Readers tell a format by its content, never by its name, and misread nothing silently: what cannot be
+//! Readers tell a format by its content, and misread nothing silently: what cannot be
 //! read becomes a [`Problem`] that says where, and the game is kept up to there. Writers say what they drop.
 //!
 //! ```
@@ -15,26 +15,26 @@
 //! ```
 
 mod builder;
+mod encoding;
 mod file;
-mod format;
-mod moves;
+mod formats;
 mod node;
-#[doc(hidden)]
 pub mod openings;
 #[doc(hidden)]
 pub mod picture;
-mod plain;
 mod problem;
-mod psq;
-mod renlib;
-mod sgf;
 #[doc(hidden)]
 pub mod text;
 mod tree;
 mod walk;
 
+pub use encoding::{Encoding, EncodingError};
 pub use file::{Game, GameFile};
-pub use format::{Format, FormatError, Loss, Written};
+#[doc(hidden)]
+pub use formats::moves::is_link_or_numbered;
+pub use formats::moves::{MoveListError, parse_moves};
+pub use formats::writing::{Format, FormatError, Loss, Written};
 pub use node::{Notes, Property};
 pub use problem::{Problem, ReadError};
 pub use tree::Record;
+pub use walk::{Node, Visit};

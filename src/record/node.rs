@@ -63,7 +63,7 @@ static NO_DETAILS: Details = Details {
 };
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Node {
+pub(super) struct NodeData {
     pub played: Option<Move>,
     pub details: Option<Box<Details>>,
     pub first_child: Option<NodeId>,
@@ -71,7 +71,7 @@ pub(super) struct Node {
     pub next_sibling: Option<NodeId>,
 }
 
-impl Node {
+impl NodeData {
     pub fn stone(&self) -> Option<Stone> {
         match self.played? {
             Move::Stone(stone) => Some(stone),
@@ -120,6 +120,5 @@ fn set_up(position: &mut Position, changes: &[(Point, Option<Colour>)]) {
             place(position, point, colour);
         }
     }
-    let black = position.stones().iter().filter(|stone| stone.colour == Colour::Black).count();
-    position.set_turn(if 2 * black > position.stones().len() { Colour::White } else { Colour::Black });
+    position.set_turn(position.turn_by_count());
 }

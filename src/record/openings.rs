@@ -1,14 +1,29 @@
 //! Lists of openings, one to a line, as Gomocup's offsets from the centre or as move strings.
+//!
+//! ```
+//! use fivefold::game::Rule;
+//! use fivefold::grid::Size;
+//! use fivefold::record::openings::{self, Notation};
+//!
+//! let size = Size::default();
+//! let list = openings::parse("0,0, 1,-1  # indirect\nh8h9\n", size, Rule::Renju)?;
+//! assert_eq!(Notation::Moves.write(&list[0], size), "h8i9");
+//! assert_eq!(Notation::Offsets.write(&list[1], size), "0,0, 0,-1");
+//! # Ok::<(), fivefold::record::ReadError>(())
+//! ```
 
 use std::path::Path;
 
 use super::builder::point_on;
-use super::{Problem, ReadError, moves, text};
+use super::formats::link;
+use super::text::{self, Passage};
+use super::{Problem, ReadError, parse_moves};
 use crate::game::{Position, Rule};
-use crate::grid::{Point, Size};
+use crate::grid::{Point, Size, fields};
 
 /// A way to write an opening.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Notation {
     /// `0,0, 1,-1`: right of and below the centre.
     Offsets,
@@ -30,23 +45,29 @@ impl Notation {
 }
 
 /// Reads the list in a file. See [`parse`].
-pub fn read(path: &Path, size: Size, rule: Rule) -> Result<Vec<Vec<Point>>, ReadError> {
-    parse(&text::decode(text::read_file(path)?), size, rule)
+pub fn read(path: impl AsRef<Path>, size: Size, rule: Rule) -> Result<Vec<Vec<Point>>, ReadError> {
+    parse(&text::decode(text::read_file(path.as_ref())?), size, rule)
 }
 
 /// Reads a list of at least one opening, each of which is legal and leaves a game to play. `#` starts a comment.
 pub fn parse(list: &str, size: Size, rule: Rule) -> Result<Vec<Vec<Point>>, ReadError> {
-    let openings = text::content_lines(list).map(|(number, line)| {
-        let line = line.split('#').next().unwrap_or(line);
+    let openings = Passage::whole(list).lines().map(|(number, line)| {
+        let line = strip_comment(line);
         parse_line(line, size, rule).map_err(|reason| Problem::on_line(number, text::one_line(&reason)))
     });
     let openings = openings.collect::<Result<Vec<_>, _>>()?;
     if openings.is_empty() { Err(ReadError::Empty) } else { Ok(openings) }
 }
 
+/// A link has a `#` of its own.
+fn strip_comment(line: &str) -> &str {
+    let starts_with_link = line.split_whitespace().next().is_some_and(link::is_link);
+    line.split(if starts_with_link { ' ' } else { '#' }).next().unwrap_or(line)
+}
+
 fn parse_line(line: &str, size: Size, rule: Rule) -> Result<Vec<Point>, String> {
     let points = if line.contains(char::is_alphabetic) {
-        moves::names(line).map(|name| size.parse_point(name).map_err(|error| error.to_string())).collect()
+        parse_moves(line, size).map_err(|error| error.to_string())
     } else {
         parse_offsets(line, size)
     }?;
@@ -66,7 +87,7 @@ fn parse_offsets(line: &str, size: Size) -> Result<Vec<Point>, String> {
     let line = line.replace(['−', '–'], "-").replace(['(', ')', '[', ']'], " ");
     let number =
         |field: &str| field.parse().map_err(|_| format!("'{}' is not an offset", text::excerpt(field)));
-    let numbers = text::fields(&line).map(number).collect::<Result<Vec<i32>, _>>()?;
+    let numbers = fields(&line).map(number).collect::<Result<Vec<i32>, _>>()?;
     let (pairs, []) = numbers.as_chunks() else {
         return Err(format!("offsets come in pairs, but there are {} numbers", numbers.len()));
     };

@@ -4,7 +4,10 @@ use std::{fmt, io};
 
 use thiserror::Error;
 
-use super::text::MAX_FILE_BYTES;
+use super::text::{MAX_FILE_BYTES, excerpt};
+
+pub(super) const GAME_IS_KEPT: &str = "the game is kept up to there";
+pub(super) const VARIATION_IS_KEPT: &str = "the variation is kept up to there";
 
 /// Where in a file something stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,15 +27,46 @@ impl fmt::Display for Place {
 
 /// A fault at some place in a file. It displays as `line 3: ...`.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
-#[error("{place}: {message}")]
+#[error("{place}: {message}{}", recovery.map(|recovery| format!("; {recovery}")).unwrap_or_default())]
 pub struct Problem {
     place: Place,
     message: String,
+    /// What the reader did about content that it could not read.
+    recovery: Option<&'static str>,
+    is_about_encoding: bool,
 }
 
 impl Problem {
+    /// Might another [`Encoding`](super::Encoding) mend it?
+    pub fn is_about_encoding(&self) -> bool {
+        self.is_about_encoding
+    }
+
     pub(super) fn new(place: Place, message: impl fmt::Display) -> Self {
-        Self { place, message: message.to_string() }
+        Self { place, message: message.to_string(), recovery: None, is_about_encoding: false }
+    }
+
+    pub(super) fn about_encoding(self) -> Self {
+        Self { is_about_encoding: true, ..self }
+    }
+
+    pub(super) fn with_recovery(self, recovery: &'static str) -> Self {
+        Self { recovery: Some(recovery), ..self }
+    }
+
+    /// For content that could not be read, the bare fault.
+    pub(super) fn as_error(&self) -> Option<Self> {
+        self.recovery.map(|_| Self { recovery: None, ..self.clone() })
+    }
+
+    /// The end of the file came inside a game.
+    pub(super) fn cut_short(place: Place) -> Self {
+        Self::new(place, "the file is cut short").with_recovery(GAME_IS_KEPT)
+    }
+
+    /// `text` is where no game is.
+    pub(super) fn outside_games(line: usize, text: &str) -> Self {
+        Self::on_line(line, format_args!("'{}' stands outside any game", excerpt(text)))
     }
 
     pub(super) fn on_line(line: usize, message: impl fmt::Display) -> Self {
@@ -53,6 +87,9 @@ pub enum ReadError {
     /// The file holds nothing.
     #[error("the file is empty")]
     Empty,
+    /// The file is gzipped, and cannot be unpacked.
+    #[error("the gzip data is damaged: {0}")]
+    Gzip(io::Error),
     /// The content makes no sense at some place.
     #[error(transparent)]
     Invalid(#[from] Problem),

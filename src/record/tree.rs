@@ -4,13 +4,27 @@
 //! after a five are allowed, since many files do not name their rule. Nodes live in one vector and nothing
 //! recurses, so no tree is too deep.
 
-use std::iter;
+use std::{iter, mem};
 
-use super::node::{Move, Node, NodeId, Notes};
+use super::node::{Move, NodeData, NodeId, Notes};
 use crate::game::{ByColour, IllegalMove, Outcome, Position, Rule, Stone};
 use crate::grid::{Point, Size};
 
 /// One game: its moves and variations, and what is known about it.
+///
+/// Its methods count moves along the main line. [`root`](Self::root) and [`walk`](Self::walk) reach the variations.
+///
+/// ```
+/// use fivefold::grid::Size;
+/// use fivefold::record::{Format, Record};
+///
+/// let size = Size::default();
+/// let mut record = Record::from_moves(size, &size.parse_points("h8i9")?)?;
+/// record.push(size.parse_point("j7")?)?.comment = "A fair start.".into();
+/// assert_eq!(record.position(2).stones().len(), 2);
+/// assert!(Format::Sgf.write(&record).text.contains(";B[ji]C[A fair start.]"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Record {
     /// The rule, if it is known.
@@ -22,13 +36,13 @@ pub struct Record {
     /// Why the game ended.
     pub reason: Option<String>,
     size: Size,
-    nodes: Vec<Node>,
+    nodes: Vec<NodeData>,
 }
 
 impl Record {
     /// A game with no moves.
     pub fn new(size: Size) -> Self {
-        let (players, nodes) = (ByColour::default(), vec![Node::default()]);
+        let (players, nodes) = (ByColour::default(), vec![NodeData::default()]);
         Self { rule: None, players, result: None, reason: None, size, nodes }
     }
 
@@ -61,6 +75,11 @@ impl Record {
     /// Is there more than the main line?
     pub fn has_variations(&self) -> bool {
         self.nodes.iter().any(|node| node.next_sibling.is_some())
+    }
+
+    /// Is a stone played or set up anywhere?
+    pub(super) fn has_stones(&self) -> bool {
+        self.nodes.iter().any(|node| node.stone().is_some() || !node.details().setup.is_empty())
     }
 
     /// The notes on the game as a whole.
@@ -120,10 +139,56 @@ impl Record {
         let before = position.stones().len();
         line.iter().try_for_each(|&point| position.place(point, position.turn()))?;
         for &stone in &position.stones()[before..] {
-            let existing = self.children(id).find(|&child| self.node(child).stone() == Some(stone));
-            id = existing.unwrap_or_else(|| self.add_node(id, Some(Move::Stone(stone))));
+            id = self.child_with(id, stone).unwrap_or_else(|| self.add_node(id, Some(Move::Stone(stone))));
         }
         Ok(&mut self.node_mut(id).details_mut().notes)
+    }
+
+    /// How many of the first moves of `line` already follow `moves` moves of the main line.
+    pub(crate) fn known_moves(&self, moves: usize, line: &[Point]) -> usize {
+        self.path(moves, line).len() - 1
+    }
+
+    /// Removes a variation from its end, but not its first `keep` moves, nor any with notes or a continuation.
+    pub(crate) fn prune_line(&mut self, moves: usize, line: &[Point], keep: usize) {
+        let path = self.path(moves, line);
+        if path.get(1).copied() == self.node(path[0]).first_child {
+            return;
+        }
+        for &[parent, id] in path.array_windows().skip(keep).rev() {
+            let node = self.node(id);
+            if node.first_child.is_some() || node.details().notes != Notes::default() {
+                break;
+            }
+            self.unlink(parent, id);
+        }
+    }
+
+    /// The node after `moves` moves of the main line, and those of `line` below it as far as there are any.
+    fn path(&self, moves: usize, line: &[Point]) -> Vec<NodeId> {
+        let (mut id, position) = self.follow(moves);
+        let colours = iter::successors(Some(position.turn()), |&colour| Some(!colour));
+        let stones = line.iter().zip(colours).map(|(&point, colour)| Stone { point, colour });
+        let start = id;
+        let below = stones.map_while(|stone| self.child_with(id, stone).inspect(|&child| id = child));
+        iter::once(start).chain(below).collect()
+    }
+
+    fn child_with(&self, parent: NodeId, stone: Stone) -> Option<NodeId> {
+        self.children(parent).find(|&child| self.node(child).stone() == Some(stone))
+    }
+
+    /// The node's slot stays in the vector, empty.
+    fn unlink(&mut self, parent: NodeId, id: NodeId) {
+        let previous = self.children(parent).take_while(|&child| child != id).last();
+        let next = mem::take(self.node_mut(id)).next_sibling;
+        match previous {
+            Some(previous) => self.node_mut(previous).next_sibling = next,
+            None => self.node_mut(parent).first_child = next,
+        }
+        if next.is_none() {
+            self.node_mut(parent).last_child = previous;
+        }
     }
 
     /// The last node before move `moves + 1` of the main line, and the position there.
@@ -144,30 +209,30 @@ impl Record {
         (last, position)
     }
 
-    pub(super) fn main_line(&self) -> impl Iterator<Item = (NodeId, &Node)> {
+    pub(super) fn main_line(&self) -> impl Iterator<Item = (NodeId, &NodeData)> {
         iter::successors(Some(NodeId::ROOT), |&id| self.node(id).first_child).map(|id| (id, self.node(id)))
     }
 
-    fn children(&self, parent: NodeId) -> impl Iterator<Item = NodeId> {
+    pub(super) fn children(&self, parent: NodeId) -> impl Iterator<Item = NodeId> {
         iter::successors(self.node(parent).first_child, |&id| self.node(id).next_sibling)
     }
 
-    pub(super) fn nodes(&self) -> &[Node] {
+    pub(super) fn nodes(&self) -> &[NodeData] {
         &self.nodes
     }
 
-    pub(super) fn node(&self, id: NodeId) -> &Node {
+    pub(super) fn node(&self, id: NodeId) -> &NodeData {
         &self.nodes[id.0 as usize]
     }
 
-    pub(super) fn node_mut(&mut self, id: NodeId) -> &mut Node {
+    pub(super) fn node_mut(&mut self, id: NodeId) -> &mut NodeData {
         &mut self.nodes[id.0 as usize]
     }
 
     /// The caller answers for the move being playable. A node with a move has no set-up.
     pub(super) fn add_node(&mut self, parent: NodeId, played: Option<Move>) -> NodeId {
         let id = NodeId(u32::try_from(self.nodes.len()).expect("files are limited to fewer bytes than this"));
-        self.nodes.push(Node { played, ..Node::default() });
+        self.nodes.push(NodeData { played, ..NodeData::default() });
         match self.node_mut(parent).last_child.replace(id) {
             Some(sibling) => self.node_mut(sibling).next_sibling = Some(id),
             None => self.node_mut(parent).first_child = Some(id),

@@ -1,40 +1,138 @@
-//! Visits the moves of every variation.
+//! Reads a record's tree: node by node, or every variation in turn with its positions.
 
-use super::Record;
-use super::node::{Move, Node, NodeId};
-use crate::game::Position;
+use super::node::{Move, NodeData, NodeId};
+use super::{Notes, Record};
+use crate::game::{Colour, Position, Stone};
 use crate::grid::Point;
 
-impl Record {
-    /// Calls `visit` with each move that is played among fewer than `stones` stones: the position, the point, and
-    /// whether it is on the main line. A line ends at a pass, a move out of turn, a foul or a late set-up.
-    pub(crate) fn for_each_move(&self, stones: usize, mut visit: impl FnMut(&Position, Point, bool)) {
-        // A node, the position before it, whether it is on the main line, and whether a move came before it.
-        let mut pending =
-            vec![(NodeId::ROOT, Position::new(self.size(), self.rule.unwrap_or_default()), true, false)];
-        while let Some((id, mut position, is_main_line, has_begun)) = pending.pop() {
-            let node = self.node(id);
-            if let Some(sibling) = node.next_sibling {
-                pending.push((sibling, position.clone(), false, has_begun));
-            }
-            if !continues_play(node, &position, has_begun) || position.stones().len() >= stones {
-                continue;
-            }
-            if let Some(stone) = node.stone() {
-                visit(&position, stone.point, is_main_line);
-            }
-            node.apply(&mut position);
-            if let Some(child) = node.first_child {
-                pending.push((child, position, is_main_line, has_begun || node.played.is_some()));
-            }
+/// A node of a [`Record`]: the root, a move, a pass, a set-up, or only notes.
+///
+/// ```
+/// use fivefold::grid::Size;
+/// use fivefold::record::Record;
+///
+/// let size = Size::default();
+/// let mut record = Record::from_moves(size, &size.parse_points("h8i9")?)?;
+/// record.add_line(1, &size.parse_points("h9")?)?.comment = "direct".into();
+///
+/// let centre = record.root().children().next().expect("a move was played");
+/// let replies: Vec<_> = centre.children().filter_map(|node| node.stone()).map(|stone| stone.point).collect();
+/// assert_eq!(size.names(&replies), ["i9", "h9"]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Node<'a> {
+    record: &'a Record,
+    id: NodeId,
+}
+
+impl<'a> Node<'a> {
+    /// The stone that is played here.
+    pub fn stone(self) -> Option<Stone> {
+        self.data().stone()
+    }
+
+    /// The side that passes here.
+    pub fn pass(self) -> Option<Colour> {
+        match self.data().played? {
+            Move::Pass(colour) => Some(colour),
+            Move::Stone(_) => None,
         }
+    }
+
+    /// The points that are filled here, or with `None` cleared. A node with a move or a pass has none.
+    pub fn setup(self) -> &'a [(Point, Option<Colour>)] {
+        &self.data().details().setup
+    }
+
+    /// What the record says here.
+    pub fn notes(self) -> &'a Notes {
+        &self.data().details().notes
+    }
+
+    /// The nodes that may come next. The first carries on this line, and each of the others starts a variation.
+    pub fn children(self) -> impl Iterator<Item = Self> {
+        self.record.children(self.id).map(move |id| Self { id, ..self })
+    }
+
+    fn data(self) -> &'a NodeData {
+        self.record.node(self.id)
     }
 }
 
-fn continues_play(node: &Node, position: &Position, has_begun: bool) -> bool {
-    match node.played {
-        Some(Move::Stone(stone)) => stone.colour == position.turn() && position.check(stone.point).is_ok(),
-        Some(Move::Pass(_)) => false,
-        None => !has_begun || node.details().setup.is_empty(),
+/// A node as [`Record::walk`] reaches it.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Visit<'a> {
+    /// The node.
+    pub node: Node<'a>,
+    /// The position before it.
+    pub position: &'a Position,
+    /// How many moves and passes lead to it.
+    pub ply: usize,
+    /// Is it on the main line?
+    pub is_main_line: bool,
+}
+
+impl Record {
+    /// The node above the first move. It holds the notes on the game, and any stones that it starts with.
+    pub fn root(&self) -> Node<'_> {
+        Node { record: self, id: NodeId::ROOT }
+    }
+
+    /// Visits every node, depth first and the main line first. `visit` returns whether to go on below its node.
+    ///
+    /// It does not recurse, so no tree is too deep.
+    ///
+    /// ```
+    /// use fivefold::grid::Size;
+    /// use fivefold::record::GameFile;
+    ///
+    /// let file = GameFile::from_bytes(b"(;B[hh](;W[ig];B[ji])(;W[hg]))".to_vec())?;
+    /// let record = file.games(Size::default()).next().expect("a file has a game")?.record;
+    /// let mut moves = Vec::new();
+    /// record.walk(|visit| {
+    ///     moves.extend(visit.node.stone().map(|stone| format!("{}. {}", visit.ply + 1, record.size().name(stone.point))));
+    ///     true
+    /// });
+    /// assert_eq!(moves, ["1. h8", "2. i9", "3. j7", "2. h9"]);
+    /// # Ok::<(), fivefold::record::ReadError>(())
+    /// ```
+    pub fn walk(&self, mut visit: impl FnMut(Visit) -> bool) {
+        let mut pending =
+            vec![(NodeId::ROOT, Position::new(self.size(), self.rule.unwrap_or_default()), 0, true)];
+        while let Some((id, mut position, ply, is_main_line)) = pending.pop() {
+            let data = self.node(id);
+            if let Some(sibling) = data.next_sibling {
+                pending.push((sibling, position.clone(), ply, false));
+            }
+            if visit(Visit { node: Node { record: self, id }, position: &position, ply, is_main_line })
+                && let Some(child) = data.first_child
+            {
+                data.apply(&mut position);
+                pending.push((child, position, ply + usize::from(data.played.is_some()), is_main_line));
+            }
+        }
+    }
+
+    /// Calls `visit` with each move that is played among fewer than `stones` stones: the position, the point, and
+    /// whether it is on the main line. A line ends at a pass, a move out of turn, a foul or a late set-up.
+    pub(crate) fn for_each_move(&self, stones: usize, mut visit: impl FnMut(&Position, Point, bool)) {
+        self.walk(|step| {
+            let goes_on = step.position.stones().len() < stones && step.continues_play();
+            if let (true, Some(stone)) = (goes_on, step.node.stone()) {
+                visit(step.position, stone.point, step.is_main_line);
+            }
+            goes_on
+        });
+    }
+}
+
+impl Visit<'_> {
+    fn continues_play(&self) -> bool {
+        match self.node.stone() {
+            Some(stone) => stone.colour == self.position.turn() && self.position.check(stone.point).is_ok(),
+            None => self.node.pass().is_none() && (self.ply == 0 || self.node.setup().is_empty()),
+        }
     }
 }

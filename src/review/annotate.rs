@@ -1,47 +1,70 @@
-//! Puts a review into a record, and into the form that the page draws.
+//! Puts a review into a record, and takes an earlier one out.
+//!
+//! A review adds a line to each move's comment, and to a marked move a `BM` and a variation. That line names the
+//! variation, so it is all that the next review needs in order to remove the three. Whatever the user had there first
+//! is listed in a property of our own, and stays.
 
 use super::{Mark, Review, Verdict, chances_of_black};
+use crate::game::Colour;
 use crate::grid::Size;
 use crate::record::picture::Assessment;
 use crate::record::{Notes, Property, Record};
 
-/// Starts each line that a review adds to a comment, so that the next review can replace it.
+/// Starts the line that a review adds to a comment.
 const PREFIX: &str = "Review: ";
+const BEFORE_BETTER_LINE: &str = "; better is ";
 /// SGF's "bad move", whose value 2 means very bad.
 const BAD_MOVE: &str = "BM";
+/// What a review would have added, but found: `BM`, or a number of moves at the start of the better line.
+const FOUND: &str = "RF";
 
 impl Verdict {
-    /// For a marked move, what was wrong and what was better.
+    /// For a marked move, what was wrong and what was better, in words.
     pub fn advice(&self, size: Size) -> Option<String> {
         let (mark, line) = self.fault()?;
-        Some(format!("{}; better is {} ({})", mark.name(), size.names(&line.moves).join(" "), line.score))
+        let moves = size.names(&line.moves).join(" ");
+        Some(format!("{}{BEFORE_BETTER_LINE}{moves} ({})", mark.name(), line.score))
     }
 
-    fn write_into(&self, notes: &mut Notes, size: Size) {
-        let summary = format!("{PREFIX}{} for {}", self.score, self.stone.colour);
-        let summary = self.advice(size).map_or(summary.clone(), |advice| format!("{summary}, {advice}"));
-        let kept = notes.comment.lines().filter(|line| !line.starts_with(PREFIX));
-        notes.comment = kept.chain([summary.as_str()]).collect::<Vec<_>>().join("\n");
-        if let Some(mark) = self.mark {
-            notes.properties.retain(|property| property.name != BAD_MOVE);
-            notes.properties.push(Property::new(BAD_MOVE, if mark == Mark::Mistake { "1" } else { "2" }));
+    /// Annotates the move that follows `moves` moves.
+    fn write_into(&self, record: &mut Record, moves: usize) {
+        let mut found = Vec::new();
+        if let Some((_, line)) = self.fault() {
+            let known = record.known_moves(moves, &line.moves);
+            found.extend((known > 0).then(|| known.to_string()));
+            record.add_line(moves, &line.moves).expect("the engine's lines can be played");
         }
+        let advice = self.advice(record.size()).map(|advice| format!(", {advice}")).unwrap_or_default();
+        let notes = record.notes_mut(moves + 1).expect("the move was reviewed");
+        let separator = if notes.comment.is_empty() { "" } else { "\n" };
+        notes.comment += &format!("{separator}{PREFIX}{} for {}{advice}", self.score, self.stone.colour);
+        match self.mark {
+            Some(_) if notes.properties.iter().any(|property| property.name == BAD_MOVE) => {
+                found.push(BAD_MOVE.to_owned());
+            }
+            Some(Mark::Mistake) => notes.properties.push(Property::new(BAD_MOVE, "1")),
+            Some(_) => notes.properties.push(Property::new(BAD_MOVE, "2")),
+            None => {}
+        }
+        notes.properties.extend((!found.is_empty()).then(|| Property { name: FOUND.into(), values: found }));
     }
 }
 
 impl Review {
     /// Adds scores and marks to the record that was reviewed, and the better lines as variations.
+    ///
+    /// They replace those of an earlier review. The user's own comments, marks and variations stay.
+    ///
+    /// # Panics
+    ///
+    /// If the record's main line is not the one that was reviewed.
     pub fn annotate(&self, record: &mut Record) {
-        let size = record.size();
-        for (index, verdict) in self.verdicts.iter().enumerate() {
-            verdict.write_into(record.notes_mut(index + 1).expect("the move was reviewed"), size);
-            if let Some((_, line)) = verdict.fault() {
-                record.add_line(index, &line.moves).expect("the engine's lines can be played");
-            }
-        }
+        (0..record.moves().count()).for_each(|moves| remove_verdict(record, moves));
+        self.verdicts.iter().enumerate().for_each(|(moves, verdict)| verdict.write_into(record, moves));
     }
 
     /// The start and each move, for the page's graph.
+    #[doc(hidden)]
     pub fn assessments(&self) -> Vec<Assessment> {
         let start = self.verdicts.first().map(|first| Assessment {
             chances: chances_of_black(first.best_score(), first.stone.colour),
@@ -51,4 +74,37 @@ impl Review {
             |verdict: &Verdict| Assessment { chances: verdict.chances(), mark: verdict.mark.map(Mark::name) };
         start.into_iter().chain(self.verdicts.iter().map(assess)).collect()
     }
+}
+
+/// Undoes [`Verdict::write_into`].
+fn remove_verdict(record: &mut Record, moves: usize) {
+    let size = record.size();
+    let Some(notes) = record.notes_mut(moves + 1) else { return };
+    let Some(summary) = take_summary(notes) else { return };
+    let Some((_, better)) = summary.split_once(BEFORE_BETTER_LINE) else { return };
+    let found = notes.properties.extract_if(.., |property| property.name == FOUND);
+    let found: Vec<String> = found.flat_map(|property| property.values).collect();
+    if !found.iter().any(|value| value == BAD_MOVE) {
+        notes.properties.retain(|property| property.name != BAD_MOVE);
+    }
+    let line = size.parse_points(better.split('(').next().unwrap_or(better)).unwrap_or_default();
+    record.prune_line(moves, &line, found.iter().find_map(|value| value.parse().ok()).unwrap_or(0));
+}
+
+/// Takes a review's line out of a comment.
+fn take_summary(notes: &mut Notes) -> Option<String> {
+    let (summaries, others): (Vec<&str>, Vec<&str>) =
+        notes.comment.split('\n').partition(|line| is_summary(line));
+    let summary = summaries.last()?.to_string();
+    notes.comment = others.join("\n");
+    Some(summary)
+}
+
+/// A user's own line may start with the prefix too, but does not go on with a score and a side.
+fn is_summary(line: &str) -> bool {
+    let Some((score, rest)) = line.strip_prefix(PREFIX).and_then(|rest| rest.split_once(" for ")) else {
+        return false;
+    };
+    let side = rest.split(',').next().unwrap_or(rest);
+    score.starts_with(['+', '-']) && !score.contains(' ') && side.parse::<Colour>().is_ok()
 }

@@ -3,6 +3,24 @@
 //! Every move gets two searches from the same position, so that their scores compare: one of the move that was
 //! played, and one of all the others. Moves are independent, and run in parallel. Afterwards, forced results
 //! are carried backwards, since a win is far easier to find when the game has shown the way.
+//!
+//! ```
+//! use fivefold::engine::Limits;
+//! use fivefold::grid::Size;
+//! use fivefold::record::{Format, Record};
+//! use fivefold::review::Reviewer;
+//!
+//! // White ignores an open three at move 6.
+//! let size = Size::default();
+//! let mut record = Record::from_moves(size, &size.parse_points("h8h9i8i9j8a1k8g8l8")?)?;
+//! let review = Reviewer::new(&record).run(&Limits::nodes(3000), || {});
+//! let (number, verdict) = review.losing_move().expect("White lost");
+//! assert_eq!((number, size.name(verdict.stone.point).as_str()), (6, "a1"));
+//!
+//! review.annotate(&mut record);
+//! assert!(Format::Sgf.write(&record).text.contains("losing move; better is"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod annotate;
 mod scoring;
@@ -20,6 +38,7 @@ const HOPELESS: f64 = 0.1;
 
 /// What was wrong with a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Mark {
     /// It gave up much of the winning chances, or allowed a forced win.
     Mistake,
@@ -42,6 +61,7 @@ impl Mark {
 
 /// The verdict on one move. Scores are for the side that made it.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Verdict {
     /// The move.
     pub stone: Stone,
@@ -87,19 +107,44 @@ fn chances_of_black(score: Score, colour: Colour) -> f64 {
 
 /// The verdicts on a game's moves, in order.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Review {
     /// One for each move, up to the one that ends the game under its rule.
     pub verdicts: Vec<Verdict>,
 }
 
-/// The moves to review, each with the position before it.
-pub struct Moves(Vec<(Position, Stone)>);
+impl Review {
+    /// The move that lost the game, with its number from 1.
+    pub fn losing_move(&self) -> Option<(usize, &Verdict)> {
+        (1..).zip(&self.verdicts).find(|(_, verdict)| verdict.mark == Some(Mark::LosingMove))
+    }
+}
 
-impl Moves {
-    /// Up to `most` moves of the main line. None follows a five or a foul.
-    pub fn new(record: &Record, most: usize) -> Self {
+/// The moves of a game that are to be reviewed, each with the position before it.
+///
+/// ```
+/// use fivefold::engine::Limits;
+/// use fivefold::grid::Size;
+/// use fivefold::record::Record;
+/// use fivefold::review::Reviewer;
+///
+/// let size = Size::default();
+/// let record = Record::from_moves(size, &size.parse_points("h8i9j7g9")?)?;
+/// let opening = Reviewer::new(&record).up_to(3);
+/// let review = opening.run(&Limits::depth(2), || eprintln!("one more of {}", opening.move_count()));
+/// assert_eq!(review.verdicts.len(), 3);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Reviewer {
+    moves: Vec<(Position, Stone)>,
+}
+
+impl Reviewer {
+    /// The main line, up to a five or a foul under the record's rule.
+    pub fn new(record: &Record) -> Self {
         let mut moves = Vec::new();
-        for (index, (stone, _)) in record.moves().take(most).enumerate() {
+        for (index, (stone, _)) in record.moves().enumerate() {
             let position = record.position(index);
             if position.outcome().is_some() {
                 break;
@@ -110,22 +155,32 @@ impl Moves {
                 break;
             }
         }
-        Self(moves)
+        Self { moves }
     }
 
-    /// How many moves there are.
-    pub fn count(&self) -> usize {
-        self.0.len()
+    /// Leaves out all but the first `moves` moves.
+    #[must_use]
+    pub fn up_to(mut self, moves: usize) -> Self {
+        self.moves.truncate(moves);
+        self
     }
 
-    /// Reviews on the current thread pool, within `limits` for each search, and calls `progress` for each move.
-    pub fn review(&self, limits: &Limits, progress: impl Fn() + Sync) -> Review {
+    /// How many moves there are to review.
+    pub fn move_count(&self) -> usize {
+        self.moves.len()
+    }
+
+    /// Reviews on rayon's current thread pool, within `limits` for each search, and calls `progress` after each move.
+    ///
+    /// A move that looks wrong is searched again with four times the limits. With no limit on time, the verdicts do
+    /// not depend on the number of threads.
+    pub fn run(&self, limits: &Limits, progress: impl Fn() + Sync) -> Review {
         let score = |(position, stone): &(Position, Stone)| {
             let verdict = scoring::score(position, *stone, limits);
             progress();
             verdict
         };
-        let mut verdicts: Vec<Verdict> = self.0.as_slice().into_par_iter().map(score).collect();
+        let mut verdicts: Vec<Verdict> = self.moves.as_slice().into_par_iter().map(score).collect();
         self.apply_hindsight(&mut verdicts);
         verdicts.iter_mut().for_each(|verdict| verdict.mark = verdict.judge());
         mark_losing_move(&mut verdicts);
@@ -133,7 +188,7 @@ impl Moves {
     }
 
     fn apply_hindsight(&self, verdicts: &mut [Verdict]) {
-        for (index, [(before, stone), (after, _)]) in self.0.array_windows().enumerate().rev() {
+        for (index, [(before, stone), (after, _)]) in self.moves.array_windows().enumerate().rev() {
             let mut expected = before.clone();
             // A pass or a set-up in between makes the later position another game.
             let follows = expected.place(stone.point, stone.colour).is_ok() && expected == *after;

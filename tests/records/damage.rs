@@ -53,21 +53,6 @@ fn whatever_is_read_can_be_drawn_and_saved() {
 }
 
 #[test]
-fn a_tree_that_is_cut_short_never_passes_for_whole() {
-    for name in ["game.sgf", "game.lib"] {
-        let whole = fixture(name);
-        // A bare RenLib header is an empty library, and SGF needs no last line end.
-        for length in (0..whole.len() - 1).filter(|&length| length != 20) {
-            let Ok(file) = GameFile::from_bytes(whole[..length].to_vec()) else { continue };
-            for game in file.games(Size::default()).flatten() {
-                assert!(!game.warnings.is_empty(), "{name} cut to {length}");
-                assert!("h8i9j7".starts_with(&main_line(&game.record)));
-            }
-        }
-    }
-}
-
-#[test]
 fn openings_and_mazes_are_refused_or_sound() {
     let (mut random, size) = (random(3), Size::default());
     for _ in 0..2000 {

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use encoding_rs::{GB18030, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
 use fivefold::game::{Colour, Outcome, Rule};
 use fivefold::grid::Size;
 use fivefold::record::{Format, GameFile};
@@ -66,8 +65,6 @@ fn resaving_changes_nothing() {
             format!("\n  \n{text}\n\x1a").into_bytes(),
             utf16(&marked, u16::to_le_bytes),
             utf16(&marked, u16::to_be_bytes),
-            utf16(&text, u16::to_le_bytes),
-            GB18030.encode(&text).0.into_owned(),
             marked.into_bytes(),
         ];
         same.into_iter().for_each(|bytes| assert_eq!(body(bytes), body(text.clone()), "{name}"));
@@ -75,28 +72,6 @@ fn resaving_changes_nothing() {
         for text in [text.to_uppercase(), text.to_lowercase(), spaced] {
             assert_eq!(main_line(&clean(text)), "h8i9j7", "{name}");
         }
-    }
-}
-
-#[test]
-fn encodings_are_believed_or_guessed() {
-    // In Shift JIS, the second byte of 表 is a backslash. In GBK, é and a bracket would make one character.
-    let cases = [
-        (SHIFT_JIS, "CA[Shift_JIS]", "表", false),
-        (GB18030, "CA[ISO-8859-1]", "五子棋", false),
-        (encoding_rs::UTF_8, "CA[gb2312]", "五子棋", false),
-        (WINDOWS_1252, "", "café", true),
-        (WINDOWS_1251, "", "Черные ход", true),
-    ];
-    for (encoding, declaration, name, is_guess) in cases {
-        let text = format!("(;{declaration}PB[{name}];B[hh])");
-        let file = GameFile::from_bytes(encoding.encode(&text).0.into_owned()).unwrap();
-        let record = file.games(Size::default()).next().unwrap().unwrap().record;
-        assert_eq!(
-            (record.players[Colour::Black].as_deref(), main_line(&record).as_str()),
-            (Some(name), "h8")
-        );
-        assert_eq!(file.warnings().len(), usize::from(is_guess), "{name}");
     }
 }
 

@@ -56,5 +56,5 @@ fn annotations_join_the_record_once() {
 #[test]
 fn hopeless_requests_are_refused() {
     Folder::new().refuses("review", "no moves to review");
-    Folder::new().refuses("review h8 --time 1h --html nowhere/a.html", "its folder does not exist");
+    Folder::new().refuses("review h8 --time 1h --html nowhere/a.html", "there is no folder nowhere");
 }

@@ -6,8 +6,7 @@ use anyhow::Result;
 
 use crate::book::Book;
 use crate::cli::claims::Claims;
-use crate::cli::options::BoardOptions;
-use crate::cli::position::for_each_game;
+use crate::cli::position::{ReadOptions, for_each_game};
 
 /// Add the moves of game files and RenLib libraries to a book, with all their variations
 #[derive(Debug, clap::Args)]
@@ -24,7 +23,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 12, value_parser = clap::value_parser!(u16).range(1..))]
     plies: u16,
     #[command(flatten)]
-    board: BoardOptions,
+    reading: ReadOptions,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -36,7 +35,7 @@ pub fn run(args: &Args) -> Result<()> {
     claims.keep(&args.book)?;
     let (mut book, mut moves) = (Book::load_or_new(&args.book)?, 0);
     for file in &args.files {
-        for_each_game(file, args.board, None, |_, record| {
+        for_each_game(file, args.reading, None, |_, record| {
             moves += book.add_record(&record, args.plies.into());
             Ok(())
         })?;

@@ -10,7 +10,6 @@ use anyhow::{Context, Result, ensure};
 use super::command::{Command, HELP};
 use super::console::Console;
 use super::game::Game;
-use crate::cli::options::BoardOptions;
 use crate::cli::show::ink;
 use crate::cli::{convert, output, position};
 use crate::engine::{Engine, Limits, Report, Strength};
@@ -19,7 +18,7 @@ use crate::grid::Point;
 use crate::record::{Record, picture};
 
 pub struct Settings {
-    pub board: BoardOptions,
+    pub reading: position::ReadOptions,
     pub time: Duration,
     pub strength: Strength,
 }
@@ -159,7 +158,7 @@ impl Session {
     }
 
     fn load(&mut self, path: &Path, game: Option<NonZeroUsize>, moves: Option<usize>) -> Result<()> {
-        let record = position::read_game(path, self.settings.board, game)?;
+        let record = position::read_game(path, self.settings.reading, game)?;
         let moves = position::moves_up_to(&record, moves)?;
         self.start(record, moves)
     }

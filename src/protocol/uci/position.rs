@@ -37,21 +37,12 @@ pub fn parse(text: &str, size: Size, rule: Rule) -> Result<Position, Refusal> {
             (_, None) => return Err(Refusal::expected("a keyword such as moves", word)),
         }
         if takes_setup {
-            position.set_turn(stated_turn.unwrap_or_else(|| usual_turn(&position)));
+            position.set_turn(stated_turn.unwrap_or_else(|| position.turn_by_count()));
         }
     }
     Ok(position)
 }
 
-fn usual_turn(position: &Position) -> Colour {
-    let black = position.stones().iter().filter(|stone| stone.colour == Colour::Black).count();
-    if 2 * black > position.stones().len() { Colour::White } else { Colour::Black }
-}
-
 fn colour(word: &str) -> Result<Colour, Refusal> {
-    match word {
-        "black" => Ok(Colour::Black),
-        "white" => Ok(Colour::White),
-        _ => Err(Refusal::expected("black or white", word)),
-    }
+    word.parse().map_err(|_| Refusal::expected("black or white", word))
 }

@@ -38,10 +38,23 @@ impl<'a> Figure<'a> {
 
     /// How the game stands.
     fn status(&self) -> String {
-        let is_at_end = self.record.moves().nth(self.moves).is_none();
-        let state = is_at_end.then(|| result(self.record)).flatten().unwrap_or_else(|| state(self.position));
+        let state = self.stated_result().unwrap_or_else(|| state(self.position));
         let plural = if self.moves == 1 { "" } else { "s" };
         format!("{} move{plural}, {}. {state}", self.moves, rule(self.record))
+    }
+
+    /// What the board shows and the status does not: an end that a stated result hides, and the forbidden points.
+    fn remarks(&self) -> Vec<String> {
+        let is_hidden = self.position.outcome().is_some() && self.stated_result().is_some();
+        let ending = is_hidden.then(|| format!("On the board: {}", state(self.position)));
+        let points = forbidden(self.position);
+        let fouls = (!points.is_empty()).then(|| format!("Forbidden to Black: {}", points.join(" ")));
+        ending.into_iter().chain(fouls).collect()
+    }
+
+    /// The record's result, if this is its last position.
+    fn stated_result(&self) -> Option<String> {
+        result(self.record).filter(|_| self.record.moves().nth(self.moves).is_none())
     }
 }
 
@@ -53,6 +66,12 @@ pub fn state(position: &Position) -> String {
         _ if position.is_forced_to_foul() => "White wins: every empty point is forbidden to Black".to_owned(),
         (None, Some(_)) => format!("{} to move", position.turn()),
     }
+}
+
+/// The names of the points on which Black would commit a foul. A game that is over has none.
+pub fn forbidden(position: &Position) -> Vec<String> {
+    let names = position.forbidden_points().map(|point| position.size().name(point));
+    if position.outcome().is_some() { Vec::new() } else { names.collect() }
 }
 
 /// The rule, which decides what counts as a win, and so must not pass for known if it is not.

@@ -12,7 +12,7 @@ use super::{escape, players, result, rule, state, svg};
 use crate::game::{Colour, Stone};
 use crate::grid::Point;
 use crate::record::Record;
-use crate::record::node::{Node, NodeId};
+use crate::record::node::{NodeData, NodeId};
 
 const FRAME: &str = include_str!("../../../assets/page/frame.html");
 const STYLE: &str = include_str!("../../../assets/page/page.css");
@@ -153,7 +153,7 @@ impl Page {
 }
 
 fn change(point: Point, colour: Option<Colour>) -> Change {
-    (point.x, point.y, colour.map(|colour| if colour == Colour::Black { "black" } else { "white" }))
+    (point.x, point.y, colour.map(Colour::name))
 }
 
 fn placement(stone: Stone) -> Change {
@@ -184,13 +184,13 @@ fn steps(record: &Record) -> Vec<Step<'_>> {
 }
 
 /// The first line of each of a node's later siblings, as far as it needs no set-up.
-fn alternatives(record: &Record, node: &Node) -> Vec<Vec<Change>> {
+fn alternatives(record: &Record, node: &NodeData) -> Vec<Vec<Change>> {
     let node_of = |id: Option<NodeId>| id.map(|id| record.node(id));
     let line = |first| -> Vec<Change> {
-        let nodes = iter::successors(Some(first), |node: &&Node| node_of(node.first_child));
+        let nodes = iter::successors(Some(first), |node: &&NodeData| node_of(node.first_child));
         nodes
             .take_while(|node| node.details().setup.is_empty())
-            .filter_map(Node::stone)
+            .filter_map(NodeData::stone)
             .map(placement)
             .collect()
     };

@@ -49,7 +49,8 @@ impl Figure<'_> {
             format!("{:^width$}", format!("{symbol}{}", number.unwrap_or_default()))
         });
         let heading = players(self.record).map(|players| players + "\n").unwrap_or_default();
-        format!("{heading}{board}{}", self.status())
+        let remarks: String = self.remarks().iter().map(|remark| format!("\n{remark}")).collect();
+        format!("{heading}{board}{}{remarks}", self.status())
     }
 }
 

@@ -3,17 +3,25 @@
 use std::iter;
 use std::time::Duration;
 
-use super::builder::{Builder, point_on};
-use super::problem::Place;
-use super::text::{self, Line};
-use super::{Game, Problem, Record};
+use super::Games;
 use crate::game::{Colour, Rule, Stone};
+use crate::grid::{Size, fields};
+use crate::record::builder::{Builder, point_on};
+use crate::record::problem::Place;
+use crate::record::text::{self, NumberedLine, Passage};
+use crate::record::{Game, Problem, Record};
 
 const SIGNATURE: &str = "piskvorky";
-const TIMEOUT_STATUS: i8 = 15;
+const TIMEOUT_STATUS: i64 = 15;
+/// A game that is saved while it is played has a status from 1 to this.
+const MAX_LIVE_STATUS: i64 = 16;
 const UNKNOWN_PLAYER: &str = "?";
 
-pub(super) fn is_header(line: &str) -> bool {
+pub(super) fn starts(passage: Passage) -> bool {
+    is_header(passage.first_line())
+}
+
+fn is_header(line: &str) -> bool {
     after_signature(line).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
 }
 
@@ -22,31 +30,26 @@ fn after_signature(line: &str) -> Option<&str> {
     start.eq_ignore_ascii_case(SIGNATURE).then(|| rest.trim_start())
 }
 
-pub(super) fn games(text: &str) -> impl Iterator<Item = Result<Game, Problem>> {
-    let mut lines = text::content_lines(text).skip_while(|(_, line)| !is_header(line)).peekable();
-    iter::from_fn(move || {
+pub(super) fn games(passage: Passage<'_>, _: Size) -> Games<'_> {
+    let mut lines = passage.lines().peekable();
+    Box::new(iter::from_fn(move || {
         let header = lines.next()?;
-        let body: Vec<Line> = iter::from_fn(|| lines.next_if(|(_, line)| !is_header(line))).collect();
+        let body: Vec<_> = iter::from_fn(|| lines.next_if(|(_, line)| !is_header(line))).collect();
         Some(read(header, &body))
-    })
+    }))
 }
 
-fn read((header_line, header): Line, body: &[Line]) -> Result<Game, Problem> {
+fn read((header_line, header): NumberedLine, body: &[NumberedLine]) -> Result<Game, Problem> {
     let settings: Vec<&str> = after_signature(header).unwrap_or_default().split([',', ';', '\t']).collect();
     let size = settings[0].trim_matches('"').parse().map_err(|error| Problem::on_line(header_line, error))?;
     let mut builder = Builder::new(size);
     let mut trailer = body;
     while let Some((&(number, line), rest)) = trailer.split_first()
-        && let Some((x, y, milliseconds)) = parse_move(line)
+        && let Some([x, y, milliseconds]) = parse_move(line)
     {
         let point = point_on(size, x.saturating_sub(1), y.saturating_sub(1), line);
         builder.play(Place::Line(number), point, builder.turn());
-        // Opening stones and untimed games have a time of 0.
-        if milliseconds > 0
-            && let Some(details) = builder.details()
-        {
-            details.notes.time = Some(Duration::from_millis(milliseconds.unsigned_abs()));
-        }
+        builder.set_time(milliseconds);
         trailer = rest;
     }
     read_trailer(&mut builder, trailer);
@@ -56,25 +59,29 @@ fn read((header_line, header): Line, body: &[Line]) -> Result<Game, Problem> {
     Ok(builder.finish())
 }
 
-fn parse_move(line: &str) -> Option<(i64, i64, i64)> {
-    let mut numbers = text::fields(line).map(|field| field.parse().ok());
-    let found = (numbers.next()??, numbers.next()??, numbers.next().unwrap_or(Some(0))?);
-    numbers.next().is_none().then_some(found)
+/// `x,y,milliseconds`, or just `x,y`.
+pub(super) fn parse_move(line: &str) -> Option<[i64; 3]> {
+    text::numbers(line).or_else(|| text::numbers(line).map(|[x, y]| [x, y, 0]))
 }
 
-/// Any other lone number is the stump of a move.
-fn is_status(line: &str) -> bool {
-    matches!(text::fields(line).collect::<Vec<_>>()[..], [field] if matches!(field.parse::<i8>(), Ok(..=0 | TIMEOUT_STATUS)))
+/// A live status follows the two names. Any other lone number is the stump of a move.
+fn is_status(line: &str, lines_above: usize) -> bool {
+    match text::numbers(line) {
+        Some([..=0 | TIMEOUT_STATUS]) => true,
+        Some([..=MAX_LIVE_STATUS]) => lines_above >= 2,
+        _ => false,
+    }
 }
 
 /// The trailer is two names, a status, and in Gomocup's archives a line like `1,Renju`. Any may be missing.
-fn read_trailer(builder: &mut Builder, trailer: &[Line]) {
+fn read_trailer(builder: &mut Builder, trailer: &[NumberedLine]) {
     let unplayed =
         trailer.iter().rposition(|(_, line)| parse_move(line).is_some()).map_or(0, |last| last + 1);
     let rest = &trailer[unplayed..];
-    let (names, ending) =
-        rest.split_at(rest.iter().rposition(|(_, line)| is_status(line)).unwrap_or(rest.len()));
-    let is_name = |(_, line): &Line| !line.starts_with(|c: char| c.is_ascii_digit()) || !line.contains(',');
+    let status = (0..rest.len()).rfind(|&index| is_status(rest[index].1, index));
+    let (names, ending) = rest.split_at(status.unwrap_or(rest.len()));
+    let is_name =
+        |(_, line): &NumberedLine| !line.starts_with(|c: char| c.is_ascii_digit()) || !line.contains(',');
     let players = names.last_chunk::<2>().filter(|names| names.iter().all(is_name));
     if let Some(players) = players {
         builder.record.players.0 = players.map(|(_, name)| read_name(name));
@@ -85,12 +92,12 @@ fn read_trailer(builder: &mut Builder, trailer: &[Line]) {
     }
     builder.record.rule = ending.get(1).and_then(|(_, league)| rule_of_league(league));
     if let Some(&(number, line)) = ending.get(2) {
-        builder.warn(Place::Line(number), format_args!("'{}' stands outside any game", text::excerpt(line)));
+        builder.report(Problem::outside_games(number, line));
     }
 }
 
 fn rule_of_league(line: &str) -> Option<Rule> {
-    let league = text::fields(line).nth(1)?.to_ascii_lowercase();
+    let league = fields(line).nth(1)?.to_ascii_lowercase();
     let named = Rule::ALL.into_iter().find(|rule| league.starts_with(rule.name()));
     named.or(league.starts_with("fast").then_some(Rule::Freestyle))
 }

@@ -3,6 +3,10 @@
 use std::borrow::Cow;
 
 use crate::record::Property;
+use crate::record::text::Passage;
+
+/// The fifth moves that were offered. No other property has a digit in its name.
+pub(in crate::record) const FIFTH_MOVES: &str = "5A";
 
 pub(super) enum Token<'a> {
     Open,
@@ -36,8 +40,8 @@ pub(super) struct Lexer<'a> {
 }
 
 impl<'a> Lexer<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Self { rest: text, line: 1 }
+    pub fn new(passage: Passage<'a>) -> Self {
+        Self { rest: passage.text, line: passage.line }
     }
 
     pub fn line(&self) -> usize {
@@ -49,8 +53,7 @@ impl<'a> Lexer<'a> {
         self.skip_space();
         let opens_game = |&(index, _): &(usize, &str)| {
             let after = self.rest[index + 1..].trim_start();
-            let name = after.trim_start_matches(|c: char| c.is_ascii_alphabetic());
-            after.starts_with([';', '(']) || name.len() < after.len() && name.starts_with('[')
+            after.starts_with([';', '(']) || starts_with_property(after)
         };
         let start = self.rest.match_indices('(').find(opens_game).map_or(self.rest.len(), |(index, _)| index);
         (self.line, self.take(start))
@@ -58,6 +61,11 @@ impl<'a> Lexer<'a> {
 
     pub fn is_at_end(&self) -> bool {
         self.rest.is_empty()
+    }
+
+    /// How many bytes are left.
+    pub fn remaining(&self) -> usize {
+        self.rest.len()
     }
 
     fn take(&mut self, length: usize) -> &'a str {
@@ -86,7 +94,7 @@ impl<'a> Lexer<'a> {
 
     fn property(&mut self) -> Token<'a> {
         let line = self.line;
-        let length = self.rest.bytes().take_while(u8::is_ascii_alphabetic).count();
+        let length = name_length(self.rest);
         if length == 0 {
             let stray = self.rest.find(|c: char| c.is_ascii_alphabetic() || "();".contains(c));
             return Token::Stray(self.take(stray.unwrap_or(self.rest.len())));
@@ -114,6 +122,18 @@ impl<'a> Iterator for Lexer<'a> {
         };
         self.take(1);
         Some(token)
+    }
+}
+
+pub(super) fn starts_with_property(text: &str) -> bool {
+    let length = name_length(text);
+    length > 0 && text[length..].starts_with('[')
+}
+
+fn name_length(text: &str) -> usize {
+    match text.get(..FIFTH_MOVES.len()) {
+        Some(name) if name.eq_ignore_ascii_case(FIFTH_MOVES) => name.len(),
+        _ => text.bytes().take_while(u8::is_ascii_alphabetic).count(),
     }
 }
 

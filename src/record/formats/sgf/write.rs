@@ -2,7 +2,7 @@
 
 use super::{header, point_name};
 use crate::game::Colour;
-use crate::record::node::{Move, Node, NodeId};
+use crate::record::node::{Move, NodeData, NodeId};
 use crate::record::{Property, Record};
 
 /// A line of the file ends at the first node past this many bytes.
@@ -103,7 +103,7 @@ impl Writer {
         self.property("TE", &record.reason);
     }
 
-    fn content(&mut self, node: &Node, is_wanted: impl Fn(&Property) -> bool) {
+    fn content(&mut self, node: &NodeData, is_wanted: impl Fn(&Property) -> bool) {
         let letter = |colour| if colour == Colour::Black { "B" } else { "W" };
         match node.played {
             Some(Move::Stone(stone)) => self.property(letter(stone.colour), [point_name(stone.point)]),

@@ -1,14 +1,15 @@
 //! The root's properties that describe the game: its size, rule, players and result.
 
-use super::lexer::RawProperty;
+use super::lexer::{FIFTH_MOVES, RawProperty};
 use crate::game::{Colour, Outcome, Rule};
 use crate::grid::Size;
+use crate::record::formats::terms;
 use crate::record::{Problem, Record, text};
 
 /// Gomoku is `GM[4]`, but programs also save it as 1 and 5.
 const GAME_TYPES: [&str; 4] = ["1", "4", "5", ""];
-/// Renju is often recorded under the name of its opening rule.
-const RENJU_NAMES: [&str; 7] = ["renju", "rif", "soosyrv", "soosõrv", "yamaguchi", "taraguchi", "连珠"];
+/// The name of the game, the remarks on it and its event.
+const DESCRIPTIONS: [&str; 3] = ["GN", "GC", "EV"];
 /// The letters after the `+` of a result.
 const REASONS: [(&str, &str); 3] = [("R", "resignation"), ("T", "time"), ("F", "forfeit")];
 
@@ -51,22 +52,36 @@ pub(super) fn absorb(record: &mut Record, property: &RawProperty) -> bool {
 }
 
 pub(super) fn parse_rule(value: &str) -> Option<Rule> {
-    let value = value.trim().to_lowercase();
-    let by_code = || Rule::from_gomocup_code(value.parse().ok()?);
-    let by_opening = || RENJU_NAMES.iter().any(|name| value.starts_with(name)).then_some(Rule::Renju);
-    value.parse().ok().or_else(by_code).or_else(by_opening)
+    let by_code = || Rule::from_gomocup_code(value.trim().parse().ok()?);
+    terms::rule_named(value).or_else(by_code)
+}
+
+/// The rule of a game with no `RU` that names one. Only renju has offers of fifth moves.
+pub(super) fn implied_rule(record: &Record) -> Option<Rule> {
+    let notes = record.notes();
+    let descriptions = notes.properties.iter().filter(|property| DESCRIPTIONS.contains(&&*property.name));
+    let mut texts = descriptions.flat_map(|property| &property.values).chain([&notes.comment]);
+    let mut properties = record.main_line().flat_map(|(_, node)| &node.details().notes.properties);
+    let has_offer =
+        properties.any(|property| property.name == FIFTH_MOVES && !property.values.concat().is_empty());
+    texts.find_map(|text| terms::rule_mentioned(text)).or(has_offer.then_some(Rule::Renju))
 }
 
 fn parse_result(value: &str) -> Option<(Outcome, Option<&'static str>)> {
-    let value = value.to_ascii_uppercase();
-    let (winner, margin) = value.split_once('+').unwrap_or((&value, ""));
-    let outcome = match winner {
-        "B" => Outcome::Win(Colour::Black),
-        "W" => Outcome::Win(Colour::White),
-        "0" | "DRAW" => Outcome::Draw,
-        _ => return None,
+    let value = value.to_lowercase();
+    let Some((winner, margin)) = value.split_once('+') else {
+        return Some((if value == "0" { Outcome::Draw } else { terms::result(&value)? }, None));
     };
-    Some((outcome, REASONS.iter().find(|(letter, _)| margin.starts_with(letter)).map(|&(_, reason)| reason)))
+    let (winner, margin) = (winner.parse().ok()?, margin.trim());
+    if terms::result(margin) == Some(Outcome::Draw) {
+        return Some((Outcome::Draw, None));
+    }
+    // `F` and `Forfeit` are a forfeit, but `Five` is not.
+    let is_meant = |reason: &&str| {
+        let stem = reason.trim_end_matches("ation");
+        !margin.is_empty() && (stem.starts_with(margin) || margin.starts_with(stem))
+    };
+    Some((Outcome::Win(winner), REASONS.into_iter().map(|(_, reason)| reason).find(is_meant)))
 }
 
 pub(super) fn write_result(result: Outcome, reason: Option<&str>) -> String {

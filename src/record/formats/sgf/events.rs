@@ -1,7 +1,9 @@
 //! The tokens of one game, with its brackets counted and each node's properties gathered.
 
 use super::lexer::{Lexer, RawProperty, Token};
-use crate::record::{Problem, text};
+use crate::record::Problem;
+use crate::record::problem::Place;
+use crate::record::text::{self, Passage};
 
 /// Some programs open a variation at every move, but no board has anything like this many points.
 const MAX_NESTING: usize = 10_000;
@@ -31,13 +33,13 @@ impl<'a, 'l> Events<'a, 'l> {
         self.by_ref().for_each(drop);
         let line = self.lexer.line();
         if self.depth > MAX_NESTING {
-            *self.lexer = Lexer::new("");
+            *self.lexer = Lexer::new(Passage::whole(""));
             return Err(Problem::on_line(
                 line,
                 format_args!("variations are nested over {MAX_NESTING} deep"),
             ));
         }
-        let unclosed = || Problem::on_line(line, "the file is cut short; the game is kept up to there");
+        let unclosed = || Problem::cut_short(Place::Line(line));
         Ok(self.first_stray.into_iter().chain((!self.is_closed).then(unclosed)).collect())
     }
 
@@ -45,8 +47,9 @@ impl<'a, 'l> Events<'a, 'l> {
         loop {
             match self.pending.take().or_else(|| self.lexer.next())? {
                 Token::Stray(stray) if self.first_stray.is_none() => {
-                    let message = format!("'{}' is not SGF, and is skipped", text::excerpt(stray.trim()));
-                    self.first_stray = Some(Problem::on_line(self.lexer.line(), message));
+                    let message = format!("'{}' is not SGF", text::excerpt(stray.trim()));
+                    self.first_stray =
+                        Some(Problem::on_line(self.lexer.line(), message).with_recovery("it is skipped"));
                 }
                 Token::Stray(_) => {}
                 token => return Some(token),

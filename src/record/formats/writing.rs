@@ -6,10 +6,11 @@ use std::str::FromStr;
 
 use thiserror::Error;
 
-use super::node::{Details, Move, Node};
-use super::{Record, moves, plain, psq, sgf, text};
+use super::{moves, plain, psq, sgf};
 use crate::game::Colour;
 use crate::grid::Size;
+use crate::record::node::{Details, Move, NodeData};
+use crate::record::{Record, text};
 
 /// A way to write a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -126,7 +127,7 @@ impl Format {
         };
         let implied_turn = stones.last().map_or(Colour::Black, |stone| !stone.colour);
         let has_pass = record.main_line().any(|(_, node)| matches!(node.played, Some(Move::Pass(_))));
-        let any = |test: fn(&Details) -> bool| record.nodes().iter().map(Node::details).any(test);
+        let any = |test: fn(&Details) -> bool| record.nodes().iter().map(NodeData::details).any(test);
         let losses = [
             (Loss::MovesOutOfTurn, kept < stones.len()),
             (Loss::EmptyGame, self == Self::Moves && kept == 0),

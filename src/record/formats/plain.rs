@@ -2,15 +2,17 @@
 
 use std::iter;
 
-use super::builder::{Builder, point_on};
-use super::problem::Place;
-use super::{Game, Problem, text};
+use super::{Games, one_game};
 use crate::game::{Colour, Stone};
-use crate::grid::Size;
+use crate::grid::{Size, fields};
+use crate::record::builder::{Builder, point_on};
+use crate::record::problem::Place;
+use crate::record::text::{self, Passage};
+use crate::record::{Game, Problem};
 
-/// Is `line` written like a size? Whether that size is supported is another matter.
-pub(super) fn is_header(line: &str) -> bool {
-    size_text(line).is_some()
+/// Whether the size is supported is another matter. A number below other text is no game unless moves follow.
+pub(super) fn starts(passage: Passage) -> bool {
+    size_text(passage.first_line()).is_some() && (passage.line == 1 || passage.lines().nth(1).is_some())
 }
 
 fn size_text(line: &str) -> Option<&str> {
@@ -19,13 +21,15 @@ fn size_text(line: &str) -> Option<&str> {
     size.splitn(2, ['x', 'X']).all(is_number).then_some(size)
 }
 
-pub(super) fn read(text: &str) -> Result<Game, Problem> {
-    let mut lines = text::content_lines(text).skip_while(|(_, line)| !is_header(line)).peekable();
+pub(super) fn games(passage: Passage<'_>, _: Size) -> Games<'_> {
+    one_game(read(passage))
+}
+
+fn read(passage: Passage) -> Result<Game, Problem> {
+    let mut lines = passage.lines().peekable();
     let (header_line, header) = lines.next().unwrap_or((1, ""));
     // People name the columns.
-    lines.next_if(|(_, line)| {
-        text::fields(line).next().is_some_and(|field| field.eq_ignore_ascii_case("turn"))
-    });
+    lines.next_if(|(_, line)| fields(line).next().is_some_and(|field| field.eq_ignore_ascii_case("turn")));
     let size =
         size_text(header).unwrap_or(header).parse().map_err(|error| Problem::on_line(header_line, error))?;
     let mut builder = Builder::new(size);
@@ -46,13 +50,13 @@ pub(super) fn read(text: &str) -> Result<Game, Problem> {
 }
 
 fn parse_move(line: &str) -> Option<(i64, i64, i64, Colour)> {
-    let mut fields = text::fields(line);
+    let mut fields = fields(line);
     let mut number = || fields.next()?.trim_end_matches(['.', ':']).parse().ok();
     let (turn, row, column) = (number()?, number()?, number()?);
-    let colour = match fields.next()?.to_ascii_lowercase().as_str() {
-        "b" | "black" | "●" => Colour::Black,
-        "w" | "white" | "○" => Colour::White,
-        _ => return None,
+    let colour = match fields.next()? {
+        "●" => Colour::Black,
+        "○" => Colour::White,
+        word => word.parse().ok()?,
     };
     fields.next().is_none().then_some((turn, row, column, colour))
 }

@@ -1,6 +1,7 @@
 //! Turns SGF's nodes and properties into records.
 
 use std::iter;
+use std::ops::Range;
 use std::time::Duration;
 
 use super::events::{Event, Events};
@@ -9,28 +10,41 @@ use super::lexer::{Lexer, RawProperty};
 use crate::game::Colour;
 use crate::grid::{Point, Size};
 use crate::record::builder::{Builder, point_on};
+use crate::record::formats::Games;
 use crate::record::problem::Place;
-use crate::record::{Game, Problem, text};
+use crate::record::text::{self, Passage};
+use crate::record::{Game, Problem};
 
 /// On boards this small, `tt` is the old way to write a pass.
 const MAX_SIDE_WITH_TT_PASS: u8 = 19;
 
-pub(in crate::record) fn games(text: &str, size: Size) -> impl Iterator<Item = Result<Game, Problem>> {
-    let mut lexer = Lexer::new(text);
+pub(in crate::record) fn games(passage: Passage<'_>, size: Size) -> Games<'_> {
+    let mut lexer = Lexer::new(passage);
     lexer.skip_to_game();
-    let none = lexer.is_at_end().then(|| Err(Problem::on_line(1, "no SGF game starts with '(;'")));
-    none.into_iter().chain(iter::from_fn(move || {
+    let none = lexer.is_at_end().then(|| Err(Problem::on_line(passage.line, "no SGF game starts with '(;'")));
+    Box::new(none.into_iter().chain(iter::from_fn(move || {
         if lexer.is_at_end() {
             return None;
         }
         let mut game = read_game(&mut lexer, size);
         let (line, skipped) = lexer.skip_to_game();
-        if let (Ok(game), false) = (&mut game, skipped.is_empty()) {
-            let message = format!("'{}' stands outside any game", text::excerpt(skipped.trim_end()));
-            game.warnings.push(Problem::on_line(line, message));
+        let is_divider = skipped.chars().all(|c| c.is_whitespace() || c == '-');
+        if let (Ok(game), false) = (&mut game, is_divider) {
+            game.warnings.push(Problem::outside_games(line, skipped.trim_end()));
         }
         Some(game)
-    }))
+    })))
+}
+
+/// Where each of the [`games`] stands in the passage, from its opening bracket to its closing one.
+pub(in crate::record) fn spans(passage: Passage) -> impl Iterator<Item = Range<usize>> {
+    let mut lexer = Lexer::new(passage);
+    iter::from_fn(move || {
+        lexer.skip_to_game();
+        let start = (!lexer.is_at_end()).then(|| passage.text.len() - lexer.remaining())?;
+        Events::new(&mut lexer).finish().ok()?;
+        Some(start..passage.text.len() - lexer.remaining())
+    })
 }
 
 /// Reads from a game's opening bracket to its closing one.
@@ -66,6 +80,7 @@ fn build(events: &mut Events, line: usize, size: Size) -> Result<Game, Problem> 
             Event::Node(properties) => add_nodes(&mut builder, properties),
         }
     }
+    builder.record.rule = builder.record.rule.or_else(|| header::implied_rule(&builder.record));
     Ok(builder.finish())
 }
 
@@ -158,12 +173,13 @@ fn set_up(builder: &mut Builder, property: &RawProperty, colour: Option<Colour>)
 
 fn set_turn(builder: &mut Builder, property: &RawProperty) {
     let colour = match property.value() {
-        "B" | "b" | "1" => Colour::Black,
-        "W" | "w" | "2" => Colour::White,
-        other => {
-            let message = format!("PL[{}] names no side, and is skipped", text::excerpt(other));
-            return builder.warn(Place::Line(property.line), message);
-        }
+        "1" => Ok(Colour::Black),
+        "2" => Ok(Colour::White),
+        word => word.parse(),
+    };
+    let Ok(colour) = colour else {
+        let message = format!("PL[{}] names no side, and is skipped", text::excerpt(property.value()));
+        return builder.warn(Place::Line(property.line), message);
     };
     if let Some(details) = builder.details() {
         details.turn = Some(colour);

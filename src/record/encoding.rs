@@ -1,0 +1,83 @@
+//! Turns bytes into text.
+
+use std::fmt;
+use std::str::FromStr;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use thiserror::Error;
+
+use super::Problem;
+use super::problem::Place;
+use super::text::excerpt;
+
+/// How much the detector sees, from the first byte that is not ASCII. It is far slower than any reader.
+const SAMPLE_BYTES: usize = 1 << 20;
+
+/// A text encoding. It parses from any label that browsers know, such as `gbk`, `shift_jis` or `latin1`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoding(&'static encoding_rs::Encoding);
+
+/// Text that names no [`Encoding`].
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[error("'{0}' is not an encoding: write a name like utf-8, gbk, big5, shift_jis or windows-1251")]
+pub struct EncodingError(String);
+
+/// Decoded bytes.
+pub(super) struct Decoded {
+    pub text: String,
+    /// A byte order mark overrides the encoding that was asked for.
+    pub encoding: Encoding,
+    pub is_damaged: bool,
+}
+
+impl Encoding {
+    pub(super) fn detect(bytes: &[u8]) -> Self {
+        let end = bytes.len().min(encoding_rs::Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES);
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        // The sample, like a file that is cut short, may end inside a character.
+        detector.feed(&bytes[..end], false);
+        Self(detector.guess(None, Utf8Detection::Allow))
+    }
+
+    pub(super) fn decode(self, bytes: &[u8]) -> Decoded {
+        let (text, encoding, is_damaged) = self.0.decode(bytes);
+        Decoded { text: text.into_owned(), encoding: Self(encoding), is_damaged }
+    }
+
+    pub(super) fn is_utf8(self) -> bool {
+        self.0 == encoding_rs::UTF_8
+    }
+}
+
+impl Decoded {
+    /// Why the text may be wrong, if it may. `place_of` finds the first character of a kind.
+    pub fn doubt(&self, is_guess: bool, place_of: impl Fn(fn(char) -> bool) -> Place) -> Option<Problem> {
+        let encoding = self.encoding;
+        let is_unicode = encoding.0.output_encoding() == encoding_rs::UTF_8;
+        let problem = if self.is_damaged {
+            let place = place_of(|c| c == char::REPLACEMENT_CHARACTER);
+            Problem::new(place, format_args!("some text is not valid {encoding}"))
+        } else if is_guess && !is_unicode {
+            let message = format!("the text is not UTF-8, and is read as {encoding}");
+            Problem::new(place_of(|c| !c.is_ascii()), message)
+        } else {
+            return None;
+        };
+        Some(problem.about_encoding())
+    }
+}
+
+impl fmt::Display for Encoding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.0.name())
+    }
+}
+
+impl FromStr for Encoding {
+    type Err = EncodingError;
+
+    fn from_str(label: &str) -> Result<Self, EncodingError> {
+        let known = encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());
+        known.map(Self).ok_or_else(|| EncodingError(excerpt(label)))
+    }
+}

@@ -1,0 +1,74 @@
+//! The table of formats. Each has a small reader, and some have a writer.
+
+mod competition;
+pub(super) mod link;
+pub(super) mod moves;
+mod plain;
+mod playok;
+mod psq;
+mod rec;
+mod renjunet;
+mod renlib;
+mod renlib_pos;
+mod sav;
+pub(super) mod sgf;
+mod terms;
+pub(super) mod writing;
+
+use std::iter;
+
+use super::text::Passage;
+use super::{Encoding, Game, Problem};
+use crate::grid::Size;
+
+/// The games of a file, parsed one at a time.
+pub(super) type Games<'a> = Box<dyn Iterator<Item = Result<Game, Problem>> + 'a>;
+
+/// A format that is read as bytes, and holds one game.
+#[derive(Debug)]
+pub(super) struct BinaryReader {
+    pub fits: fn(&[u8]) -> bool,
+    pub read: fn(&[u8], Option<Encoding>) -> Result<Game, Problem>,
+}
+
+/// A format that is read as text.
+#[derive(Debug)]
+pub(super) struct TextReader {
+    /// Does a game start on the first line?
+    pub starts: fn(Passage) -> bool,
+    /// The size serves for games that state none.
+    pub games: fn(Passage<'_>, Size) -> Games<'_>,
+    /// Content that fits is still another format in a file with this extension.
+    pub unless_named: Option<&'static str>,
+}
+
+pub(super) static BINARY_READERS: [BinaryReader; 2] = [
+    BinaryReader { fits: renlib::fits, read: renlib::read },
+    BinaryReader { fits: renlib_pos::fits, read: renlib_pos::read },
+];
+
+/// The first that fits is taken, so the loosest come last.
+pub(super) static TEXT_READERS: [TextReader; 10] = [
+    TextReader::new(renjunet::starts, renjunet::games),
+    TextReader::new(competition::starts, competition::games),
+    TextReader::new(playok::starts, playok::games),
+    TextReader::new(psq::starts, psq::games),
+    TextReader::new(sgf::starts, sgf::games),
+    TextReader::new(rec::starts, rec::games),
+    TextReader::new(sav::starts, sav::games),
+    TextReader::new(plain::starts, plain::games),
+    // Only the name tells a game that is written downwards from a list of one-move games.
+    TextReader { unless_named: Some("pos"), ..TextReader::new(moves::is_column, moves::column) },
+    TextReader::new(moves::starts, moves::games),
+];
+
+impl TextReader {
+    const fn new(starts: fn(Passage) -> bool, games: fn(Passage<'_>, Size) -> Games<'_>) -> Self {
+        Self { starts, games, unless_named: None }
+    }
+}
+
+/// The games of a format that holds just one.
+pub(super) fn one_game<'a>(game: Result<Game, Problem>) -> Games<'a> {
+    Box::new(iter::once(game))
+}

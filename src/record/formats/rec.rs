@@ -1,0 +1,51 @@
+//! Piskvork's .rec: two names, `x,y,milliseconds` for each move on 20x20 counted from 0, and a status.
+
+use super::{Games, one_game, psq};
+use crate::grid::Size;
+use crate::record::builder::{Builder, point_on};
+use crate::record::problem::Place;
+use crate::record::text::{self, Passage};
+use crate::record::{Game, Problem};
+
+const SIDE: usize = 20;
+
+/// The format has no signature. A name is not a number, and has no columns as the heading of a table would.
+pub(super) fn starts(passage: Passage) -> bool {
+    let is_name = |line| text::numbers::<1>(line).is_none() && !name(line).contains([',', ';', '\t']);
+    let mut lines = passage.lines().map(|(_, line)| line);
+    lines.by_ref().take(2).all(is_name) && lines.next().and_then(text::numbers::<3>).is_some()
+}
+
+/// A spreadsheet pads the line to the width of the moves.
+fn name(line: &str) -> &str {
+    line.trim_matches([',', ';', '"'])
+}
+
+pub(super) fn games(passage: Passage<'_>, _: Size) -> Games<'_> {
+    one_game(read(passage))
+}
+
+fn read(passage: Passage) -> Result<Game, Problem> {
+    let size = Size::square(SIDE).map_err(|error| Problem::on_line(passage.line, error))?;
+    let mut builder = Builder::new(size);
+    let mut lines = passage.lines().peekable();
+    builder.record.players.0 =
+        [lines.next(), lines.next()].map(|line| line.map(|line| name(line.1).to_owned()));
+    while let Some((number, line)) = lines.next() {
+        let (place, is_last) = (Place::Line(number), lines.peek().is_none());
+        if is_last && text::numbers::<1>(line).is_some() {
+            break;
+        }
+        match psq::parse_move(line) {
+            Some([x, y, milliseconds]) => {
+                builder.play(place, point_on(size, x, y, line), builder.turn());
+                builder.set_time(milliseconds);
+            }
+            None => builder.cut(place, format_args!("'{}' is not a move", text::excerpt(line))),
+        }
+        if is_last {
+            builder.report(Problem::cut_short(place));
+        }
+    }
+    Ok(builder.finish())
+}

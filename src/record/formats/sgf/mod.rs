@@ -1,0 +1,33 @@
+//! The Smart Game Format, read in all the dialects that gomoku programs write, and written as `FF[4]GM[4]`.
+//!
+//! A move's time is the first line of its comment, as in `C[120ms]`, and the reason for the result is `TE` in
+//! the root. Both follow c-gomoku-cli.
+
+mod events;
+mod header;
+mod lexer;
+mod read;
+mod write;
+
+pub(super) use lexer::FIFTH_MOVES;
+pub(super) use read::games;
+pub(in crate::record) use read::spans;
+pub(super) use write::write;
+
+use crate::grid::Point;
+use crate::record::text::Passage;
+
+/// A game may follow other text on its line, if a property shows that it is one.
+pub(in crate::record) fn starts(passage: Passage) -> bool {
+    let line = passage.first_line();
+    let opens_game = |(index, mark): (usize, &str)| {
+        let after = line[index + mark.len()..].trim_start();
+        after.is_empty() || lexer::starts_with_property(after)
+    };
+    line.starts_with('(') || line.match_indices("(;").any(opens_game)
+}
+
+/// The column and then the row, as letters from the top left.
+pub(super) fn point_name(point: Point) -> String {
+    [point.x, point.y].map(|n| char::from(b'a' + n)).iter().collect()
+}

@@ -1,0 +1,70 @@
+//! The words in which records name a rule or a result.
+
+use crate::game::{Colour, Outcome, Rule};
+
+/// Chinese records say whether there are forbidden moves. Each denial holds the word that it denies, so comes first.
+const FOUL_TERMS: [(Rule, &[&str]); 2] =
+    [(Rule::Freestyle, &["无禁", "無禁", "没有禁", "沒有禁"]), (Rule::Renju, &["禁手", "有禁"])];
+
+/// A rule is often recorded under the name of its opening rule, which yields to a name of its own.
+const RULE_NAMES: [(Rule, &[&str]); 5] = [
+    (Rule::Freestyle, &["freestyle", "free-style", "free style"]),
+    (Rule::Renju, &["renju", "连珠", "連珠", "rif"]),
+    (Rule::Renju, &["sakata", "yamaguchi", "tarannikov", "taraguchi", "jonsson", "山口", "塔拉"]),
+    (Rule::Renju, &["soosyrv", "soosõrv", "soosorv", "索索夫"]),
+    (Rule::Standard, &["swap2", "swap 2", "swap-2", "pro"]),
+];
+
+const WORDS_FOR_RULE: [&str; 4] = ["rule", "rules", "规则", "規則"];
+
+/// Each result as a score, which is Black's first, and in words.
+const RESULTS: [(Outcome, &[&str], &[&str]); 3] = [
+    (Outcome::Win(Colour::Black), &["1-0", "1:0"], &["先手胜", "先手勝", "黑胜", "黑勝"]),
+    (Outcome::Win(Colour::White), &["0-1", "0:1"], &["后手胜", "後手勝", "白胜", "白勝"]),
+    (Outcome::Draw, &["1/2-1/2", "½-½"], &["draw", "d", "jigo", "和棋", "和局", "平局"]),
+];
+/// Stands for the score of a game that has none yet.
+const NO_SCORE: &str = "*";
+
+/// The rule in a field that is meant for one, such as `Soosyrv-8`.
+pub(super) fn rule_named(field: &str) -> Option<Rule> {
+    field.parse().ok().or_else(|| find_rule(field, |_, _| true))
+}
+
+/// The rule in free text. Opening rules are named after players, so a name counts only beside the word "rule".
+pub(super) fn rule_mentioned(text: &str) -> Option<Rule> {
+    find_rule(text, |before, after| {
+        let is_filler = |c: char| !c.is_alphabetic();
+        let before = before.trim_end_matches([' ', ':', '：', '=']);
+        let after = after.trim_start_matches(is_filler).trim_start_matches("opening ");
+        WORDS_FOR_RULE.iter().any(|word| before.ends_with(word) || after.starts_with(word))
+    })
+}
+
+/// `counts` is given the text before and after a name.
+fn find_rule(text: &str, counts: impl Fn(&str, &str) -> bool) -> Option<Rule> {
+    let text = text.to_lowercase();
+    let is_letter = |c: char| c.is_ascii_alphabetic();
+    let is_named = |name: &&str| {
+        text.match_indices(name).any(|(index, _)| {
+            let (before, after) = (&text[..index], &text[index + name.len()..]);
+            !before.ends_with(is_letter) && !after.starts_with(is_letter) && counts(before, after)
+        })
+    };
+    let by_fouls = FOUL_TERMS.iter().find(|(_, terms)| terms.iter().any(|term| text.contains(term)));
+    by_fouls
+        .or_else(|| RULE_NAMES.iter().find(|(_, names)| names.iter().any(is_named)))
+        .map(|&(rule, _)| rule)
+}
+
+/// Is `word` a score such as `1-0`, which may end a list of moves?
+pub(super) fn is_score(word: &str) -> bool {
+    word == NO_SCORE || RESULTS.iter().any(|(_, scores, _)| scores.contains(&word))
+}
+
+/// The result that `text` gives as a score, in words, or by the winner's colour.
+pub(super) fn result(text: &str) -> Option<Outcome> {
+    let text = text.trim().to_lowercase();
+    let found = RESULTS.iter().find(|(_, scores, words)| scores.contains(&&*text) || words.contains(&&*text));
+    found.map(|&(outcome, ..)| outcome).or_else(|| text.parse().ok().map(Outcome::Win))
+}
