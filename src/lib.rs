@@ -107,4 +107,5 @@ pub mod puzzle;
 pub mod cluster;
 
 #[doc(hidden)]
+#[cfg(feature = "cli")]
 pub mod cli;
