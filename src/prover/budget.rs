@@ -25,7 +25,7 @@ impl Default for Limits {
     }
 }
 
-/// Why a search ended without an answer.
+/// Why a search ended without an answer: the limit that it reached, or a stop.
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Shortage {

@@ -41,12 +41,12 @@ fn worth(patterns: [Pattern; 4]) -> f32 {
     best + second + third + CROSSING * best * (second + third)
 }
 
-/// The logarithm of a position's difficulty, relative to the root's.
+/// What a new position's proof number starts from, as in df-pn+: the logarithm of its difficulty, relative to the root's.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Outlook(f32);
+pub struct Heuristic(f32);
 
-impl Outlook {
-    /// The outlook after the move that has just been made on `board`.
+impl Heuristic {
+    /// The heuristic after the move that has just been made on `board`.
     pub fn after_move<const WORDS: usize>(self, board: &Board<WORDS>, attacker: Colour) -> Self {
         let worths = &WORTHS[..];
         let worth = |combo: Combo| worths[combo.index()] * if combo.is_suspect() { SUSPECT } else { 1.0 };

@@ -4,7 +4,7 @@
 
 use super::budget::Shortage;
 use super::changes::{follow_ups, improved_fours, strongest};
-use super::estimate::Outlook;
+use super::estimate::Heuristic;
 use super::numbers::Numbers;
 use super::search::{Breadth, Prover};
 use super::sequence::{Fours, after, finishing_move, legal_blocks};
@@ -32,11 +32,11 @@ pub enum Expansion {
 }
 
 impl<const WORDS: usize> Prover<'_, WORDS> {
-    pub fn expand(&mut self, outlook: Outlook) -> Result<Expansion, Shortage> {
-        if self.board.turn() == self.attacker { self.attacks(outlook) } else { self.defences(outlook) }
+    pub fn expand(&mut self, heuristic: Heuristic) -> Result<Expansion, Shortage> {
+        if self.board.turn() == self.attacker { self.attacks(heuristic) } else { self.defences(heuristic) }
     }
 
-    fn attacks(&mut self, outlook: Outlook) -> Result<Expansion, Shortage> {
+    fn attacks(&mut self, heuristic: Heuristic) -> Result<Expansion, Shortage> {
         if self.find_fours(self.breadth.reach())?.is_some() {
             return Ok(Expansion::Solved(Numbers::WON));
         }
@@ -46,14 +46,14 @@ impl<const WORDS: usize> Prover<'_, WORDS> {
         let mut edges = Vec::with_capacity(cells.len());
         for cell in cells {
             self.budget.spend()?;
-            let (cost, outlook) = after(&mut self.board, cell, |board| appraise(board, outlook));
+            let (cost, heuristic) = after(&mut self.board, cell, |board| appraise(board, heuristic));
             let cost = match blocks {
                 // An earlier threat most likely still stands.
                 Some(_) => cost.min(THREE_COST),
                 None if related.contains(cell) => cost,
                 None => cost * UNRELATED_COST,
             };
-            edges.push(Edge { cell, is_delay: false, difficulty: cost * outlook.difficulty() });
+            edges.push(Edge { cell, is_delay: false, difficulty: cost * heuristic.difficulty() });
         }
         Ok(Expansion::Open(edges))
     }
@@ -71,7 +71,7 @@ impl<const WORDS: usize> Prover<'_, WORDS> {
     }
 
     /// The defender has no five to make, since the attacker blocks every four.
-    fn defences(&mut self, outlook: Outlook) -> Result<Expansion, Shortage> {
+    fn defences(&mut self, heuristic: Heuristic) -> Result<Expansion, Shortage> {
         let (replies, threat) = match legal_blocks(&mut self.board) {
             Some(blocks) => (blocks, None),
             None => {
@@ -84,7 +84,7 @@ impl<const WORDS: usize> Prover<'_, WORDS> {
                 finishing_move(board).is_none().then(|| Edge {
                     cell,
                     is_delay: threat.as_ref().is_some_and(|threat| survives_block(threat, board)),
-                    difficulty: outlook.after_move(board, self.attacker).difficulty(),
+                    difficulty: heuristic.after_move(board, self.attacker).difficulty(),
                 })
             })
         };
@@ -100,12 +100,12 @@ impl<const WORDS: usize> Prover<'_, WORDS> {
     }
 }
 
-/// The cost of the attack just played, and the outlook after it. A four is judged with its block in place.
-fn appraise<const WORDS: usize>(board: &mut Board<WORDS>, before: Outlook) -> (f32, Outlook) {
+/// The cost of the attack just played, and the heuristic after it. A four is judged with its block in place.
+fn appraise<const WORDS: usize>(board: &mut Board<WORDS>, before: Heuristic) -> (f32, Heuristic) {
     let attacker = !board.turn();
-    let outlook = before.after_move(board, attacker);
+    let heuristic = before.after_move(board, attacker);
     if let Some(block) = board.cells(attacker, Threat::Five).first() {
-        return (FOUR_COST, after(board, block, |board| outlook.after_move(board, attacker)));
+        return (FOUR_COST, after(board, block, |board| heuristic.after_move(board, attacker)));
     }
     let cost = match improved_fours(board).into_iter().map(|cell| board.threat(cell, attacker)).max() {
         Some(Threat::WinningFour) if (board.sensible_moves().1 - board.fours(!attacker)).is_empty() => {
@@ -117,7 +117,7 @@ fn appraise<const WORDS: usize>(board: &mut Board<WORDS>, before: Outlook) -> (f
         Some(_) => PLAIN_FOUR_COST,
         None => QUIET_COST,
     };
-    (cost, outlook)
+    (cost, heuristic)
 }
 
 /// Does the attacker face a four, and still have its `threat` once that is blocked?

@@ -5,7 +5,7 @@
 
 use super::budget::{Budget, Shortage};
 use super::dead_ends::DeadEnds;
-use super::estimate::Outlook;
+use super::estimate::Heuristic;
 use super::expand::Expansion;
 use super::fours::Reach;
 use super::numbers::Numbers;
@@ -65,22 +65,22 @@ impl<'a, const WORDS: usize> Prover<'a, WORDS> {
 
     /// Searches the position on the board to the end, at the current breadth.
     pub fn is_won(&mut self) -> Result<bool, Shortage> {
-        Ok(self.search(Numbers::UNLIMITED, Outlook::default())?.is_won())
+        Ok(self.search(Numbers::UNLIMITED, Heuristic::default())?.is_won())
     }
 
-    fn search(&mut self, threshold: Numbers, outlook: Outlook) -> Result<Numbers, Shortage> {
+    fn search(&mut self, threshold: Numbers, heuristic: Heuristic) -> Result<Numbers, Shortage> {
         let (key, nodes_before) = (self.board.key(), self.budget.nodes());
         self.budget.spend()?;
         let known = self.table.get(key).copied();
         let expansion = match known {
             Some(node) if node.numbers.is_solved() => return Ok(node.numbers),
             Some(node) => Expansion::Open(self.table.edges(&node).to_vec()),
-            None => self.expand(outlook)?,
+            None => self.expand(heuristic)?,
         };
         let (finding, edges) = match expansion {
             Expansion::Solved(numbers) => (Finding { numbers, winner: None }, Vec::new()),
             Expansion::Open(edges) => {
-                (self.search_children(&edges, threshold, outlook, known.is_some())?, edges)
+                (self.search_children(&edges, threshold, heuristic, known.is_some())?, edges)
             }
         };
         self.table.store(key, finding, self.budget.nodes() - nodes_before, &edges)?;
@@ -92,7 +92,7 @@ impl<'a, const WORDS: usize> Prover<'a, WORDS> {
         &mut self,
         edges: &[Edge],
         threshold: Numbers,
-        outlook: Outlook,
+        heuristic: Heuristic,
         mut must_search: bool,
     ) -> Result<Finding, Shortage> {
         let known = |edge: &Edge| self.table.get(self.board.key_after(edge.cell)).map(|node| node.numbers);
@@ -108,7 +108,7 @@ impl<'a, const WORDS: usize> Prover<'a, WORDS> {
             };
             self.board.play(children[index].edge.cell);
             children[index].numbers =
-                self.search(child_threshold, outlook.after_move(&self.board, self.attacker))?;
+                self.search(child_threshold, heuristic.after_move(&self.board, self.attacker))?;
             self.board.undo();
             must_search = false;
         }
