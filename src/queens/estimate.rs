@@ -20,9 +20,19 @@ const LARGEST_SEARCHED: u32 = 20;
 pub struct Estimate {
     pub core_seconds: f64,
     pub solutions: f64,
+    pub units: u64,
+    /// How many threads fit in the memory.
+    pub threads: usize,
     pub sampled_units: u64,
     /// The board that was sampled. It is smaller than the job's if a sample of that would take too long.
     pub sampled_size: Size,
+}
+
+impl Estimate {
+    /// How long one shard would take by the clock.
+    pub fn seconds(&self, shard: Shard) -> f64 {
+        self.core_seconds / self.threads as f64 / f64::from(shard.count())
+    }
 }
 
 /// Projects `job` from a few seconds of work.
@@ -43,7 +53,7 @@ pub fn estimate(job: Job, resources: Resources) -> Estimate {
         estimate.core_seconds *= growth.0 * steepening;
         estimate.solutions *= growth.1 * steepening;
     }
-    estimate
+    Estimate { units: Counter::new(job, resources).unit_count(), ..estimate }
 }
 
 fn sample(job: Job, resources: Resources) -> Estimate {
@@ -59,7 +69,14 @@ fn sample(job: Job, resources: Resources) -> Estimate {
     let (solutions, busy) = timed(&counter, in_time);
     let scale = count as f64 / taken.max(1) as f64;
     let (core_seconds, solutions) = (busy.as_secs_f64() * scale, solutions as f64 * scale);
-    Estimate { core_seconds, solutions, sampled_units: taken, sampled_size: job.size }
+    Estimate {
+        core_seconds,
+        solutions,
+        units: count,
+        threads: counter.threads(),
+        sampled_units: taken,
+        sampled_size: job.size,
+    }
 }
 
 /// The sum of `units`, and the time that all threads spent on them, leaving out the wait for the last.

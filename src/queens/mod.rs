@@ -12,6 +12,7 @@
 //! ```
 
 mod attacks;
+mod count;
 #[doc(hidden)]
 mod counter;
 #[doc(hidden)]
@@ -29,6 +30,7 @@ mod search;
 mod size;
 mod symmetric;
 
+pub use count::{Count, CountError, Progress};
 pub use find::find;
 pub use list::{Solutions, solutions};
 pub use placement::Placement;
@@ -52,7 +54,8 @@ use size::Size;
 
 /// Counts the solutions on a board of side `n`, from 1 to 32.
 ///
-/// It uses every thread of the current [`rayon`] pool, and at most 2 GiB of memory.
+/// It uses every thread of the current [`rayon`] pool, and at most 2 GiB of memory. [`Count`] adds progress,
+/// stopping and resuming.
 pub fn count(n: u32) -> Result<u128, SizeError> {
     Ok(Counter::new(Job { size: Size::new(n)?, method: Method::Join }, Resources::default()).total())
 }

@@ -1,7 +1,8 @@
 //! Counts, by every method and with any resources.
 
-use fivefold::queens;
 use fivefold::queens::internal::{Counter, Job, Kernel, Method, Resources, Size};
+use fivefold::queens::{self, Count, CountError};
+use fivefold::stop::Stop;
 use fivefold::store::Shard;
 
 use crate::{PUBLISHED, folder, published, solutions};
@@ -13,6 +14,28 @@ fn the_library_gives_the_published_counts() {
         assert_eq!((queens::count(n), queens::count_unique(n)), (Ok(all), Ok(unique)), "N={n}");
     }
     assert!(queens::count(0).is_err() && queens::count(33).is_err());
+}
+
+#[test]
+fn progress_counts_every_unit_in_order() {
+    let mut reports = Vec::new();
+    let solutions = Count::new(13).unwrap().memory(0).run(&Stop::new(), |progress| reports.push(progress));
+    assert_eq!(solutions.unwrap(), published(13));
+    assert!(reports.iter().map(|progress| progress.done).eq(0..=reports[0].units));
+}
+
+#[test]
+fn a_stopped_count_has_no_total_and_the_command_resumes_it() {
+    let (folder, stop, mut done) = (folder(), Stop::new(), 0);
+    let stopped = Count::new(15).unwrap().journal(folder.path("15.journal")).run(&stop, |progress| {
+        done = progress.done;
+        if done == 50 {
+            stop.request();
+        }
+    });
+    assert!(matches!(stopped, Err(CountError::Stopped)), "{stopped:?}");
+    let resumed = folder.run("count 15 --journal 15.journal").saying(&format!("resuming: {done} of"));
+    assert_eq!(resumed.stdout, format!("{} solutions\n", published(15)));
 }
 
 #[test]

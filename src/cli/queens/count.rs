@@ -4,9 +4,9 @@ mod shards;
 
 use std::io;
 use std::path::PathBuf;
-use std::sync::Mutex;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow};
+use indicatif::ProgressBar;
 use serde_json::json;
 
 use super::estimate;
@@ -14,9 +14,9 @@ use crate::cli::claims::Claims;
 use crate::cli::options::{ThreadOptions, parse_bytes};
 use crate::cli::output::{note, print, progress_bar, warn};
 use crate::cluster::Report;
-use crate::queens::internal::{
-    Counter, Job, Kernel, Ledger, Method, Resources, Saved, Size, unique_from_total,
-};
+use crate::queens::internal::{Job, Kernel, Method, Resources, Size, unique_from_total};
+use crate::queens::{Count, CountError, Progress};
+use crate::stop::Stop;
 use crate::store::Shard;
 pub use shards::split;
 
@@ -99,35 +99,33 @@ pub fn run(args: Args) -> Result<()> {
 
 fn count(job: Job, resources: Resources, args: &Args) -> Result<u128> {
     args.journal.iter().try_for_each(|path| Claims::default().keep(path))?;
-    let counter = Counter::new(job, resources);
-    let opened = args.journal.as_deref().map(|path| Ledger::open(path, &counter, args.shard)).transpose()?;
-    let (ledger, saved) = opened.map(|(ledger, saved)| (Mutex::new(ledger), saved)).unzip();
-    let (units, unit_count) = counter.units(args.shard);
-    let done = saved.as_ref().map_or(0, |saved| report_saved(saved, unit_count));
-    let missing = units.filter(|&unit| !saved.as_ref().is_some_and(|saved| saved.contains(unit)));
-
-    let bar = progress_bar(unit_count - done, "units");
-    let sum = counter.run(missing, |unit, subtotal| {
-        bar.inc(1);
-        ledger.as_ref().map_or(Ok(()), |ledger| ledger.lock().expect("no writer panics").add(unit, subtotal))
-    });
-    bar.finish_and_clear();
-    let sum = sum.context("the count has stopped, and the same command will resume it")?;
-    if let Some(ledger) = ledger {
-        ledger.into_inner().expect("no writer panics").close()?;
+    let mut count = Count::of_shard(job, resources, args.shard);
+    if let Some(path) = &args.journal {
+        count = count.journal(path);
     }
-    Ok(sum + saved.map_or(0, |saved| saved.sum()))
+    let mut bar = None;
+    // Ctrl-C simply ends the process: the journal is whole at any moment, and a unit may take minutes.
+    let solutions = count.run(&Stop::new(), |progress| {
+        bar.get_or_insert_with(|| announce(progress)).set_position(progress.done - progress.resumed);
+    });
+    bar.inspect(ProgressBar::finish_and_clear);
+    solutions.map_err(|error| match error {
+        CountError::Save(_) => {
+            anyhow!(error).context("the count has stopped, and the same command will resume it")
+        }
+        _ => error.into(),
+    })
 }
 
-/// Says what a journal already holds, and returns how many units that is.
-fn report_saved(saved: &Saved, unit_count: u64) -> u64 {
-    if saved.damaged {
+/// Says what the journal already holds, and starts a bar for the rest.
+fn announce(Progress { units, resumed, found_damage, .. }: Progress) -> ProgressBar {
+    if found_damage {
         warn("the journal has torn or damaged records; their units are counted again");
     }
-    if saved.unit_count() > 0 {
-        note(format_args!("resuming: {} of {unit_count} units are done", saved.unit_count()));
+    if resumed > 0 {
+        note(format_args!("resuming: {resumed} of {units} units are done"));
     }
-    saved.unit_count()
+    progress_bar(units - resumed, "units")
 }
 
 /// Prints the count of a whole board.

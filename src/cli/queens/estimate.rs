@@ -5,17 +5,16 @@ use std::io;
 use serde_json::json;
 
 use crate::cli::output::print;
-use crate::queens::internal::{Counter, Estimate, Job, Resources, estimate};
+use crate::queens::internal::{Estimate, Job, Resources, estimate};
 use crate::store::Shard;
 
 const UNITS_OF_TIME: [(&str, f64); 4] =
     [("years", 365.25 * 86_400.0), ("days", 86_400.0), ("hours", 3600.0), ("minutes", 60.0)];
 
 pub fn run(job: Job, resources: Resources, shard: Shard, json: bool) -> io::Result<()> {
-    let Estimate { core_seconds, solutions, sampled_units, sampled_size } = estimate(job, resources);
-    let counter = Counter::new(job, resources);
-    let (units, threads) = (counter.unit_count(), counter.threads());
-    let seconds = core_seconds / threads as f64 / f64::from(shard.count());
+    let estimate = estimate(job, resources);
+    let Estimate { core_seconds, solutions, units, threads, sampled_units, sampled_size } = estimate;
+    let seconds = estimate.seconds(shard);
     if json {
         return print(json!({
             "n": job.size.get(), "units": units, "sampled_n": sampled_size.get(), "sampled_units": sampled_units,
