@@ -2,13 +2,13 @@
 
 use std::fs;
 
-use super::Site;
+use super::{run_unfinished, site};
 
 const PLAN_V1: &str = include_str!("../fixtures/cluster/plan-v1.json");
 
 #[test]
 fn a_bad_command_leaves_no_folder() {
-    let site = Site::new();
+    let site = site();
     site.write("notes", "mine");
     for (rest, naming) in [
         ("--shards 2", "COMMAND"),
@@ -28,9 +28,11 @@ fn a_bad_command_leaves_no_folder() {
         ("--shards 2 -- selfplay notes", "not a journal"),
         ("--shards 2 --sbatch --array=1-9 -- queens count 12", "--at-once"),
         ("--shards 2 --sbatch '--comment=two words' -- queens count 12", "'words' is not an option"),
+        ("--shards 2 --sbatch --cluster=far -- queens count 12", "set SLURM_CLUSTERS"),
         ("", "holds no plan"),
     ] {
-        site.fails(&format!("cluster submit run {rest}"), naming);
+        let refusal = site.attempt(&format!("cluster submit run {rest}")).saying(naming);
+        assert!(matches!(refusal.status, Some(1 | 2)), "{rest}");
         assert!(!site.path("run").exists(), "{rest}");
     }
     assert_eq!(site.read("notes"), "mine");
@@ -38,18 +40,18 @@ fn a_bad_command_leaves_no_folder() {
 
 #[test]
 fn a_folder_keeps_to_one_command() {
-    let site = Site::new();
-    site.output("cluster plan n --shards 2 -- queens count 12");
+    let site = site();
+    site.run("cluster plan n --shards 2 -- queens count 12");
     let plan = site.read("n/plan.json");
-    site.output("cluster plan n --shards 2 -- queens count 12");
+    site.run("cluster plan n --shards 2 -- queens count 12");
     site.fails("cluster plan n --shards 2 -- queens count 13", "is for `fivefold queens count 12`");
     site.fails("cluster plan n --shards 3 -- queens count 12", "is for `--shards 2`");
     site.fails("cluster run n 3", "from 1 to 2");
     site.fails("cluster submit n", "no squeue on the PATH");
     assert_eq!(site.read("n/plan.json"), plan);
 
-    site.output("cluster run n 1");
-    site.output("queens count 11 --shard 2/2 --journal n/shards/2.journal");
+    site.run("cluster run n 1");
+    site.run("queens count 11 --shard 2/2 --journal n/shards/2.journal");
     site.fails("cluster merge n", "is not shard 2/2 of N=12");
     fs::remove_file(site.path("n/plan.json")).unwrap();
     site.fails("cluster plan n --shards 2 -- queens count 13", "in the way");
@@ -57,9 +59,9 @@ fn a_folder_keeps_to_one_command() {
 
 #[test]
 fn no_shard_runs_with_other_openings() {
-    let site = Site::new();
+    let site = site();
     site.write("openings.txt", "0,0\n1,1\n");
-    site.output("cluster plan m --shards 2 -- match --engine random --engine random --openings openings.txt");
+    site.run("cluster plan m --shards 2 -- match --engine random --engine random --openings openings.txt");
     site.write("openings.txt", "0,0\n2,2\n");
     for step in ["run m 1", "submit m"] {
         site.fails(&format!("cluster {step}"), "have changed");
@@ -68,17 +70,17 @@ fn no_shard_runs_with_other_openings() {
 
 #[test]
 fn a_plan_of_version_1_still_opens() {
-    let site = Site::new();
+    let site = site();
     site.write("plan.json", PLAN_V1);
-    let script = site.output("cluster script .");
+    let script = site.run("cluster script .").stdout;
     assert!(["--time=10", "--mem=1G", "--array=1-3%2"].iter().all(|word| script.contains(word)), "{script}");
-    site.run_unfinished(".");
-    assert_eq!(site.output("cluster merge ."), "724 solutions\n92 up to symmetry\n");
+    run_unfinished(&site, ".");
+    assert_eq!(site.run("cluster merge .").stdout, "724 solutions\n92 up to symmetry\n");
 }
 
 #[test]
 fn an_unreadable_plan_is_named_and_kept() {
-    let site = Site::new();
+    let site = site();
     for (text, naming) in [
         (r#"{ "version": 2 }"#, "needs a newer Fivefold"),
         (&PLAN_V1[..40], "plan.json cannot be read"),

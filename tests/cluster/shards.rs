@@ -3,50 +3,51 @@
 use std::fs;
 
 use assert_cmd::assert::OutputAssertExt;
+use fivefold::store::Journal;
 use serde_json::json;
 
-use super::Site;
+use super::{run_unfinished, site};
 
 #[test]
 fn a_count_has_no_total_until_every_shard_is_whole() {
-    let site = Site::new();
-    site.output("cluster plan n --shards 4 -- fivefold queens count 12 --unique");
-    site.output("cluster run n 2");
-    assert_eq!(site.fails("cluster merge n", "unfinished: 1,3-4."), "");
-    site.run_unfinished("n");
+    let site = site();
+    site.run("cluster plan n --shards 4 -- fivefold queens count 12 --unique");
+    site.run("cluster run n 2");
+    assert_eq!(site.fails("cluster merge n", "unfinished: 1,3-4.").stdout, "");
+    run_unfinished(&site, "n");
 
     let whole = fs::read(site.path("n/shards/3.journal")).unwrap();
     for length in [whole.len() - 5, 10, 0] {
         fs::write(site.path("n/shards/3.journal"), &whole[..length]).unwrap();
-        let status = site.json("cluster status n --json");
+        let status = site.json("cluster status n");
         assert_eq!(status["shards"], json!({ "finished": [1, 2, 4], "unfinished": [3] }));
-        site.run_unfinished("n");
+        run_unfinished(&site, "n");
     }
     let result = "14200 solutions\n1787 up to symmetry\n";
-    assert_eq!(site.output("cluster merge n"), result);
+    assert_eq!(site.run("cluster merge n").stdout, result);
     assert_eq!(site.read("n/result.txt"), result);
     assert!(
-        site.output("cluster status n").ends_with(&format!("finished    1-4\nmerge: finished\n\n{result}"))
+        site.run("cluster status n").stdout.ends_with(&format!("finished  1-4\nmerge: finished\n\n{result}"))
     );
-    assert_eq!(site.json("cluster merge n --json"), site.json("queens count 12 --unique --json"));
+    assert_eq!(site.json("cluster merge n"), site.json("queens count 12 --unique"));
 }
 
 #[test]
 fn a_match_merges_to_the_games_of_one_machine() {
-    let site = Site::new();
+    let site = site();
     site.write("openings.txt", "0,0\n1,1\n2,0\n");
     let command =
         "match --engine random --engine random --engine random --games 5 --openings openings.txt --json";
-    site.output(&format!("cluster plan m --shards 4 -- {command} --out merged --html pages/m.html"));
-    site.output("cluster run m 1");
-    assert!(site.fails("cluster merge m", "10 of 15 games are missing").contains("\"games\":5"));
+    site.run(&format!("cluster plan m --shards 4 -- {command} --out merged --html pages/m.html"));
+    site.run("cluster run m 1");
+    assert!(site.fails("cluster merge m", "10 of 15 games are missing").stdout.contains("\"games\":5"));
     assert!(!site.path("m/result.txt").exists());
-    site.run_unfinished("m");
+    run_unfinished(&site, "m");
 
-    let (merged, whole) = (site.json("cluster merge m"), site.json(&format!("{command} --out whole")));
+    let (merged, whole) = (site.json("cluster merge m"), site.run(&format!("{command} --out whole")).json());
     assert_eq!(merged["pairings"], whole["pairings"]);
     for game in 1..=15 {
-        let moves = |folder| site.json(&format!("show {folder}/games/{game:05}.sgf --json"))["moves"].clone();
+        let moves = |folder| site.json(&format!("show {folder}/games/{game:05}.sgf"))["moves"].clone();
         assert_eq!(moves("merged"), moves("whole"));
     }
     assert!(site.read("pages/m.html").contains("15 games"));
@@ -54,17 +55,17 @@ fn a_match_merges_to_the_games_of_one_machine() {
 
 #[test]
 fn self_play_merges_to_a_journal_that_trains_alike() {
-    let site = Site::new();
+    let site = site();
     let options = "--games 32 --nodes 64 --size 9 --weights untrained";
-    site.output(&format!("cluster plan s --shards 3 -- selfplay data/merged {options}"));
-    site.output("cluster run s 3");
-    assert!(site.fails("cluster merge s", "22 of 32 games are missing").contains("holds 10 games"));
-    site.run_unfinished("s");
-    assert_eq!(site.json("cluster merge s --json"), json!({ "games": 32, "journal": "data/merged" }));
+    site.run(&format!("cluster plan s --shards 3 -- selfplay data/merged {options}"));
+    site.run("cluster run s 3");
+    assert!(site.fails("cluster merge s", "22 of 32 games are missing").stdout.contains("holds 10 games"));
+    run_unfinished(&site, "s");
+    assert_eq!(site.json("cluster merge s"), json!({ "games": 32, "journal": "data/merged" }));
 
-    site.output(&format!("selfplay whole {options}"));
+    site.run(&format!("selfplay whole {options}"));
     let [merged, whole] = ["data/merged", "whole"].map(|journal| {
-        site.output(&format!("train {journal} --linear --epochs 1 --out {journal}.weights"));
+        site.run(&format!("train {journal} --linear --epochs 1 --out {journal}.weights"));
         (
             site.path(journal).metadata().unwrap().len(),
             fs::read(site.path(&format!("{journal}.weights"))).unwrap(),
@@ -74,12 +75,32 @@ fn self_play_merges_to_a_journal_that_trains_alike() {
 }
 
 #[test]
+fn a_change_of_embedded_weights_is_noticed_on_resuming_and_merging() {
+    let site = site();
+    site.run("cluster plan s --shards 2 -- selfplay merged --games 32 --nodes 64 --size 9");
+    assert!(!site.run("cluster run s 1").stderr.contains("warning"));
+    assert!(!site.run("cluster run s 1").stderr.contains("warning"));
+    assert!(!site.fails("cluster merge s", "missing").stderr.contains("warning"));
+
+    // Another release has begun the second shard.
+    let settings = Journal::read(&site.path("s/shards/1.journal"), "selfplay").unwrap().settings;
+    let (mut journal, _) = Journal::open(&site.path("s/shards/2.journal"), "selfplay", &settings).unwrap();
+    journal.append(b"revision\x01\x02\x03\x04").unwrap();
+    drop(journal);
+    site.run("cluster run s 2").saying("other embedded weights");
+    let merged = site.run("cluster merge s --json").saying("the embedded weights changed").json();
+    assert_eq!(merged, json!({ "games": 32, "journal": "merged", "mixed_weights": true }));
+    assert!(site.read("s/result.txt").contains("the embedded weights changed"));
+    assert_eq!(site.run("train merged --linear --epochs 1 --out weights").stderr, "");
+}
+
+#[test]
 fn relative_paths_start_where_the_command_was_planned() {
-    let site = Site::new();
+    let site = site();
     site.write("openings.txt", "0,0\n");
-    site.output("cluster plan m --shards 1 -- match --engine random --engine random --openings openings.txt");
+    site.run("cluster plan m --shards 1 -- match --engine random --engine random --openings openings.txt");
     for step in ["cluster run . 1", "cluster merge ."] {
-        site.fivefold(step).current_dir(site.path("m")).assert().success();
+        site.command(step).current_dir(site.path("m")).assert().success();
     }
     assert!(site.path("m/match/games/00002.sgf").exists());
 }
@@ -88,7 +109,7 @@ fn relative_paths_start_where_the_command_was_planned() {
 #[cfg(unix)]
 #[test]
 fn an_engine_that_is_cancelled_with_its_task_forfeits_nothing() {
-    let site = Site::new();
+    let site = site();
     site.write("openings.txt", "0,0\n");
     site.write(
         "engine.sh",
@@ -100,7 +121,7 @@ fn an_engine_that_is_cancelled_with_its_task_forfeits_nothing() {
         esac; done",
     );
     let command = "match --engine '/bin/sh engine.sh' --engine random --openings openings.txt --tc 0/60";
-    site.output(&format!("cluster plan m --shards 1 -- {command}"));
+    site.run(&format!("cluster plan m --shards 1 -- {command}"));
     site.fails("cluster run m 1", "interrupted");
-    assert_eq!(site.json("cluster status m --json")["done"], 0);
+    assert_eq!(site.json("cluster status m")["done"], 0);
 }

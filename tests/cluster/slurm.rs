@@ -6,7 +6,8 @@ use std::os::unix::fs::symlink;
 use assert_cmd::assert::OutputAssertExt;
 use serde_json::json;
 
-use super::Site;
+use super::site;
+use crate::common::Folder;
 
 const FIRST_JOB: usize = 101;
 
@@ -21,9 +22,9 @@ impl Job {
     }
 }
 
-impl Site {
+impl Folder {
     fn with_slurm() -> Self {
-        let site = Self::new();
+        let site = site();
         fs::create_dir(site.path("bin")).unwrap();
         for tool in ["sbatch", "squeue"] {
             let mock = format!("{}/tests/cluster/mocks/{tool}", env!("CARGO_MANIFEST_DIR"));
@@ -47,7 +48,7 @@ impl Site {
 
     /// Runs a job as a node would, and returns its stderr.
     fn execute(&self, job: &Job, task: u32) -> String {
-        let mut shell = self.command("/bin/sh");
+        let mut shell = self.program("/bin/sh");
         shell.args(["-c", job.option("--wrap").unwrap()]).current_dir("/");
         shell.env("SLURM_ARRAY_TASK_ID", task.to_string()).env("SLURM_CPUS_PER_TASK", "3");
         String::from_utf8(shell.assert().success().get_output().stderr.clone()).unwrap()
@@ -56,15 +57,15 @@ impl Site {
 
 #[test]
 fn only_shards_that_are_neither_finished_nor_queued_are_submitted() {
-    let site = Site::with_slurm();
-    let first = site.output("cluster submit n --shards 6 -- queens count 12");
+    let site = Folder::with_slurm();
+    let first = site.run("cluster submit n --shards 6 -- queens count 12").stdout;
     assert_eq!(first, "job 101: shards 1-6\njob 102: the merge\n");
     assert!(site.execute(&site.jobs()[0], 1).contains("shard 1/6, cores: 3"));
     site.hold(&["101 3 RUNNING", "101 6 PENDING", "102 N/A PENDING"]);
     let states = json!({ "finished": [1], "running": [3], "pending": [6], "unfinished": [2, 4, 5] });
-    assert_eq!(site.json("cluster status n --json")["shards"], states);
+    assert_eq!(site.json("cluster status n")["shards"], states);
 
-    site.fivefold("cluster submit n").env("SQUEUE_PARTITION", "other").assert().success();
+    site.command("cluster submit n").env("SQUEUE_PARTITION", "other").assert().success();
     let jobs = site.jobs();
     assert_eq!(jobs[1].option("--dependency"), Some("afterany:101"));
     assert_eq!(jobs[2].option("--array"), Some("2,4-5"));
@@ -72,22 +73,22 @@ fn only_shards_that_are_neither_finished_nor_queued_are_submitted() {
 
     let nothing = json!({ "shards": [], "array_job": null, "merge_job": null });
     (2..=5).for_each(|task| _ = site.execute(&jobs[0], task));
-    assert_eq!(site.json("cluster submit n --json"), nothing);
+    assert_eq!(site.json("cluster submit n"), nothing);
     site.execute(&jobs[0], 6);
     site.hold(&[]);
-    assert_eq!(site.output("cluster submit n"), "job 105: the merge\n");
+    assert_eq!(site.run("cluster submit n").stdout, "job 105: the merge\n");
     site.execute(&site.jobs()[4], 0);
     assert_eq!(site.read("n/result.txt"), "14200 solutions\n");
-    assert_eq!(site.json("cluster submit n --json"), nothing);
+    assert_eq!(site.json("cluster submit n"), nothing);
 }
 
 #[test]
 fn options_are_passed_on_and_kept_until_others_are_given() {
-    let site = Site::with_slurm();
+    let site = Folder::with_slurm();
     let options = "--sbatch '-p short --cpus-per-task=8' --sbatch -Jmine --merge-sbatch --time=5 --at-once 2";
-    site.output(&format!("cluster submit n --shards 4 {options} -- queens count 12"));
-    site.output("cluster submit n");
-    site.output("cluster submit n --sbatch --cpus-per-task=2 --at-once 0");
+    site.run(&format!("cluster submit n --shards 4 {options} -- queens count 12"));
+    site.run("cluster submit n");
+    site.run("cluster submit n --sbatch --cpus-per-task=2 --at-once 0");
     let jobs = site.jobs();
     assert!(jobs[..2].iter().all(|job| job.0.windows(2).any(|words| words == ["-p", "short"])));
     assert!(jobs[0].option("--job-name").unwrap().starts_with("mine-"));
@@ -99,16 +100,17 @@ fn options_are_passed_on_and_kept_until_others_are_given() {
 
 #[test]
 fn text_stays_text_and_the_script_makes_the_same_calls() {
-    let site = Site::with_slurm();
+    let site = Folder::with_slurm();
     let text = "it's \"50%a\" $HOME `id`; \\\n#SBATCH *";
     let quoted = shlex::try_quote(text).unwrap();
     let comment = format!("--comment={quoted}");
     let comment = shlex::try_quote(&comment).unwrap();
     let command = format!("selfplay {quoted}.journal --games 1 --nodes 64 --size 9");
-    let script = site.output(&format!("cluster script {quoted} --shards 1 --sbatch {comment} -- {command}"));
+    let script =
+        site.run(&format!("cluster script {quoted} --shards 1 --sbatch {comment} -- {command}")).stdout;
     assert_eq!(site.jobs(), []);
-    site.command("/bin/sh").args(["-c", &script]).assert().success();
-    site.output(&format!("cluster submit {quoted}"));
+    site.program("/bin/sh").args(["-c", &script]).assert().success();
+    site.run(&format!("cluster submit {quoted}"));
 
     let jobs = site.jobs();
     assert_eq!(jobs[0], jobs[2]);
@@ -120,18 +122,32 @@ fn text_stays_text_and_the_script_makes_the_same_calls() {
 }
 
 #[test]
+fn no_job_is_sent_where_squeue_would_not_look() {
+    let site = Folder::with_slurm().with_env("SBATCH_CLUSTERS", "far");
+    site.refuses("cluster submit n --shards 2 -- queens count 12", "SBATCH_CLUSTERS must be unset");
+    site.refuses("cluster script n", "set SLURM_CLUSTERS");
+    assert_eq!(site.jobs(), []);
+    let site = site.with_env("SLURM_CLUSTERS", "far");
+    site.run("cluster submit n --sbatch --time=5");
+
+    site.write("n/plan.json", site.read("n/plan.json").replace("--time=5", "--cluster=other"));
+    site.refuses("cluster submit n", "--clusters cannot be passed on");
+    assert_eq!(site.jobs().len(), 2);
+}
+
+#[test]
 fn slurms_refusals_are_shown_and_a_second_try_adds_what_is_missing() {
-    let site = Site::with_slurm();
+    let site = Folder::with_slurm();
     let submit = "cluster submit n --shards 2 --merge-sbatch --partition=none -- queens count 12";
     site.fails(&submit.replace("merge-", ""), "invalid partition");
     assert_eq!(site.jobs(), []);
     site.fails(&submit.replace("--shards", "--sbatch '' --shards"), "the shards are job 101");
     site.hold(&["101 1 RUNNING", "101 2 PENDING"]);
-    assert_eq!(site.output("cluster submit n --merge-sbatch ''"), "job 102: the merge\n");
+    assert_eq!(site.run("cluster submit n --merge-sbatch ''").stdout, "job 102: the merge\n");
     assert_eq!(site.jobs()[1].option("--dependency"), Some("afterany:101"));
 
     fs::remove_file(site.path("bin/queue")).unwrap();
     site.fails("cluster submit n", "the controller is down");
     assert_eq!(site.jobs().len(), 2);
-    assert_eq!(site.json("cluster status n --json")["shards"], json!({ "unfinished": [1, 2] }));
+    assert_eq!(site.json("cluster status n")["shards"], json!({ "unfinished": [1, 2] }));
 }
