@@ -11,7 +11,7 @@ use super::interrupt::stop_on_interrupt;
 use super::options::{self, ThreadOptions};
 use super::output;
 use super::position::PositionArgs;
-use super::show::ink;
+use super::table::{Align, columns};
 use crate::engine::{Engine, Limits, Line, Progress, Report};
 use crate::game::Position;
 use crate::grid::Size;
@@ -78,7 +78,7 @@ pub fn run(args: Args) -> Result<()> {
     );
     if !args.json {
         let heading = format!("{}, {}", picture::state(&position), position.rule());
-        output::print(picture::board(&position, ink()) + &heading)?;
+        output::print(picture::board(&position, output::ink()) + &heading)?;
     }
     let limits = Limits { lines: args.lines.into(), analysing: true, ..args.search.limits(DEFAULT_TIME) };
     let report = search(&position, &limits, args.threads.count())?;
@@ -107,11 +107,12 @@ fn search(position: &Position, limits: &Limits, threads: usize) -> Result<Report
 fn to_text(size: Size, report: &Report) -> String {
     let describe = |line: &Line| {
         let percent = 100.0 * line.score.winning_chance();
-        format!("{:>6} {percent:>3.0}%  {}\n", line.score, size.names(&line.moves).join(" "))
+        [line.score.to_string(), format!("{percent:.0}%"), size.names(&line.moves).join(" ")]
     };
+    let rows: Vec<_> = report.lines.iter().map(describe).collect();
     format!(
-        "\n{}\nBest move: {} (depth {}, {} nodes in {:.2} s)",
-        report.lines.iter().map(describe).collect::<String>(),
+        "\n{}\n\nBest move: {} (depth {}, {} nodes in {:.2} s)",
+        columns(&rows, &[Align::Right, Align::Right, Align::Left]),
         size.name(report.best()),
         report.depth,
         report.nodes,

@@ -4,10 +4,13 @@ mod build;
 mod grow;
 mod list;
 
+use std::fmt::Display;
+
 use anyhow::Result;
 use serde_json::json;
 
 use super::output::print;
+use super::table::{NAME_THEN_FIGURES, columns};
 use crate::book::Book;
 
 /// Build, grow and look into opening books
@@ -59,13 +62,10 @@ fn summarise(book: &Book, what: &str, added: usize, as_json: bool) -> Result<()>
 }
 
 fn print_contents(book: &Book) -> Result<()> {
-    print(format_args!("{:<14} {:>5} {:>10} {:>9}", "rule", "size", "positions", "searched"))?;
-    for section in book.sections() {
-        let size = section.size.to_string();
-        print(format_args!(
-            "{:<14} {size:>5} {:>10} {:>9}",
-            section.rule, section.positions, section.searched
-        ))?;
-    }
-    Ok(())
+    let mut rows = vec![["rule", "size", "positions", "searched"].map(String::from)];
+    rows.extend(book.sections().iter().map(|section| {
+        [&section.rule as &dyn Display, &section.size, &section.positions, &section.searched]
+            .map(ToString::to_string)
+    }));
+    Ok(print(columns(&rows, NAME_THEN_FIGURES))?)
 }

@@ -9,8 +9,8 @@ use anyhow::{Context, Result, ensure};
 use super::claims::{Claims, Kind};
 use super::output;
 use super::position::{self, ReadOptions};
-use crate::record::{Format, Loss, Record};
-use crate::store::{is_same_file, replace_file};
+use crate::record::{Format, Loss};
+use crate::store::is_same_file;
 
 /// Convert a game file to another format
 ///
@@ -88,16 +88,7 @@ fn format_of(path: &Path) -> Result<Format> {
     Format::from_path(path).with_context(|| path.display().to_string())
 }
 
-/// Writes one game in the format that the file's name asks for, and warns of what that drops.
-pub fn save(path: &Path, record: &Record) -> Result<()> {
-    let format = format_of(path)?;
-    let written = format.write(record);
-    replace_file(path, &written.text).with_context(|| format!("cannot write {}", path.display()))?;
-    report_losses(format, written.losses);
-    Ok(())
-}
-
-fn report_losses(format: Format, losses: impl IntoIterator<Item = Loss>) {
+pub fn report_losses(format: Format, losses: impl IntoIterator<Item = Loss>) {
     let losses: Vec<String> = losses.into_iter().map(|loss| loss.to_string()).collect();
     if !losses.is_empty() {
         output::warn(format_args!("the .{} format drops {}", format.extension(), losses.join(", ")));

@@ -7,6 +7,8 @@ mod claims;
 mod cluster;
 mod completions;
 mod convert;
+mod help;
+mod input;
 mod interrupt;
 mod matches;
 mod openings;
@@ -21,6 +23,7 @@ mod selfplay;
 mod serve;
 mod show;
 mod solve;
+mod table;
 #[cfg(test)]
 mod tests;
 mod tour;
@@ -31,7 +34,7 @@ use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 use std::{panic, thread};
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 /// The main thread may have only 1 MiB on Windows, which the longest lines of a search or proof could fill.
 const STACK_BYTES: usize = 8 << 20;
@@ -85,7 +88,9 @@ pub fn main() -> ExitCode {
 
 fn run_command() -> ExitCode {
     // Windows's shells leave wildcards to the program.
-    exit_status(match Arguments::parse_from(wild::args_os()).command {
+    let matches = help::grouped(Arguments::command()).get_matches_from(wild::args_os());
+    let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    exit_status(match arguments.command {
         None => serve::run(),
         Some(Command::Queens(args)) => queens::run(args),
         Some(Command::Match(args)) => matches::run(args),

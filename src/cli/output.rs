@@ -3,11 +3,20 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::record::picture::Ink;
+
+/// Colour, if stdout takes it and the user has not declined it.
+pub fn ink() -> Ink {
+    if AutoStream::choice(&io::stdout()) == ColorChoice::Never { Ink::Plain } else { Ink::Colour }
+}
 
 /// Prints a line of the result. Unlike `println!`, it returns an error when the pipe is closed.
 pub fn print(line: impl Display) -> io::Result<()> {
-    writeln!(io::stdout().lock(), "{line}")
+    // Only what `ink` allowed is in colour. The stream makes Windows's console show it.
+    writeln!(AutoStream::always(io::stdout().lock()), "{line}")
 }
 
 /// Prints a remark that is no part of the result. A closed stderr must not stop the work.

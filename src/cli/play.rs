@@ -2,8 +2,9 @@
 
 mod command;
 mod console;
-mod game;
+mod files;
 mod session;
+mod sides;
 
 use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
@@ -11,12 +12,14 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::options::{self, ThreadOptions};
+use super::output;
 use super::position::PositionArgs;
 use crate::engine::{Engine, Strength};
-use crate::game::{ByColour, Colour};
+use crate::record::{LiveGame, Record};
 use console::Console;
-use game::Game;
-use session::{Session, Settings};
+use files::Files;
+use session::{PlayOptions, Session};
+use sides::HumanSides;
 
 /// Play at the terminal: against the engine, against a friend, or watching the engine
 ///
@@ -38,7 +41,7 @@ pub struct Args {
         ignore_case = true,
         default_value = "black"
     )]
-    side: Side,
+    side: HumanSides,
     /// The engine's time for a move, like 500ms or 2s
     #[arg(long, value_name = "T", default_value = "1s", value_parser = options::parse_time)]
     time: Duration,
@@ -52,32 +55,25 @@ pub struct Args {
     threads: ThreadOptions,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-enum Side {
-    /// You move first
-    Black,
-    /// The engine moves first
-    White,
-    /// Two people play
-    Both,
-    /// The engine plays itself
-    None,
-}
-
 pub fn run(args: Args) -> Result<()> {
     let record = args.position.record()?;
     let (moves, turn) = (args.position.move_count(&record)?, args.position.position_in(&record)?.turn());
-    let is_person = ByColour::from_fn(|colour| match args.side {
-        Side::Black => colour == Colour::Black,
-        Side::White => colour == Colour::White,
-        Side::Both => true,
-        Side::None => false,
-    });
-    let mut game = Game::new(record, moves, is_person);
-    game.give_turn(turn);
+    let mut game = take_up(record, moves, args.side);
+    game.set_turn(turn);
+    let mut files = Files::default();
+    files.start_game(args.position.file(), args.position.only_game());
     let mut engine = Engine::new();
     engine.set_threads(args.threads.count());
     engine.set_seed(args.seed.unwrap_or_else(|| RandomState::new().hash_one(())));
-    let settings = Settings { reading: args.position.reading, time: args.time, strength: args.strength };
-    Session::new(game, engine, settings, Console::open()?).run()
+    let Args { side: humans, time, strength, .. } = args;
+    let options = PlayOptions { reading: args.position.reading, humans, time, strength };
+    Session::new(game, files, engine, options, Console::open()?).run()
+}
+
+fn take_up(mut record: Record, moves: usize, humans: HumanSides) -> LiveGame {
+    if record.has_variations() {
+        output::warn("only the main line is loaded, so a game saved under another name has no variations");
+    }
+    humans.name_players(&mut record);
+    LiveGame::resume(&record, moves)
 }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::game::{Colour, Position};
 use crate::record::{Record, is_link_or_numbered, parse_moves};
-pub use file::{ReadOptions, for_each_game, open, read_game, read_input};
+pub use file::{ReadOptions, for_each_game, open, read_game};
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct PositionArgs {

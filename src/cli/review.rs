@@ -12,6 +12,8 @@ use super::claims::{Claims, Kind, Output};
 use super::options::ThreadOptions;
 use super::output;
 use super::position::{self, PositionArgs};
+use super::table::Align::{Left, Right};
+use super::table::columns;
 use crate::record::picture::{self, Page};
 use crate::record::{Format, GameFile, Record};
 use crate::review::{Mark, Review, Reviewer, Verdict};
@@ -143,13 +145,17 @@ fn to_text(game: usize, record: &Record, review: &Review) -> String {
     let size = record.size();
     let players = picture::players(record).map(|players| format!(": {players}")).unwrap_or_default();
     let mut text = format!("Game {game}, {}{players}\n", picture::rule(record));
-    text += "Move            Score  Black's chances\n";
+    let mut rows = vec![["", "Move", "Score", "Black's chances", ""].map(String::from)];
     for (number, verdict) in (1..).zip(&review.verdicts) {
-        let (colour, name, score) = (verdict.stone.colour, size.name(verdict.stone.point), verdict.score);
-        let (percent, advice) = (100.0 * verdict.chances(), verdict.advice(size).unwrap_or_default());
-        text += format!("{number:>4} {colour} {name:<3} {score:>6}  {percent:>3.0}%  {advice}").trim_end();
-        text.push('\n');
+        rows.push([
+            format!("{number}"),
+            format!("{} {}", verdict.stone.colour, size.name(verdict.stone.point)),
+            verdict.score.to_string(),
+            format!("{:.0}%", 100.0 * verdict.chances()),
+            verdict.advice(size).unwrap_or_default(),
+        ]);
     }
+    text += &(columns(&rows, &[Right, Left, Right, Right, Left]) + "\n");
     text + &match review.losing_move() {
         Some((number, Verdict { stone, .. })) => {
             format!("{} lost the game at move {number}, {}.", stone.colour, size.name(stone.point))

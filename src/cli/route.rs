@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-use super::{output, position};
+use super::input::read_text;
+use super::output;
 use crate::puzzle::{Maze, Piece, shortest_route};
-use crate::record::text;
 
 /// Find the shortest route through a maze
 ///
@@ -43,7 +43,7 @@ fn parse_piece(text: &str) -> Result<Piece, &'static str> {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let text = text::decode(position::read_input(&args.maze)?);
+    let text = read_text(&args.maze, |start| Ok(Maze::check_start(start)?))?;
     let maze = Maze::parse(&text).with_context(|| args.maze.display().to_string())?;
     let route = shortest_route(&maze, args.piece);
     let steps = route.as_ref().map(|route| route.len() - 1);

@@ -1,7 +1,5 @@
 //! `fivefold show`.
 
-use std::env;
-use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -12,7 +10,7 @@ use super::output;
 use super::position::PositionArgs;
 use crate::game::{Colour, Outcome, Position};
 use crate::record::Record;
-use crate::record::picture::{self, Figure, Ink, Page};
+use crate::record::picture::{self, Figure, Page};
 
 /// Draw a position or game
 ///
@@ -43,7 +41,7 @@ pub fn run(args: Args) -> Result<()> {
     let svg_file = claims.replace_if_given(args.svg.as_deref(), Kind::Picture)?;
     let html_file = claims.replace_if_given(args.html.as_deref(), Kind::Page)?;
     let mut page = args.html.is_some().then(|| Page::new(&args.position.title()));
-    let (mut svg, mut games, ink) = (None, 0, ink());
+    let (mut svg, mut games, ink) = (None, 0, output::ink());
     args.position.for_each_record(|number, record| {
         let (moves, position) = (args.position.move_count(&record)?, args.position.position_in(&record)?);
         let figure = Figure::new(&record, moves, &position);
@@ -72,17 +70,6 @@ pub fn run(args: Args) -> Result<()> {
         }
     }
     html_file.zip(page).map_or(Ok(()), |(file, page)| file.write(page.html()))
-}
-
-/// Colour, if stdout is a terminal that is known to take it and the user has not declined it.
-pub fn ink() -> Ink {
-    let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
-    let is_capable = variable("TERM").map_or(variable("WT_SESSION").is_some(), |term| term != "dumb");
-    if io::stdout().is_terminal() && is_capable && variable("NO_COLOR").is_none() {
-        Ink::Colour
-    } else {
-        Ink::Plain
-    }
 }
 
 #[derive(Serialize)]

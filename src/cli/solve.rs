@@ -11,7 +11,6 @@ use super::interrupt::stop_on_interrupt;
 use super::options::{parse_bytes, parse_time};
 use super::output;
 use super::position::PositionArgs;
-use super::show::ink;
 use crate::game::Position;
 use crate::proof::Proof;
 use crate::prover::{Answer, Limits, Method, Solution, solve_with};
@@ -108,7 +107,7 @@ fn describe(position: &Position, method: Method, answer: &Answer) -> Result<Stri
 pub fn draw_main_line(proof: &Proof) -> Result<String> {
     let (line, mut record) = (proof.main_line(), Record::from_setup(proof.position()));
     record.add_line(0, &line)?;
-    let board = Figure::new(&record, line.len(), &record.final_position()).text(ink());
+    let board = Figure::new(&record, line.len(), &record.final_position()).text(output::ink());
     Ok(format!("{board}\nMain line: {}", record.size().names(&line).join(" ")))
 }
 

@@ -1,8 +1,8 @@
-//! The examples in `--help`.
+//! The examples and groups in `--help`.
 
 use clap::{Command, CommandFactory, Parser};
 
-use super::Arguments;
+use super::{Arguments, help};
 
 /// Each example's words, up to where the shell would take over.
 fn examples(command: &Command) -> Vec<Vec<String>> {
@@ -30,4 +30,16 @@ fn check_examples(command: &Command, parents: &[String]) {
 #[test]
 fn every_command_has_examples_that_parse() {
     check_examples(&Arguments::command(), &[]);
+}
+
+#[test]
+fn every_command_is_in_one_group_of_the_help() {
+    let command = Arguments::command();
+    let mut all: Vec<_> = command.get_subcommands().map(Command::get_name).collect();
+    let mut grouped = help::GROUPS.map(|(_, names)| names).concat();
+    all.sort_unstable();
+    grouped.sort_unstable();
+    assert_eq!(grouped, all);
+    let text = help::grouped(Arguments::command()).render_help().to_string();
+    assert!(text.contains("Board puzzles:\n  queens       Count,"), "{text}");
 }

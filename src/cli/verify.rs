@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde_json::json;
 
+use super::input::read_text;
 use super::output;
-use super::position::read_input;
 use super::solve::draw_main_line;
 use crate::proof::{Checked, Proof};
-use crate::record::text;
 
 /// Check a proof against every legal defence
 ///
@@ -42,7 +41,8 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn check(path: &Path) -> Result<(Proof, Checked)> {
-    let proof: Proof = text::decode(read_input(path)?).parse().with_context(|| path.display().to_string())?;
+    let text = read_text(path, |start| Ok(Proof::check_start(start)?))?;
+    let proof: Proof = text.parse().with_context(|| path.display().to_string())?;
     let checked = proof.verify().with_context(|| format!("{} does not hold", path.display()))?;
     Ok((proof, checked))
 }

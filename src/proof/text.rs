@@ -103,6 +103,14 @@ impl FromStr for Proof {
     }
 }
 
+impl Proof {
+    /// Fails if no proof starts with this text.
+    #[doc(hidden)]
+    pub fn check_start(text: &str) -> Result<(), ReadError> {
+        text.parse::<Self>().err().filter(|error| error.problem == Problem::NotAProof).map_or(Ok(()), Err)
+    }
+}
+
 /// Steps through the lines that are neither blank nor comments.
 struct Reader<'a> {
     lines: std::iter::Peekable<std::vec::IntoIter<(usize, &'a str)>>,

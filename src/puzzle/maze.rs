@@ -77,6 +77,11 @@ impl Maze {
         Ok(Self { field: Field { width, is_open }, start, goal, floor })
     }
 
+    /// Fails if no maze starts with this text.
+    pub fn check_start(text: &str) -> Result<(), MazeError> {
+        Self::parse(text).err().filter(|error| matches!(error, MazeError::Character(..))).map_or(Ok(()), Err)
+    }
+
     /// The maze with a `*` on each square of `route`.
     pub fn draw(&self, route: &[Square]) -> String {
         let field = &self.field;

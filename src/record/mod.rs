@@ -18,6 +18,7 @@ mod builder;
 mod encoding;
 mod file;
 mod formats;
+mod live;
 mod node;
 pub mod openings;
 #[doc(hidden)]
@@ -34,6 +35,7 @@ pub use file::{Game, GameFile};
 pub use formats::moves::is_link_or_numbered;
 pub use formats::moves::{MoveListError, parse_moves};
 pub use formats::writing::{Format, FormatError, Loss, Written};
+pub use live::{LiveGame, PlayError};
 pub use node::{Notes, Property};
 pub use problem::{Problem, ReadError};
 pub use tree::Record;

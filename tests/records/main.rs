@@ -3,7 +3,6 @@
 mod commands;
 mod damage;
 mod openings;
-mod play;
 mod puzzles;
 mod reading;
 mod review;

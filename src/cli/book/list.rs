@@ -9,6 +9,7 @@ use serde_json::json;
 use crate::book::{Book, BookMove, Entry, Tally};
 use crate::cli::output::print;
 use crate::cli::position::PositionArgs;
+use crate::cli::table::{NAME_THEN_FIGURES, columns};
 use crate::grid::Size;
 
 /// List the moves that a book has for a position
@@ -48,12 +49,14 @@ pub fn run(args: &Args) -> Result<()> {
 
 fn print_table(entry: &Entry, size: Size) -> Result<()> {
     let playable = entry.playable();
-    print("  move   score   games    wins  losses")?;
+    let mut rows = vec![["  move", "score", "games", "wins", "losses"].map(String::from)];
     for known @ BookMove { point, score, tally: Tally { games, wins, losses } } in &entry.moves {
         let mark = if playable.contains(known) { '*' } else { ' ' };
         let score = score.map_or("-".to_owned(), |score| score.to_string());
-        print(format_args!("{mark} {:<4} {score:>7} {games:>7} {wins:>7} {losses:>7}", size.name(*point)))?;
+        let [games, wins, losses] = [games, wins, losses].map(ToString::to_string);
+        rows.push([format!("{mark} {}", size.name(*point)), score, games, wins, losses]);
     }
+    print(columns(&rows, NAME_THEN_FIGURES))?;
     Ok(print("The engine chooses among the moves marked *, and their mirror images.")?)
 }
 

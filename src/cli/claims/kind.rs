@@ -126,5 +126,8 @@ fn is_opening(line: &str) -> bool {
 }
 
 fn holds_games(head: &[u8]) -> bool {
-    GameFile::from_bytes(head.to_vec()).is_ok_and(|file| file.games(Size::default()).any(|game| game.is_ok()))
+    // A database may list its players before its first game.
+    let is_cut = head.len() as u64 == HEAD_BYTES;
+    let has_game = |file: GameFile| file.games(Size::default()).any(|game| game.is_ok());
+    GameFile::from_bytes(head.to_vec()).is_ok_and(|file| is_cut || has_game(file))
 }

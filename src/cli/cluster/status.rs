@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::split::Split;
 use crate::cli::output::{print, warn};
+use crate::cli::table::{Align, columns};
 use crate::cluster::{ClusterError, Folder, Queue, ranges};
 
 pub fn run(split: &Split, json: bool) -> Result<()> {
@@ -32,9 +33,8 @@ pub fn run(split: &Split, json: bool) -> Result<()> {
     }
     print(plan.command_line())?;
     print(format_args!("{} of {} {unit} are done\nshards:", progress.done, progress.total))?;
-    for (state, shards) in &states {
-        print(format_args!("  {state:<12}{}", ranges(shards)))?;
-    }
+    let rows: Vec<_> = states.iter().map(|(state, shards)| [format!("  {state}"), ranges(shards)]).collect();
+    print(columns(&rows, &[Align::Left]))?;
     print(format_args!("merge: {merge}"))?;
     if !queue.jobs.is_empty() {
         print(format_args!("jobs: {}", queue.jobs.iter().map(u64::to_string).collect::<Vec<_>>().join(" ")))?;

@@ -5,6 +5,7 @@ use std::iter;
 
 use super::ledger::Ledger;
 use crate::arena::{Estimate, Game, Hypothesis, Tally};
+use crate::cli::table::{NAME_THEN_FIGURES, columns};
 use crate::game::{Colour, Outcome};
 
 const UNKNOWN: &str = "-";
@@ -41,7 +42,7 @@ pub fn live_score(latest: &Game, ledger: &Ledger) -> String {
 }
 
 pub fn text(ledger: &Ledger) -> String {
-    let tables = tables(ledger).into_iter().map(|rows| aligned(&rows));
+    let tables = tables(ledger).into_iter().map(|rows| columns(&rows, NAME_THEN_FIGURES));
     let parts = iter::once(title(ledger)).chain(tables).chain([notes(ledger).join("\n")]);
     parts.collect::<Vec<_>>().join("\n\n")
 }
@@ -136,17 +137,6 @@ pub fn notes(ledger: &Ledger) -> Vec<String> {
         )
     }));
     notes
-}
-
-/// Names go to the left, and figures to the right.
-fn aligned(rows: &Rows) -> String {
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let widths: Vec<_> = (0..rows[0].len()).map(width).collect();
-    let line = |row: &Vec<String>| {
-        let figures = row.iter().zip(&widths).skip(1).map(|(cell, &width)| format!("  {cell:>width$}"));
-        format!("{:1$}", row[0], widths[0]) + &figures.collect::<String>()
-    };
-    rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
 fn signed(elo: f64) -> String {

@@ -13,8 +13,8 @@ use rustyline::error::ReadlineError;
 
 use crate::cli::interrupt::on_interrupt;
 use crate::cli::output;
-use crate::engine::Stop;
 use crate::record::text;
+use crate::stop::Stop;
 
 /// What shells report for a program that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
@@ -22,17 +22,17 @@ const INTERRUPTED: i32 = 130;
 pub struct Console {
     /// Only on a terminal.
     editor: Option<DefaultEditor>,
-    shared: Arc<Mutex<Shared>>,
+    shared: Arc<Mutex<SignalState>>,
 }
 
 /// What the signal handler needs.
 #[derive(Default)]
-struct Shared {
+struct SignalState {
     search: Option<Stop>,
-    last_words: Option<String>,
+    exit_message: Option<String>,
 }
 
-fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
+fn lock(shared: &Mutex<SignalState>) -> MutexGuard<'_, SignalState> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -40,14 +40,14 @@ impl Console {
     pub fn open() -> Result<Self> {
         let is_terminal = io::stdin().is_terminal() && io::stdout().is_terminal();
         let editor = is_terminal.then(DefaultEditor::new).transpose()?;
-        let shared = Arc::new(Mutex::new(Shared::default()));
+        let shared = Arc::new(Mutex::new(SignalState::default()));
         let for_handler = Arc::clone(&shared);
         let on_signal = move || {
             let shared = lock(&for_handler);
             if let Some(stop) = &shared.search {
                 return stop.request();
             }
-            shared.last_words.iter().for_each(output::note);
+            shared.exit_message.iter().for_each(output::note);
             process::exit(INTERRUPTED);
         };
         on_interrupt(on_signal)?;
@@ -59,8 +59,8 @@ impl Console {
     }
 
     /// Sets what to print if a signal ends the program.
-    pub fn set_last_words(&self, words: Option<String>) {
-        lock(&self.shared).last_words = words;
+    pub fn set_exit_message(&self, message: Option<String>) {
+        lock(&self.shared).exit_message = message;
     }
 
     /// Runs `search`, and returns `None` if Ctrl-C stopped it.
@@ -70,6 +70,12 @@ impl Console {
         let found = search(&stop);
         lock(&self.shared).search = None;
         found.filter(|_| !stop.is_requested())
+    }
+
+    /// Any answer but yes is no.
+    pub fn confirm(&mut self, question: &str) -> Result<bool> {
+        let answer = self.read_line(&format!("{question} [y/N] "))?.unwrap_or_default();
+        Ok(["y", "yes"].iter().any(|yes| answer.trim().eq_ignore_ascii_case(yes)))
     }
 
     /// The next line, or `None` at the end of the input.

@@ -24,7 +24,7 @@ pub struct ReadOptions {
 }
 
 /// Reads a whole file, or standard input for `-`.
-pub fn read_input(path: &Path) -> Result<Vec<u8>> {
+fn read_input(path: &Path) -> Result<Vec<u8>> {
     let bytes = if path == Path::new("-") { text::read_all(io::stdin()) } else { text::read_file(path) };
     bytes.with_context(|| path.display().to_string())
 }

@@ -1,17 +1,19 @@
 //! Boards as text. Colour only adds to the plain form, whose characters are all ASCII and so stay aligned.
 
+use anstyle::Ansi256Color;
+
 use super::{Figure, players};
 use crate::game::{Colour, Content, Position};
 use crate::grid::{Point, diagram};
 
 // From the standard palette of 256 colours.
-const WOOD: u8 = 179;
-const NEWEST: u8 = 173;
-const WINNING: u8 = 71;
-const GRID: u8 = 94;
-const FORBIDDEN: u8 = 160;
-const BLACK: u8 = 16;
-const WHITE: u8 = 231;
+const WOOD: Ansi256Color = Ansi256Color(179);
+const NEWEST: Ansi256Color = Ansi256Color(173);
+const WINNING: Ansi256Color = Ansi256Color(71);
+const GRID: Ansi256Color = Ansi256Color(94);
+const FORBIDDEN: Ansi256Color = Ansi256Color(160);
+const BLACK: Ansi256Color = Ansi256Color(16);
+const WHITE: Ansi256Color = Ansi256Color(231);
 
 /// Whether text may hold ANSI colour codes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,7 +81,10 @@ fn draw(
         let label = label(point, symbol, emphasis);
         match ink {
             Ink::Plain => label,
-            Ink::Colour => format!("\x1b[1;38;5;{foreground};48;5;{background}m{label}\x1b[0m"),
+            Ink::Colour => {
+                let style = foreground.on(background).bold();
+                format!("{style}{label}{style:#}")
+            }
         }
     })
 }

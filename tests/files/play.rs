@@ -1,14 +1,13 @@
 //! `play`, through a pipe.
 
-use fivefold::game::{Colour, Outcome};
-
-use crate::support::*;
+use crate::common::{Folder, assert_holds, fixture};
+use crate::main_lines;
 
 /// Plays `lines`, which are split at `/`, and returns what was printed and the game's moves at the end.
 fn play(folder: &Folder, options: &str, lines: &str) -> (String, String) {
     let input = format!("{lines}/save end.sgf/quit/a1").replace('/', "\r\n");
     let printed = folder.run_with_input(&format!("play --time 10ms --threads 1 {options}"), input);
-    (printed.out, main_line(&clean(folder.read("end.sgf"))))
+    (printed.stdout, main_lines(folder, "end.sgf").concat())
 }
 
 #[test]
@@ -44,20 +43,51 @@ fn the_engine_hints_answers_and_wins() {
     assert_holds(&out, " O (X)(X)(X)(X)[X] ");
     assert_holds(&out, "Black wins with h8 i8 j8 k8 l8.\nthe game is over");
     assert_eq!(moves, "h8g8i8a1j8a3k8a5l8");
-    assert_eq!(clean(folder.read("end.sgf")).result, Some(Outcome::Win(Colour::Black)));
+    assert_eq!(folder.json("show end.sgf")["result"], "black");
 }
 
 #[test]
 fn the_engine_can_be_watched_to_the_end() {
     let folder = Folder::new();
     play(&folder, "--side none --size 5", "");
-    assert!(clean(folder.read("end.sgf")).final_position().outcome().is_some());
+    assert!(folder.json("show end.sgf")["result"].is_string());
+}
+
+#[test]
+fn black_with_only_forbidden_points_loses_here_as_in_a_match() {
+    // Both of the last two points would give Black a row of six.
+    let rows = ["XXX.XXO", "OOXOOOX", "XOOOXOO", "OOXXOOX", "XXOOXOO", "XX.XXXO"];
+    let points = |symbol| {
+        let cells = rows
+            .iter()
+            .zip((1..=6).rev())
+            .flat_map(|(row, y)| row.chars().zip('a'..).map(move |cell| (cell, y)));
+        cells.filter(move |&((found, _), _)| found == symbol).map(|((_, x), y)| format!("{x}{y}"))
+    };
+    let moves: String = points('X').zip(points('O')).map(|(black, white)| black + &white).collect();
+    let folder = Folder::new().with("opening.txt", &moves);
+    let (out, _) = play(&folder, &format!("{moves} --size 7x6 --rule renju"), "");
+    assert_holds(&out, "White wins: every empty point is forbidden to Black");
+    let line = "match --engine random --engine random --size 7x6 --rule renju --openings opening.txt --out m";
+    assert_holds(&folder.run(line).stderr, "0-1 (every empty point is forbidden to Black)");
+}
+
+#[test]
+fn colour_is_only_added_to_the_plain_board() {
+    let board = |folder: Folder| folder.run_with_input("play h8i9 --side both", "quit").stdout;
+    let forced = || Folder::new().with_env("CLICOLOR_FORCE", "1");
+    let (coloured, plain) =
+        (board(forced().with_env("NO_COLOR", "")), board(forced().with_env("NO_COLOR", "1")));
+    assert_ne!(coloured, plain);
+    let stripped = anstream::adapter::strip_str(&coloured).to_string();
+    assert!(stripped.lines().map(str::trim_end).eq(plain.lines()), "{stripped}");
 }
 
 #[test]
 fn any_file_loads_and_replays() {
-    for name in FIXTURES {
-        let folder = Folder::new().with("my game", fixture(name));
+    for extension in ["sgf", "psq", "lib", "txt", "pos"] {
+        let game = std::fs::read(fixture(&format!("records/game.{extension}"))).unwrap();
+        let folder = Folder::new().with("my game", game);
         let (out, moves) = play(&folder, "--side both", "load \"my game\" --move 2/replay/redo");
         assert_holds(out.split_once("1. Black played h8").unwrap().1, "2. White played i9");
         assert_eq!(moves, "h8i9j7");
@@ -69,11 +99,11 @@ fn an_unsaved_game_can_be_resumed() {
     let folder = Folder::new();
     for start in ["c3 --size 9x7", "--black 'c3 c4' --turn black --rule caro"] {
         let first = folder.run_with_input(&format!("play --side both {start}"), b"\xff\nd4");
-        let second = folder.run(first.err.split_once("fivefold ").unwrap().1);
+        let second = folder.run(first.stderr.split_once("fivefold ").unwrap().1);
         let board = |out: &str| {
             out.rsplit("\n\n").next().unwrap().rsplit_once("  b  ").unwrap().0.replace(['[', ']'], " ")
         };
-        assert_eq!(board(&second.out), board(&first.out));
+        assert_eq!(board(&second.stdout), board(&first.stdout));
     }
 }
 
@@ -83,12 +113,9 @@ fn ctrl_c_does_not_lose_the_game() {
     use std::io::{BufRead, BufReader, Write};
     use std::process::{Command, Stdio};
 
-    let mut command = Command::new(env!("CARGO_BIN_EXE_fivefold"));
-    command
-        .args(["play", "--side", "both"])
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
+    let folder = Folder::new();
+    let mut command = folder.command("play --side both");
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
     let mut input = child.stdin.take().unwrap();
     input.write_all(b"h8\ni9\nready\n").unwrap();

@@ -1,0 +1,107 @@
+//! `load` and `save`. A file that was loaded is an input, so saving there may add to it, but loses nothing unasked.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::console::Console;
+use crate::cli::claims::{Claims, Kind};
+use crate::cli::convert::report_losses;
+use crate::record::{Format, GameFile, LiveGame, Loss, Record, Written, text};
+use crate::store::is_same_file;
+
+#[derive(Default)]
+pub struct Files {
+    /// Every file that has been loaded, with the place of the present game in it, from 0.
+    loaded: Vec<(PathBuf, Option<usize>)>,
+    /// Those that hold only an earlier save of the present game.
+    saved: Vec<PathBuf>,
+}
+
+impl Files {
+    /// Notes that another game has begun: a new one, or game `number` of the file at `path`.
+    pub fn start_game(&mut self, path: Option<&Path>, number: Option<NonZeroUsize>) {
+        self.saved.clear();
+        self.loaded.iter_mut().for_each(|(_, place)| *place = None);
+        if let Some(path) = path {
+            self.loaded.retain(|(other, _)| !is_same_file(other, path));
+            self.loaded.push((path.to_owned(), Some(number.map_or(0, |number| number.get() - 1))));
+        }
+    }
+
+    /// Returns what to tell the person.
+    pub fn save(&mut self, path: &Path, game: &LiveGame, console: &mut Console) -> Result<String> {
+        let format = Format::from_path(path).with_context(|| path.display().to_string())?;
+        let (output, name) = (Claims::default().replace(path, Kind::Games)?, path.display());
+        let is_empty = !path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
+        let loaded = self.loaded.iter().position(|(other, _)| !is_empty && is_same_file(other, path));
+        if let Some((_, place)) = loaded.map(|index| &mut self.loaded[index])
+            && let Some(Addition { text, index, losses }) = add_without_loss(game, path, *place, format)
+        {
+            let number = index + 1;
+            let Some(text) = text else {
+                return Ok(format!("{name} has these moves already, in game {number}"));
+            };
+            output.write(text)?;
+            report_losses(format, losses);
+            *place = Some(index);
+            return Ok(format!("Saved {name}, as game {number}"));
+        }
+        let is_ours = is_empty || self.saved.iter().any(|other| is_same_file(other, path));
+        if console.is_interactive() {
+            let question = format!("Replace {name}, and lose what it holds?");
+            ensure!(is_ours || console.confirm(&question)?, "Not saved: choose another name");
+        } else {
+            // A script may well replace the file of its last run.
+            ensure!(
+                loaded.is_none(),
+                "saving would lose part of {name}, which was loaded: choose another name"
+            );
+        }
+        let written = format.write(&game.record());
+        output.write(written.text)?;
+        report_losses(format, written.losses);
+        loaded.map(|index| self.loaded.remove(index));
+        self.saved.push(path.to_owned());
+        Ok(format!("Saved {name}"))
+    }
+}
+
+/// A file with the game in play added to it.
+struct Addition {
+    /// `None` if it needs no change.
+    text: Option<String>,
+    /// Where the game is, from 0.
+    index: usize,
+    /// What the format drops of that game.
+    losses: Vec<Loss>,
+}
+
+/// Continues the file's game at `place` or, failing that, adds one at its end. All else stays as it is.
+fn add_without_loss(game: &LiveGame, path: &Path, place: Option<usize>, format: Format) -> Option<Addition> {
+    let bytes = text::read_file(path).ok()?;
+    let file = GameFile::decode(bytes.clone(), path, None).ok()?;
+    let whole =
+        file.games(game.size()).map(|game| Some(game.ok().filter(|game| game.warnings.is_empty())?.record));
+    let mut games: Vec<Record> = whole.collect::<Option<_>>()?;
+    let text_of = |games: &[Record]| games.iter().map(|game| format.write(game).text).collect::<String>();
+    let (old_text, original) = (text_of(&games), String::from_utf8_lossy(&bytes));
+    let is_rewritable = old_text.split_whitespace().eq(original.split_whitespace());
+
+    let continued = place.filter(|&index| games.get_mut(index).is_some_and(|record| game.extend(record)));
+    if let Some(index) = continued.filter(|_| text_of(&games) == old_text) {
+        return Some(Addition { text: None, index, losses: Vec::new() });
+    }
+    let index = continued.or(format.holds_many_games().then_some(games.len()))?;
+    games.extend(continued.is_none().then(|| game.record()));
+    let Written { text: added, losses } = format.write(&games[index]);
+    let text = match (format, continued) {
+        (Format::Sgf, Some(_)) => {
+            file.with_games_replaced(|number| (number == index + 1).then(|| &games[index]))?
+        }
+        (Format::Sgf, None) => format!("{}\n{added}", file.with_games_replaced(|_| None)?.trim_end()),
+        _ => is_rewritable.then(|| text_of(&games))?,
+    };
+    Some(Addition { text: Some(text), index, losses })
+}
