@@ -4,6 +4,7 @@
 
 use std::fs::File;
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::{self, Command};
 use std::time::Duration;
 use std::{env, hint, thread};
@@ -23,6 +24,7 @@ fn main() -> io::Result<()> {
         "banner" => println!("Welcome!\n\n1,000,000 positions loaded\nERROR no book found"),
         "flood-stderr" => _ = thread::spawn(|| flood(io::stderr(), "noise\n")),
         "crash-at-start" => process::exit(3),
+        "break" if Path::new(&argument).exists() => process::exit(3),
         "silent" => hang(),
         "hold-lock" => {
             let file = File::create(&argument)?;
@@ -45,6 +47,8 @@ impl Engine {
             ("ABOUT", "no-about") | ("END", "no-end") => {}
             ("START", "refuse") => println!("ERROR unsupported size"),
             ("RESTART", "no-restart") | ("INFO", "complain") => println!("UNKNOWN {line}\nERROR {line}"),
+            ("RESTART", "lose-restart") if File::create_new(&self.argument).is_ok() => {}
+            ("INFO", "say") if rest.starts_with("rule") => println!("{}", self.argument),
             ("RESTART", "one-game") | ("END", _) => process::exit(0),
             ("ABOUT", _) => println!("name=\"Faulty\", version=\"1\""),
             ("START", _) => self.start(numbers(&format!("{rest},{rest}"))),
@@ -76,9 +80,16 @@ impl Engine {
                 eprintln!("out of cheese");
                 process::exit(3);
             }
-            "crash-once" if File::create_new(&self.argument).is_ok() => process::exit(3),
+            "crash-once" | "break" if File::create_new(&self.argument).is_ok() => process::exit(3),
             "hang" => hang(),
-            "slow" => thread::sleep(Duration::from_millis(self.argument.parse().unwrap_or_default())),
+            "slow" => self.sleep(),
+            "error-then-slow" => {
+                println!("ERROR nothing serious");
+                self.sleep();
+            }
+            "say-when-asked" => println!("{}", self.argument),
+            "say-later" if self.requests > 0 => println!("{}", self.argument),
+            "say-on-stderr" => eprintln!("{}", self.argument),
             "flood" => flood(io::stdout(), "MESSAGE thinking\n"),
             "flood-replies" => flood(io::stdout(), "OK\n"),
             "endless-line" => flood(io::stdout(), "x"),
@@ -90,6 +101,10 @@ impl Engine {
             _ => {}
         }
         Ok(())
+    }
+
+    fn sleep(&self) {
+        thread::sleep(Duration::from_millis(self.argument.parse().unwrap_or_default()));
     }
 
     fn answer(&mut self) {

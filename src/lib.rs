@@ -7,6 +7,7 @@
 //! | Prove a forced win, or check a proof | [`prover`], [`proof`] |
 //! | Read and write game files | [`record`] |
 //! | Find the mistakes in a game | [`review`] |
+//! | Run a match between engines, and weigh its result | [`arena`] |
 //! | Count, find and list N-queens solutions | [`queens`] |
 //!
 //! # Playing a game
@@ -92,7 +93,6 @@ pub mod protocol;
 
 pub mod review;
 
-#[doc(hidden)]
 pub mod arena;
 
 #[doc(hidden)]

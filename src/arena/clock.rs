@@ -10,6 +10,17 @@ use thiserror::Error;
 const LONGEST_SECONDS: f64 = 1_000_000.0;
 
 /// A limit for the game, for each move, or for both. It is written `MATCH/TURN+INC` in seconds, where 0 is no limit.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// use fivefold::arena::TimeControl;
+///
+/// let control: TimeControl = "60+0.5".parse()?;
+/// assert_eq!((control.game(), control.turn()), (Some(Duration::from_secs(60)), None));
+/// assert_eq!(TimeControl::per_move(Duration::from_millis(250)).to_string(), "0/0.25");
+/// # Ok::<(), fivefold::arena::TimeControlError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TimeControl {
     game: Option<Duration>,
@@ -17,29 +28,39 @@ pub struct TimeControl {
     increment: Duration,
 }
 
+/// Text that is no [`TimeControl`].
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum TimeControlError {
+    /// It does not have the form, or a time is out of range.
     #[error("'{0}' is not a time control: write MATCH/TURN+INC in seconds, like 0/0.25, 180/30 or 10+0.1")]
     Unreadable(String),
+    /// Both of its limits are 0.
     #[error("'{0}' sets no limit: give a time for the game or for each move")]
     Unlimited(String),
+    /// It has an increment, but no limit for the game.
     #[error("'{0}' has an increment, but no time for the game to add it to")]
     IdleIncrement(String),
 }
 
 impl TimeControl {
-    pub const fn per_move(turn: Duration) -> Self {
+    /// A limit for each move, which is kept between a millisecond and a million seconds.
+    pub fn per_move(turn: Duration) -> Self {
+        let turn = turn.clamp(Duration::from_millis(1), Duration::from_secs_f64(LONGEST_SECONDS));
         Self { game: None, turn: Some(turn), increment: Duration::ZERO }
     }
 
+    /// The time for all of one side's moves.
     pub fn game(self) -> Option<Duration> {
         self.game
     }
 
+    /// The time for one move.
     pub fn turn(self) -> Option<Duration> {
         self.turn
     }
 
+    /// What each move adds to the time for the game.
     pub fn increment(self) -> Duration {
         self.increment
     }
@@ -101,16 +122,19 @@ impl Clock {
     }
 
     /// How long the referee waits for the next move.
-    pub fn patience(&self) -> Duration {
+    pub fn timeout(&self) -> Duration {
         let game =
             self.control.game.map(|game| (game + self.earned + self.tolerance).saturating_sub(self.used));
         let turn = self.control.turn.map(|turn| turn + self.tolerance);
         game.into_iter().chain(turn).min().expect("a time control has a limit")
     }
 
-    pub fn charge(&mut self, thinking: Duration) {
+    /// Returns whether the move needed the tolerance.
+    pub fn charge(&mut self, thinking: Duration) -> bool {
+        let is_late = self.left().into_iter().chain(self.control.turn).any(|limit| thinking > limit);
         self.used += thinking;
         self.earned += self.control.increment;
+        is_late
     }
 }
 
@@ -140,12 +164,17 @@ mod tests {
     }
 
     #[test]
+    fn a_move_within_both_limits_is_not_late() {
+        assert!(!Clock::new("1/0.6".parse().unwrap(), ms(100)).charge(ms(600)));
+    }
+
+    #[test]
     fn the_game_clock_has_its_tolerance_once() {
         let mut clock = Clock::new("1/0.6+0.01".parse().unwrap(), ms(100));
-        assert_eq!((clock.left(), clock.patience()), (Some(ms(1000)), ms(700)));
-        clock.charge(ms(690));
-        assert_eq!((clock.left(), clock.patience()), (Some(ms(320)), ms(420)));
-        clock.charge(ms(400));
-        assert_eq!((clock.left(), clock.patience()), (Some(ms(0)), ms(30)));
+        assert_eq!((clock.left(), clock.timeout()), (Some(ms(1000)), ms(700)));
+        assert!(clock.charge(ms(690)));
+        assert_eq!((clock.left(), clock.timeout()), (Some(ms(320)), ms(420)));
+        assert!(clock.charge(ms(400)));
+        assert_eq!((clock.left(), clock.timeout()), (Some(ms(0)), ms(30)));
     }
 }

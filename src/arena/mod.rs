@@ -1,58 +1,67 @@
-//! Matches between engine processes, and their statistics.
+//! Matches between engine programs, and their statistics.
 //!
-//! [`Settings`] fix a [`Schedule`] of numbered games. A [`Runner`] plays any of them, in any order and on any machine, and
-//! [`Standings`] count each once. A [`Folder`] keeps them, so resuming and merging are only a matter of which numbers are
-//! left. Whatever an engine does decides at most its own game; whatever goes wrong in the runner decides none.
+//! [`MatchSettings`] say which games are to be played, and by which [`EngineConfig`]s. A [`Match`] plays them, keeps them
+//! in a folder if it is given one, and counts each once in its [`Standings`]. Since every game has a number that follows
+//! from the settings, resuming and merging are only a matter of which numbers are left.
+//!
+//! ```
+//! use fivefold::arena::{EngineConfig, Event, Match, MatchSettings, RunOptions};
+//! use fivefold::grid::Size;
+//!
+//! // `EngineConfig::new(["./pbrain-mine"])` would enter a program.
+//! let mut settings = MatchSettings::new([EngineConfig::random(), EngineConfig::random()]);
+//! settings.size = Size::square(7)?;
+//! settings.games = 4;
+//!
+//! let mut contest = Match::open(settings, RunOptions::default(), |notice| eprintln!("{notice}"))?;
+//! contest.play(|_, event| {
+//!     if let Event::Game(game) = event {
+//!         println!("game {}: {}", game.number, game.reason);
+//!     }
+//! })?;
+//! assert_eq!(contest.standings().games(), 4);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! What an engine does in a game decides at most that game, and whatever goes wrong in the runner decides none. An engine
+//! that cannot start, or that refuses a setting, ends the match with a [`MatchError`].
+//!
+//! [`Pentanomial`] and [`Sprt`] also serve for games that were played elsewhere.
 
 mod clock;
+mod complaints;
+mod config;
+mod error;
+mod event;
 mod folder;
-mod game;
+mod identity;
+mod matches;
 mod openings;
+mod played_game;
 mod player;
 mod process;
 mod referee;
-mod roster;
 mod runner;
 mod schedule;
-mod seat;
 mod settings;
+#[doc(hidden)]
+pub mod shards;
+mod slot;
 mod standings;
 mod stats;
-
-use std::io;
-use std::path::PathBuf;
-
-use thiserror::Error;
+mod stored;
 
 pub use clock::{TimeControl, TimeControlError};
-pub use folder::{Folder, Saved};
-pub use game::{Cause, Ending, Game};
-pub use roster::{Identity, introduce};
-pub use runner::Runner;
-pub use schedule::{Fixture, Schedule};
-pub use settings::{Entrant, Openings, Protocol, Settings, Stones};
+pub use config::{EngineConfig, Protocol};
+pub use error::{MatchError, SettingsError};
+pub use event::{Event, Notice};
+#[doc(hidden)]
+pub use folder::FOLDER_ENTRIES;
+pub use matches::{Match, RunOptions};
+pub use openings::Openings;
+pub use played_game::{Ending, ForfeitCause, PlayedGame};
+pub use settings::MatchSettings;
 pub use standings::{Pairing, Standings, Tally};
-pub use stats::{Estimate, Hypothesis, Pairs, Sprt, SprtError};
+pub use stats::{EloEstimate, Hypothesis, Pentanomial, Sprt, SprtError, SprtStatus};
 
-use crate::store::JournalError;
-
-/// What ends a match early. Nothing that an engine does is among these.
-#[derive(Debug, Error)]
-pub enum ArenaError {
-    #[error("cannot run {command}")]
-    Launch { command: String, source: io::Error },
-    #[error("cannot start a thread")]
-    Thread(#[source] io::Error),
-    #[error("cannot write {}", path.display())]
-    Write { path: PathBuf, source: io::Error },
-    #[error(transparent)]
-    Journal(#[from] JournalError),
-    #[error("{} holds a match with other settings ({difference})", path.display())]
-    OtherSettings { path: PathBuf, difference: String },
-    #[error("{} is in the way, and belongs to no journal: choose another folder", .0.display())]
-    InTheWay(PathBuf),
-    #[error("{} cannot be read, and may need a newer Fivefold: {detail}", path.display())]
-    Unreadable { path: PathBuf, detail: String },
-    #[error("opening {number} cannot be played: {detail}")]
-    Opening { number: u64, detail: String },
-}
+pub use crate::store::{Shard, ShardError};

@@ -3,34 +3,81 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::{ArenaError, Openings, Schedule, Settings};
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_xoshiro::Xoshiro256PlusPlus;
+use serde::{Deserialize, Serialize};
+
+use super::schedule::derive_seed;
+use super::stored::as_point_lists;
+use super::{MatchSettings, SettingsError};
 use crate::book::balanced_opening;
-use crate::game::Position;
-use crate::grid::Point;
+use crate::game::{Position, Rule};
+use crate::grid::{Point, Size};
 
 /// Games are handed out in order, so only the latest rounds are asked for again.
 const ROUNDS_KEPT: usize = 16;
 
+/// How the games of a match begin.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Openings {
+    /// From roughly even positions, which follow from the seed and the release of Fivefold.
+    Balanced,
+    /// From each of these lists of moves in turn, starting again after the last.
+    Listed(#[serde(with = "as_point_lists")] Vec<Vec<Point>>),
+    /// The engines place the first stones and choose their colours.
+    Swap2,
+}
+
+impl Openings {
+    /// As many from `list` as `games` games need, shuffled first if there is a seed.
+    pub fn from_list(mut list: Vec<Vec<Point>>, games: u64, shuffle_seed: Option<u64>) -> Self {
+        if let Some(seed) = shuffle_seed {
+            list.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
+        }
+        list.truncate(usize::try_from(games.div_ceil(2)).unwrap_or(usize::MAX));
+        Self::Listed(list)
+    }
+
+    /// How many games two engines can play before an opening comes round again.
+    pub(super) fn distinct_games(&self) -> Option<u64> {
+        if let Self::Listed(list) = self { Some(2 * list.len() as u64) } else { None }
+    }
+
+    pub(super) fn check(&self, size: Size, rule: Rule) -> Result<(), SettingsError> {
+        let Self::Listed(list) = self else { return Ok(()) };
+        let is_playable = |moves: &[Point]| {
+            Position::from_moves(size, rule, moves).is_ok_and(|start| start.outcome().is_none())
+        };
+        match list.iter().position(|moves| !is_playable(moves)) {
+            Some(index) => Err(SettingsError::Opening(index + 1)),
+            None if list.is_empty() => Err(SettingsError::NoOpenings),
+            None => Ok(()),
+        }
+    }
+}
+
 /// Makes each balanced opening when it is first needed, and once for all the games of its round.
-pub struct Supply<'a> {
-    settings: &'a Settings,
-    schedule: Schedule,
+pub(super) struct OpeningSource<'a> {
+    settings: &'a MatchSettings,
     recent: Mutex<BTreeMap<u64, Arc<OnceLock<Vec<Point>>>>>,
 }
 
-impl<'a> Supply<'a> {
-    pub fn new(settings: &'a Settings) -> Self {
-        Self { settings, schedule: Schedule::new(settings), recent: Mutex::default() }
+impl<'a> OpeningSource<'a> {
+    pub fn new(settings: &'a MatchSettings) -> Self {
+        Self { settings, recent: Mutex::default() }
     }
 
-    pub fn position(&self, round: u64) -> Result<Position, ArenaError> {
+    pub fn position(&self, round: u64) -> Position {
         let moves = match &self.settings.openings {
             Openings::Balanced => self.balanced(round),
-            Openings::Listed(list) => list[(round % list.len() as u64) as usize].0.clone(),
+            Openings::Listed(list) => list[(round % list.len() as u64) as usize].clone(),
             Openings::Swap2 => Vec::new(),
         };
         Position::from_moves(self.settings.size, self.settings.rule, &moves)
-            .map_err(|error| ArenaError::Opening { number: round + 1, detail: error.to_string() })
+            .expect("the settings were checked")
     }
 
     fn balanced(&self, round: u64) -> Vec<Point> {
@@ -41,7 +88,7 @@ impl<'a> Supply<'a> {
             }
             Arc::clone(recent.entry(round).or_default())
         };
-        let seed = self.schedule.seed_for(round);
-        slot.get_or_init(|| balanced_opening(self.settings.size, self.settings.rule, seed)).clone()
+        let MatchSettings { size, rule, seed, .. } = *self.settings;
+        slot.get_or_init(|| balanced_opening(size, rule, derive_seed(seed, round))).clone()
     }
 }

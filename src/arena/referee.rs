@@ -5,10 +5,10 @@
 use std::time::{Duration, Instant};
 
 use super::clock::Clock;
-use super::game::Failure;
-use super::player::{Player, Question};
-use super::schedule::Fixture;
-use super::{ArenaError, Cause, Ending, Game, Openings, Settings, Stones};
+use super::played_game::{Failure, Lapses};
+use super::player::{MoveRequest, Player};
+use super::schedule::ScheduledGame;
+use super::{Ending, ForfeitCause, MatchError, MatchSettings, Openings, PlayedGame};
 use crate::game::{ByColour, Colour, IllegalMove, Position};
 use crate::grid::Point;
 
@@ -23,68 +23,81 @@ pub fn swap2_choices(stones: usize) -> &'static [usize] {
 
 /// The finished game, or `None` if it was abandoned. The opening must be legal and undecided.
 pub fn play(
-    settings: &Settings,
-    fixture: Fixture,
+    settings: &MatchSettings,
+    scheduled: ScheduledGame,
     opening: Position,
     players: [&mut dyn Player; 2],
-) -> Result<Option<Game>, ArenaError> {
-    let clocks = fixture.engines.map(|engine| Clock::new(settings.engines[engine].tc, settings.tolerance));
-    let mut table =
-        Table { settings, players, clocks, sides: ByColour([0, 1]), position: opening, times: vec![] };
-    let verdict = match table.play(fixture.seed) {
-        Ok(verdict) => verdict,
-        Err(Halt { side, failure: Failure::Forfeit(cause, detail) }) => {
-            let colour = if table.sides[Colour::Black] == side { Colour::Black } else { Colour::White };
-            let reason = format!("{colour} forfeits by {cause}: {detail}");
-            Verdict { winner: Some(!colour), ending: Ending::Forfeit(cause), reason }
-        }
-        Err(Halt { failure: Failure::Abandoned, .. }) => return Ok(None),
-        Err(Halt { failure: Failure::Fatal(error), .. }) => return Err(error),
+) -> Result<Option<PlayedGame>, MatchError> {
+    let clocks =
+        scheduled.engines.map(|engine| Clock::new(settings.engines[engine].time_control, settings.tolerance));
+    let mut referee = Referee {
+        settings,
+        players,
+        clocks,
+        sides: ByColour([0, 1]),
+        position: opening,
+        times: vec![],
+        late_moves: [0; 2],
     };
-    let engine = |colour| fixture.engines[table.sides[colour]];
-    Ok(Some(Game {
-        number: fixture.number,
+    let end = match referee.play(scheduled.seed) {
+        Ok(end) => end,
+        Err(SideFailure { side, failure: Failure::Forfeit(cause, detail) }) => {
+            let colour = if referee.sides[Colour::Black] == side { Colour::Black } else { Colour::White };
+            let reason = format!("{colour} forfeits by {cause}: {detail}");
+            GameEnd { winner: Some(!colour), ending: Ending::Forfeit(cause), reason }
+        }
+        Err(SideFailure { failure: Failure::Abandoned, .. }) => return Ok(None),
+        Err(SideFailure { failure: Failure::Fatal(error), .. }) => return Err(error),
+    };
+    let engine = |colour| scheduled.engines[referee.sides[colour]];
+    Ok(Some(PlayedGame {
+        number: scheduled.number,
         black: engine(Colour::Black),
         white: engine(Colour::White),
-        moves: Stones(table.position.stones().iter().map(|stone| stone.point).collect()),
-        micros: table.times.iter().map(|time| time.as_micros() as u64).collect(),
-        winner: verdict.winner.map(engine),
-        ending: verdict.ending,
-        reason: verdict.reason,
+        moves: referee.position.stones().iter().map(|stone| stone.point).collect(),
+        micros: referee.times.iter().map(|time| time.as_micros() as u64).collect(),
+        winner: end.winner.map(engine),
+        ending: end.ending,
+        reason: end.reason,
+        lapses: referee
+            .sides
+            .0
+            .map(|side| Lapses { late_moves: referee.late_moves[side], ..Lapses::default() }),
     }))
 }
 
-struct Verdict {
+struct GameEnd {
     winner: Option<Colour>,
     ending: Ending,
     reason: String,
 }
 
 /// A failure, and the side on which it happened.
-struct Halt {
+struct SideFailure {
     side: usize,
     failure: Failure,
 }
 
-impl Halt {
+impl SideFailure {
     fn illegal(side: usize, detail: impl ToString) -> Self {
-        Self { side, failure: Failure::Forfeit(Cause::IllegalMove, detail.to_string()) }
+        Self { side, failure: Failure::Forfeit(ForfeitCause::IllegalMove, detail.to_string()) }
     }
 }
 
-struct Table<'a, 'p> {
-    settings: &'a Settings,
+struct Referee<'a, 'p> {
+    settings: &'a MatchSettings,
     players: [&'p mut dyn Player; 2],
     clocks: [Clock; 2],
     sides: ByColour<usize>,
     position: Position,
     times: Vec<Duration>,
+    late_moves: [u64; 2],
 }
 
-impl Table<'_, '_> {
-    fn play(&mut self, seed: u64) -> Result<Verdict, Halt> {
+impl Referee<'_, '_> {
+    fn play(&mut self, seed: u64) -> Result<GameEnd, SideFailure> {
         for (side, player) in self.players.iter_mut().enumerate() {
-            player.new_game(seed ^ side as u64).map_err(|failure| Halt { side, failure })?;
+            player.new_game(seed ^ side as u64).map_err(|failure| SideFailure { side, failure })?;
         }
         if self.settings.openings == Openings::Swap2 {
             self.swap2()?;
@@ -95,7 +108,7 @@ impl Table<'_, '_> {
             }
             if self.position.is_forced_to_foul() {
                 let reason = "every empty point is forbidden to Black".into();
-                return Ok(Verdict { winner: Some(Colour::White), ending: Ending::Foul, reason });
+                return Ok(GameEnd { winner: Some(Colour::White), ending: Ending::Foul, reason });
             }
             if let Some(win) = self.next_move()? {
                 return Ok(win);
@@ -105,11 +118,11 @@ impl Table<'_, '_> {
 
     /// Side 0 sets out three stones. Then each side in turn takes Black, takes White by playing its move, or (once)
     /// adds two stones and hands the choice back. Six stones are too few for a five or a foul.
-    fn swap2(&mut self) -> Result<(), Halt> {
+    fn swap2(&mut self) -> Result<(), SideFailure> {
         for side in [0, 1, 0] {
             let (points, _) = self.ask(side, true)?;
             for &point in &points {
-                self.position.play(point).map_err(|error| Halt::illegal(side, error))?;
+                self.position.play(point).map_err(|error| SideFailure::illegal(side, error))?;
             }
             match points.len() {
                 0 => self.sides = ByColour([side, 1 - side]),
@@ -121,7 +134,7 @@ impl Table<'_, '_> {
         Ok(())
     }
 
-    fn next_move(&mut self) -> Result<Option<Verdict>, Halt> {
+    fn next_move(&mut self) -> Result<Option<GameEnd>, SideFailure> {
         let colour = self.position.turn();
         let side = self.sides[colour];
         let (points, time) = self.ask(side, false)?;
@@ -130,20 +143,20 @@ impl Table<'_, '_> {
             Ok(()) => {
                 self.times.push(time);
                 let reason = "five in a row";
-                Ok(wins.then(|| Verdict {
+                Ok(wins.then(|| GameEnd {
                     winner: Some(colour),
                     ending: Ending::Five,
                     reason: reason.into(),
                 }))
             }
             Err(foul @ IllegalMove::Forbidden(..)) => {
-                Ok(Some(Verdict { winner: Some(!colour), ending: Ending::Foul, reason: foul.to_string() }))
+                Ok(Some(GameEnd { winner: Some(!colour), ending: Ending::Foul, reason: foul.to_string() }))
             }
-            Err(error) => Err(Halt::illegal(side, error)),
+            Err(error) => Err(SideFailure::illegal(side, error)),
         }
     }
 
-    fn draw(&self) -> Option<Verdict> {
+    fn draw(&self) -> Option<GameEnd> {
         let stones = self.position.stones().len();
         let (ending, reason) = if stones == self.settings.size.area() {
             (Ending::FullBoard, "the board is full".into())
@@ -152,22 +165,25 @@ impl Table<'_, '_> {
         } else {
             return None;
         };
-        Some(Verdict { winner: None, ending, reason })
+        Some(GameEnd { winner: None, ending, reason })
     }
 
     /// As many points as the question allows, and the time that they took.
-    fn ask(&mut self, side: usize, is_swap2: bool) -> Result<(Vec<Point>, Duration), Halt> {
+    fn ask(&mut self, side: usize, is_swap2: bool) -> Result<(Vec<Point>, Duration), SideFailure> {
         let (clock, opponents_clock) = (&self.clocks[side], &self.clocks[1 - side]);
-        let question = Question { position: &self.position, is_swap2, clock, opponents_clock };
+        let request = MoveRequest { position: &self.position, is_swap2, clock, opponents_clock };
         let start = Instant::now();
-        let points = self.players[side].answer(question).map_err(|failure| Halt { side, failure })?;
+        let points = self.players[side].answer(request).map_err(|failure| SideFailure { side, failure })?;
         let time = start.elapsed();
-        self.clocks[side].charge(time);
+        self.late_moves[side] += u64::from(self.clocks[side].charge(time));
         let allowed = if is_swap2 { swap2_choices(self.position.stones().len()) } else { &[1] };
         match points.len() {
             count if allowed.contains(&count) => Ok((points, time)),
-            0 => Err(Halt::illegal(side, "there is no swap at this point")),
-            count => Err(Halt::illegal(side, format!("{count} is the wrong number of stones at this point"))),
+            0 => Err(SideFailure::illegal(side, "there is no swap at this point")),
+            count => Err(SideFailure::illegal(
+                side,
+                format!("{count} is the wrong number of stones at this point"),
+            )),
         }
     }
 }

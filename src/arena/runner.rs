@@ -1,49 +1,66 @@
 //! Plays games on several boards at once, and hands each to the caller's thread as it ends.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError, mpsc};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, PoisonError};
 use std::thread;
+use std::time::Duration;
 
-use super::openings::Supply;
-use super::player::Player;
-use super::process::Transcript;
-use super::seat::Seat;
-use super::{ArenaError, Ending, Fixture, Game, Settings, referee};
+use super::identity::EngineIdentity;
+use super::openings::OpeningSource;
+use super::player::{Launch, Player};
+use super::process::ProtocolLog;
+use super::schedule::ScheduledGame;
+use super::slot::EngineSlot;
+use super::{Ending, ForfeitCause, MatchError, MatchSettings, PlayedGame, RunOptions, referee};
+use crate::stop::Stop;
+
+/// How often the caller's thread looks for a request to stop.
+const STOP_INTERVAL: Duration = Duration::from_millis(20);
 
 pub struct Runner<'a> {
-    pub settings: &'a Settings,
-    pub names: &'a [String],
+    pub settings: &'a MatchSettings,
+    pub options: &'a RunOptions,
+    pub identities: &'a [EngineIdentity],
     /// How many games to play at once.
     pub boards: usize,
-    /// Each game comes with its protocol log.
-    pub log: bool,
-    /// Setting it abandons the games in progress. The runner sets it too, when it ends early.
-    pub stop: &'a AtomicBool,
 }
 
-type Played = Result<(Game, Option<String>), ArenaError>;
+/// A game with its protocol log, if that is kept.
+type BoardResult = Result<(PlayedGame, Option<String>), MatchError>;
 
 impl Runner<'_> {
-    /// Plays `fixtures` until they run out, or `on_game` breaks or fails. No engine is running when this returns.
-    pub fn run<E: From<ArenaError>>(
+    /// Plays `games` until they run out, a stop is requested, or `on_game` breaks or fails. No engine is running when
+    /// this returns.
+    pub fn run(
         &self,
-        fixtures: impl Iterator<Item = Fixture> + Send,
-        mut on_game: impl FnMut(Game, Option<String>) -> Result<ControlFlow<()>, E>,
-    ) -> Result<(), E> {
-        let (fixtures, openings) = (Mutex::new(fixtures), Supply::new(self.settings));
-        let next = || fixtures.lock().unwrap_or_else(PoisonError::into_inner).next();
+        games: impl Iterator<Item = ScheduledGame> + Send,
+        mut on_game: impl FnMut(PlayedGame, Option<String>) -> Result<ControlFlow<()>, MatchError>,
+    ) -> Result<(), MatchError> {
+        let (games, openings) = (Mutex::new(games), OpeningSource::new(self.settings));
+        let next = || games.lock().unwrap_or_else(PoisonError::into_inner).next();
+        // The boards have a flag of their own, since the caller's may serve for further matches.
+        let boards_stop = Stop::new();
         thread::scope(|scope| {
-            let _stop_on_leaving = StopOnDrop(self.stop);
+            let _stop_on_leaving = boards_stop.on_drop();
             let (sender, results) = mpsc::sync_channel(self.boards);
             for _ in 0..self.boards {
-                let (sender, openings) = (sender.clone(), &openings);
-                let board = move || self.run_board(next, openings, |played| sender.send(played).is_ok());
-                thread::Builder::new().spawn_scoped(scope, board).map_err(ArenaError::Thread)?;
+                let (sender, openings, stop) = (sender.clone(), &openings, &boards_stop);
+                let board =
+                    move || self.run_board(next, openings, stop, |result| sender.send(result).is_ok());
+                thread::Builder::new().spawn_scoped(scope, board).map_err(MatchError::Thread)?;
             }
             drop(sender);
-            for played in results {
-                let (game, log) = played?;
+            while !self.options.stop.is_requested() {
+                let result = match results.recv_timeout(STOP_INTERVAL) {
+                    Ok(result) => result,
+                    Err(RecvTimeoutError::Timeout) => continue,
+                    Err(RecvTimeoutError::Disconnected) => break,
+                };
+                if self.was_killed_with_runner(&result) {
+                    break;
+                }
+                let (game, log) = result?;
                 if on_game(game, log)?.is_break() {
                     break;
                 }
@@ -52,21 +69,37 @@ impl Runner<'_> {
         })
     }
 
+    /// The signal that stops the match may have reached an engine first.
+    fn was_killed_with_runner(&self, result: &BoardResult) -> bool {
+        let has_died = match result {
+            Ok((game, _)) => game.ending == Ending::Forfeit(ForfeitCause::Crash),
+            Err(error) => matches!(error, MatchError::CannotStart { .. }),
+        };
+        if has_died {
+            thread::sleep(self.options.signal_delay);
+        }
+        has_died && self.options.stop.is_requested()
+    }
+
     /// At most two engines are running for a board, and they stay for the next game if they are in it.
     fn run_board(
         &self,
-        next: impl Fn() -> Option<Fixture>,
-        openings: &Supply,
-        report: impl Fn(Played) -> bool,
+        next: impl Fn() -> Option<ScheduledGame>,
+        openings: &OpeningSource,
+        stop: &Stop,
+        report: impl Fn(BoardResult) -> bool,
     ) {
-        let transcript = if self.log { Transcript::new(self.names.len()) } else { Transcript::default() };
-        let seat = |(engine, entrant)| {
-            Seat::new(entrant, self.settings, transcript.channel(engine, &self.names[engine]), self.stop)
+        let log =
+            if self.options.log { ProtocolLog::new(self.identities.len()) } else { ProtocolLog::default() };
+        let slot = |(engine, identity): (usize, &EngineIdentity)| {
+            let launch = Launch::new(self.settings, self.options, engine, log.writer(engine, &identity.name));
+            EngineSlot::retrying(Launch { sends_seed: identity.is_fivefold(), stop, ..launch })
         };
-        let mut seats: Vec<_> = self.settings.engines.iter().enumerate().map(seat).collect();
-        while let Some(fixture) = next() {
-            let Some(played) = self.play(fixture, openings, &mut seats).transpose() else { return };
-            if !report(played.map(|game| (game, transcript.turn_page()))) {
+        let mut slots: Vec<_> = self.identities.iter().enumerate().map(slot).collect();
+        while let Some(scheduled) = next() {
+            let Some(result) = self.play(scheduled, openings, stop, &mut slots).transpose() else { return };
+            let has_failed = result.is_err();
+            if !report(result.map(|game| (game, log.take()))) || has_failed {
                 return;
             }
         }
@@ -75,35 +108,29 @@ impl Runner<'_> {
     /// A game that is abandoned starts again, unless the match is stopping.
     fn play(
         &self,
-        fixture: Fixture,
-        openings: &Supply,
-        seats: &mut [Seat],
-    ) -> Result<Option<Game>, ArenaError> {
-        let idle = seats.iter_mut().enumerate().filter(|(engine, _)| !fixture.engines.contains(engine));
-        idle.for_each(|(_, seat)| seat.vacate());
-        while !self.stop.load(Ordering::Relaxed) {
-            let opening = openings.position(fixture.round)?;
-            let players = seats.get_disjoint_mut(fixture.engines).expect("no engine meets itself");
-            let players = players.map(|seat| seat as &mut dyn Player);
-            let Some(game) = referee::play(self.settings, fixture, opening, players)? else {
-                seats.iter_mut().for_each(Seat::vacate);
+        scheduled: ScheduledGame,
+        openings: &OpeningSource,
+        stop: &Stop,
+        slots: &mut [EngineSlot],
+    ) -> Result<Option<PlayedGame>, MatchError> {
+        let idle = slots.iter_mut().enumerate().filter(|(engine, _)| !scheduled.engines.contains(engine));
+        idle.for_each(|(_, slot)| slot.quit());
+        while !stop.is_requested() {
+            let opening = openings.position(scheduled.round);
+            let players = slots.get_disjoint_mut(scheduled.engines).expect("no engine meets itself");
+            let players = players.map(|slot| slot as &mut dyn Player);
+            let Some(mut game) = referee::play(self.settings, scheduled, opening, players)? else {
+                slots.iter_mut().for_each(EngineSlot::quit);
                 continue;
             };
-            if let Ending::Forfeit(_) = game.ending {
-                let losers = fixture.engines.into_iter().filter(|&engine| Some(engine) != game.winner);
-                losers.for_each(|engine| seats[engine].vacate());
+            for (engine, lapses) in [game.black, game.white].into_iter().zip(&mut game.lapses) {
+                if matches!(game.ending, Ending::Forfeit(_)) && game.winner != Some(engine) {
+                    slots[engine].quit();
+                }
+                (lapses.complaints, lapses.complaint_texts) = slots[engine].take_complaints();
             }
             return Ok(Some(game));
         }
         Ok(None)
-    }
-}
-
-/// Lets the boards finish on every way out of the scope that waits for them, a panic included.
-struct StopOnDrop<'a>(&'a AtomicBool);
-
-impl Drop for StopOnDrop<'_> {
-    fn drop(&mut self) {
-        self.0.store(true, Ordering::Relaxed);
     }
 }

@@ -6,11 +6,11 @@
 use rand::{RngCore, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
-use super::{Game, Settings};
+use super::{MatchSettings, PlayedGame};
 
 /// A game that is to be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Fixture {
+pub struct ScheduledGame {
     /// From 1.
     pub number: u64,
     /// From 0, as are the next two.
@@ -31,7 +31,7 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    pub fn new(settings: &Settings) -> Self {
+    pub fn new(settings: &MatchSettings) -> Self {
         Self::of(settings.engines.len(), settings.gauntlet, settings.games, settings.seed)
     }
 
@@ -54,17 +54,17 @@ impl Schedule {
         self.games_each.saturating_mul(self.pairings.len() as u64)
     }
 
-    pub fn fixtures(&self) -> impl Iterator<Item = Fixture> {
-        (1..).map_while(|number| self.fixture(number))
+    pub fn iter(&self) -> impl Iterator<Item = ScheduledGame> {
+        (1..).map_while(|number| self.game(number))
     }
 
-    /// The fixture with this game's number, if it is between the same engines.
-    pub fn fixture_of(&self, game: &Game) -> Option<Fixture> {
+    /// The scheduled game with this game's number, if it is between the same engines.
+    pub fn find(&self, game: &PlayedGame) -> Option<ScheduledGame> {
         let colourings = [[game.black, game.white], [game.white, game.black]];
-        self.fixture(game.number).filter(|fixture| colourings.contains(&fixture.engines))
+        self.game(game.number).filter(|scheduled| colourings.contains(&scheduled.engines))
     }
 
-    fn fixture(&self, number: u64) -> Option<Fixture> {
+    fn game(&self, number: u64) -> Option<ScheduledGame> {
         let index = number.checked_sub(1).filter(|&index| index < self.games())?;
         let pairings = self.pairings.len() as u64;
         let whole_pairs = (self.games_each / 2).saturating_mul(pairings);
@@ -73,34 +73,41 @@ impl Schedule {
         let pairing = (pair % pairings) as usize;
         let [first, second] = self.pairings[pairing];
         let engines = if is_return { [second, first] } else { [first, second] };
-        Some(Fixture { number, round: pair / pairings, pair, pairing, engines, seed: self.seed_for(number) })
+        Some(ScheduledGame {
+            number,
+            round: pair / pairings,
+            pair,
+            pairing,
+            engines,
+            seed: derive_seed(self.seed, number),
+        })
     }
+}
 
-    /// Scrambling the match's seed first keeps neighbouring seeds from sharing games.
-    pub fn seed_for(&self, index: u64) -> u64 {
-        let scramble = |value| SplitMix64::seed_from_u64(value).next_u64();
-        scramble(scramble(self.seed).wrapping_add(index))
-    }
+/// A seed for one game or round. Scrambling the match's seed first keeps neighbouring seeds from sharing games.
+pub fn derive_seed(seed: u64, index: u64) -> u64 {
+    let scramble = |value| SplitMix64::seed_from_u64(value).next_u64();
+    scramble(scramble(seed).wrapping_add(index))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    /// The fixtures that plain loops give.
+    /// The games that plain loops give.
     fn naive(engines: usize, gauntlet: bool, games: u64) -> Vec<(u64, [usize; 2])> {
-        let mut fixtures = Vec::new();
+        let mut scheduled = Vec::new();
         for round in 0..games.div_ceil(2) {
             for first in 0..if gauntlet { 1 } else { engines } {
                 for second in first + 1..engines {
-                    fixtures.push((round, [first, second]));
+                    scheduled.push((round, [first, second]));
                     if 2 * round + 1 < games {
-                        fixtures.push((round, [second, first]));
+                        scheduled.push((round, [second, first]));
                     }
                 }
             }
         }
-        fixtures
+        scheduled
     }
 
     #[test]
@@ -108,16 +115,15 @@ mod tests {
         for (engines, games) in (2..6).flat_map(|engines| (1..8).map(move |games| (engines, games))) {
             for gauntlet in [false, true] {
                 let schedule = Schedule::of(engines, gauntlet, games, 0);
-                let fixtures: Vec<_> = schedule.fixtures().map(|game| (game.round, game.engines)).collect();
-                assert_eq!(fixtures, naive(engines, gauntlet, games));
+                let scheduled: Vec<_> = schedule.iter().map(|game| (game.round, game.engines)).collect();
+                assert_eq!(scheduled, naive(engines, gauntlet, games));
             }
         }
     }
 
     #[test]
     fn neighbouring_seeds_share_nothing() {
-        let seeds =
-            |seed| Schedule::of(2, false, 100, seed).fixtures().map(|game| game.seed).collect::<Vec<_>>();
+        let seeds = |seed| Schedule::of(2, false, 100, seed).iter().map(|game| game.seed).collect::<Vec<_>>();
         let (first, second) = (seeds(1), seeds(2));
         assert!(first.iter().all(|seed| !second.contains(seed)));
     }

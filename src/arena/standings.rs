@@ -3,23 +3,34 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::{Cause, Ending, Estimate, Fixture, Game, Pairs, Schedule, stats};
+use super::schedule::{Schedule, ScheduledGame};
+use super::{EloEstimate, Ending, ForfeitCause, Pentanomial, PlayedGame, stats};
 use crate::game::Colour;
 
 /// One engine's results, against one opponent or against all.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Tally {
+    /// Games won.
     pub wins: u64,
+    /// Games drawn.
     pub draws: u64,
+    /// Games lost, in any way.
     pub losses: u64,
     /// Losses by a renju foul.
     pub fouls: u64,
-    pub forfeits: BTreeMap<Cause, u64>,
+    /// Losses by forfeit.
+    pub forfeits: BTreeMap<ForfeitCause, u64>,
+    /// Moves that came after their time was up, but within the tolerance.
+    pub late_moves: u64,
+    /// Errors and warnings that the engine printed, repeats included.
+    pub complaints: u64,
     moves: u64,
     thinking: Duration,
 }
 
 impl Tally {
+    /// Games played.
     pub fn games(&self) -> u64 {
         self.wins + self.draws + self.losses
     }
@@ -29,11 +40,12 @@ impl Tally {
         (self.games() > 0).then(|| (self.wins as f64 + self.draws as f64 / 2.0) / self.games() as f64)
     }
 
+    /// The mean thinking time, once the engine has moved.
     pub fn time_per_move(&self) -> Option<Duration> {
         (self.moves > 0).then(|| self.thinking.div_f64(self.moves as f64))
     }
 
-    fn add(&mut self, game: &Game, engine: usize) {
+    fn add(&mut self, game: &PlayedGame, engine: usize) {
         match (game.winner.map(|winner| winner == engine), game.ending) {
             (Some(true), _) => self.wins += 1,
             (None, _) => self.draws += 1,
@@ -45,6 +57,10 @@ impl Tally {
                 }
             }
         }
+        for (_, lapses) in game.lapses().filter(|&(owner, _)| owner == engine) {
+            self.late_moves += lapses.late_moves;
+            self.complaints += lapses.complaints;
+        }
         let own = game.times().enumerate().filter(|&(ply, _)| game.engines()[Colour::after(ply)] == engine);
         for time in own.filter_map(|(_, time)| time) {
             self.moves += 1;
@@ -55,12 +71,33 @@ impl Tally {
 
 /// The games between two engines, as the first sees them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Pairing {
+    /// Their indices in the settings.
     pub engines: [usize; 2],
+    /// Every game.
     pub tally: Tally,
-    pub pairs: Pairs,
+    /// The openings that have been played with both colours.
+    pub pairs: Pentanomial,
+    /// Those pairs in which neither engine forfeited.
+    pub pairs_without_forfeits: Pentanomial,
 }
 
+/// The results of a match so far.
+///
+/// ```
+/// # use fivefold::arena::{EngineConfig, Match, MatchSettings, Openings, RunOptions};
+/// # let mut settings = MatchSettings::new(vec![EngineConfig::random(); 3]);
+/// # (settings.games, settings.openings) = (2, Openings::Swap2);
+/// # let mut contest = Match::open(settings, RunOptions::default(), |_| {})?;
+/// contest.play(|_, _| {})?;
+/// let standings = contest.standings();
+/// for ((name, tally), estimate) in contest.names().iter().zip(standings.tallies()).zip(standings.estimates()) {
+///     println!("{name}: +{} ={} -{}, {:+.0} Elo", tally.wins, tally.draws, tally.losses, estimate.unwrap().elo);
+/// }
+/// assert_eq!(standings.games(), standings.scheduled_games());
+/// # Ok::<(), fivefold::arena::MatchError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Standings {
     schedule: Schedule,
@@ -68,12 +105,19 @@ pub struct Standings {
     pairings: Vec<Pairing>,
     /// Indexed by a game's number.
     counted: Vec<bool>,
-    /// The first engine's half-points in each pair that waits for its other game.
-    open_pairs: BTreeMap<u64, usize>,
+    /// Each pair that waits for its other game.
+    open_pairs: BTreeMap<u64, PairScore>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct PairScore {
+    /// The first engine's.
+    half_points: usize,
+    has_forfeit: bool,
 }
 
 impl Standings {
-    pub fn new(schedule: Schedule) -> Self {
+    pub(super) fn new(schedule: Schedule) -> Self {
         let pairings = schedule.pairings().iter().map(|&engines| Pairing { engines, ..Pairing::default() });
         Self {
             tallies: vec![Tally::default(); schedule.engines()],
@@ -85,40 +129,53 @@ impl Standings {
     }
 
     /// Counts a game, unless it has been counted or is not in the schedule. Returns whether it did.
-    pub fn add(&mut self, game: &Game) -> bool {
-        let Some(fixture) = self.schedule.fixture_of(game).filter(|_| !self.has(game.number)) else {
+    pub(super) fn add(&mut self, game: &PlayedGame) -> bool {
+        let Some(scheduled) = self.schedule.find(game).filter(|_| !self.has(game.number)) else {
             return false;
         };
         self.counted.resize(self.counted.len().max(game.number as usize + 1), false);
         self.counted[game.number as usize] = true;
-        for engine in fixture.engines {
+        for engine in scheduled.engines {
             self.tallies[engine].add(game, engine);
         }
-        let Pairing { engines: [first, _], tally, pairs } = &mut self.pairings[fixture.pairing];
-        tally.add(game, *first);
-        let half_points = game.winner.map_or(1, |winner| if winner == *first { 2 } else { 0 });
-        match self.open_pairs.remove(&fixture.pair) {
-            Some(earlier) => pairs.0[earlier + half_points] += 1,
-            None => _ = self.open_pairs.insert(fixture.pair, half_points),
+        let pairing = &mut self.pairings[scheduled.pairing];
+        let first = pairing.engines[0];
+        pairing.tally.add(game, first);
+        let half_points = game.winner.map_or(1, |winner| if winner == first { 2 } else { 0 });
+        let has_forfeit = matches!(game.ending, Ending::Forfeit(_));
+        match self.open_pairs.remove(&scheduled.pair) {
+            Some(other) => {
+                let half_points = half_points + other.half_points;
+                pairing.pairs.0[half_points] += 1;
+                pairing.pairs_without_forfeits.0[half_points] +=
+                    u64::from(!has_forfeit && !other.has_forfeit);
+            }
+            None => _ = self.open_pairs.insert(scheduled.pair, PairScore { half_points, has_forfeit }),
         }
         true
     }
 
-    /// The games that have not been counted, in order.
-    pub fn missing(&self) -> impl Iterator<Item = Fixture> {
-        self.schedule.fixtures().filter(|fixture| !self.has(fixture.number))
+    pub(super) fn missing(&self) -> impl Iterator<Item = ScheduledGame> {
+        self.schedule.iter().filter(|scheduled| !self.has(scheduled.number))
     }
 
     fn has(&self, number: u64) -> bool {
         self.counted.get(number as usize) == Some(&true)
     }
 
+    /// How many games have been played.
     pub fn games(&self) -> u64 {
         self.pairings.iter().map(|pairing| pairing.tally.games()).sum()
     }
 
-    pub fn schedule(&self) -> &Schedule {
-        &self.schedule
+    /// How many games the whole match has, if no test ends it sooner.
+    pub fn scheduled_games(&self) -> u64 {
+        self.schedule.games()
+    }
+
+    /// The numbers of the games that have not been played, in order.
+    pub fn missing_games(&self) -> impl Iterator<Item = u64> {
+        self.missing().map(|scheduled| scheduled.number)
     }
 
     /// Each engine's results against all its opponents.
@@ -126,13 +183,19 @@ impl Standings {
         &self.tallies
     }
 
+    /// The results of each two engines that meet.
     pub fn pairings(&self) -> &[Pairing] {
         &self.pairings
     }
 
+    /// The results of these two engines, whichever of them is first in the pairing.
+    pub fn pairing(&self, one: usize, other: usize) -> Option<&Pairing> {
+        self.pairings.iter().find(|pairing| [[one, other], [other, one]].contains(&pairing.engines))
+    }
+
     /// With two engines, each one's strength against the other. With more, their ratings.
     /// An engine has none until it has finished a pair.
-    pub fn estimates(&self) -> Vec<Option<Estimate>> {
+    pub fn estimates(&self) -> Vec<Option<EloEstimate>> {
         if let [only] = self.pairings.as_slice() {
             return vec![only.pairs.estimate(), only.pairs.reversed().estimate()];
         }

@@ -2,26 +2,24 @@
 
 mod engines;
 mod json;
-mod ledger;
 mod page;
 mod setup;
 mod shards;
 mod table;
 
-use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread;
-use std::time::Duration;
+use std::path::PathBuf;
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use indicatif::ProgressBar;
 
-use super::interrupt::on_interrupt;
+use super::claims::{Claims, Kind, Output};
+use super::interrupt::stop_on_interrupt;
 use super::output;
-use crate::arena::{Cause, Ending, Game, Runner, Saved, Settings, introduce};
-use crate::store::Shard;
-use ledger::Ledger;
+use crate::arena::{
+    Ending, Event, FOLDER_ENTRIES, Match, MatchError, MatchSettings, Notice, PlayedGame, RunOptions, Shard,
+    SprtStatus,
+};
+use crate::store::is_same_file;
 use setup::Setup;
 pub use shards::split;
 
@@ -53,7 +51,7 @@ pub struct Args {
     out: Option<PathBuf>,
     /// Play nothing, but add up these folders of one match
     #[arg(long, value_name = "DIR", num_args = 1.., help_heading = "Results")]
-    #[arg(conflicts_with_all = ["engine", "Limits", "Rules", "Plan", "BoardOptions", "Running"])]
+    #[arg(conflicts_with_all = ["engine", "EngineLimits", "Rules", "Plan", "BoardOptions", "Running"])]
     merge: Vec<PathBuf>,
     /// Write a page with the table and every game
     #[arg(long, value_name = "FILE", help_heading = "Results")]
@@ -75,69 +73,105 @@ struct Running {
     /// Keep each game's protocol log in the folder
     #[arg(long, requires = "out")]
     log: bool,
-    /// How long after an engine's death the signal that caused it may still reach the runner.
-    #[arg(skip)]
-    signal_delay: Duration,
+    /// Play on although an engine seems to refuse the rule, a limit or an option
+    #[arg(long)]
+    allow_refusals: bool,
 }
 
-pub fn run(args: Args) -> anyhow::Result<()> {
-    if let Some(folder) = args.html.as_ref().and_then(|page| page.parent()) {
-        let will_exist =
-            folder.as_os_str().is_empty() || args.out.as_ref().is_some_and(|out| out.starts_with(folder));
-        ensure!(will_exist || folder.is_dir(), "there is no folder {} for the page", folder.display());
+impl Args {
+    fn run_options(&self) -> RunOptions {
+        let Running { concurrency, shard, log, allow_refusals } = self.running;
+        RunOptions {
+            folder: self.out.clone(),
+            concurrency: concurrency.map_or(1, usize::from),
+            shard: shard.unwrap_or_default(),
+            log,
+            keep_games: self.html.is_some(),
+            allow_refusals,
+            ..RunOptions::default()
+        }
     }
-    if args.merge.is_empty() { play(&args, args.setup.settings()?) } else { merge(&args) }
-}
 
-fn play(args: &Args, settings: Settings) -> anyhow::Result<()> {
-    static STOP: AtomicBool = AtomicBool::new(false);
-    let stop = &STOP;
-    on_interrupt(|| STOP.store(true, Ordering::Relaxed))?;
-    let engines = introduce(&settings, stop, output::warn)?;
-    ensure!(!stop.load(Ordering::Relaxed), "interrupted before the first game");
-    let mut ledger = Ledger::open(settings, engines, args.out.as_deref(), args.html.is_some())?;
-    let finished = if ledger.is_decided() { Ok(true) } else { play_missing_games(&mut ledger, args, stop) };
-    // The games so far are worth showing, whatever stopped the rest.
-    let reported = report(&mut ledger, args);
-    match (finished?, &args.out) {
-        (true, _) => reported,
-        (false, Some(_)) => reported.and(Err(anyhow!("interrupted: the same command resumes"))),
-        (false, None) => reported.and(Err(anyhow!("interrupted: only a match with --out can resume"))),
+    /// Claims every file of the command, and returns the page's.
+    fn claim(&self, mut claims: Claims, settings: Option<&MatchSettings>) -> Result<Option<Output>> {
+        claims.read(self.setup.openings_file())?;
+        claims
+            .read(settings.iter().flat_map(|settings| &settings.engines).flat_map(|engine| engine.files()))?;
+        // A merge may add to one of its own parts.
+        let is_out = |part: &PathBuf| self.out.as_ref().is_some_and(|out| is_same_file(part, out));
+        for part in self.merge.iter().filter(|part| !is_out(part)) {
+            claims.read(FOLDER_ENTRIES.map(|entry| part.join(entry)))?;
+        }
+        if let Some(out) = &self.out {
+            claims.keep_folder(out, &FOLDER_ENTRIES)?;
+        }
+        claims.replace_if_given(self.html.as_deref(), Kind::Page)
     }
 }
 
-/// Returns whether nothing is left to play.
-fn play_missing_games(ledger: &mut Ledger, args: &Args, stop: &AtomicBool) -> anyhow::Result<bool> {
-    let (settings, names, before) = (ledger.settings.clone(), ledger.names.clone(), ledger.standings.clone());
-    let shard = args.running.shard.unwrap_or_default();
-    let missing = || before.missing().filter(|fixture| shard.contains(fixture.pair));
-    let mut left = missing().count();
-    let bar = match settings.sprt {
+pub fn run(args: Args) -> Result<()> {
+    if !args.merge.is_empty() {
+        return merge(&args);
+    }
+    let settings = args.setup.settings()?;
+    let page = args.claim(Claims::default(), Some(&settings))?;
+    play(settings, args.run_options(), page.as_ref(), args.json)
+}
+
+fn play(settings: MatchSettings, options: RunOptions, page: Option<&Output>, as_json: bool) -> Result<()> {
+    let (stop, can_resume) = (stop_on_interrupt()?, options.folder.is_some());
+    let mut contest = open(settings, RunOptions { stop: stop.clone(), ..options })?;
+    let bar = match contest.settings().sprt {
         Some(_) => ProgressBar::new_spinner(),
-        None => output::progress_bar(left as u64, "games"),
+        None => output::progress_bar(contest.games_left(), "games"),
     };
     bar.tick();
-    let boards = usize::from(args.running.concurrency.unwrap_or(1)).min(left);
-    let runner = Runner { settings: &settings, names: &names, boards, log: args.running.log, stop };
-    let played = runner.run(missing(), |game, log| {
-        if game.ending == Ending::Forfeit(Cause::Crash) {
-            thread::sleep(args.running.signal_delay);
-            if stop.load(Ordering::Relaxed) {
-                return Ok(ControlFlow::Continue(()));
-            }
+    let mut printed = Ok(());
+    let played = contest.play(|contest, event| match event {
+        Event::Notice(notice) => bar.suspend(|| tell(notice)),
+        Event::Game(game) => {
+            printed = announce(game, contest, &bar, as_json).inspect_err(|_| stop.request());
         }
-        ledger.add(&game, log.as_deref())?;
-        left -= 1;
-        announce(&game, ledger, &bar, args.json)?;
-        anyhow::Ok(if ledger.is_decided() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     });
     bar.finish_and_clear();
-    played.map(|()| left == 0 || ledger.is_decided())
+    // The games so far are worth showing, whatever stopped the rest.
+    let has_nothing_to_show = contest.standings().games() == 0 && !matches!(played, Err(MatchError::Stopped));
+    let reported =
+        if played.is_err() && has_nothing_to_show { Ok(()) } else { report(&contest, page, as_json) };
+    match played {
+        Ok(()) => reported.and(printed).and_then(|()| check_verdict(&contest)),
+        Err(MatchError::Stopped) if can_resume => {
+            reported.and(printed).and(Err(anyhow!("interrupted: the same command resumes")))
+        }
+        Err(MatchError::Stopped) => {
+            reported.and(printed).and(Err(anyhow!("interrupted: only a match with --out can resume")))
+        }
+        Err(error) => Err(explain(error)),
+    }
+}
+
+fn open(settings: MatchSettings, options: RunOptions) -> Result<Match> {
+    Match::open(settings, options, tell).map_err(|error| match error {
+        MatchError::Stopped => anyhow!("interrupted before the first game"),
+        error => explain(error),
+    })
+}
+
+/// Adds the option that gets past an error, if there is one.
+fn explain(error: MatchError) -> anyhow::Error {
+    match error {
+        MatchError::RefusedSetting { .. } => anyhow!("{error}. To play all the same, add --allow-refusals"),
+        error => error.into(),
+    }
+}
+
+fn tell(notice: Notice) {
+    if notice.is_warning() { output::warn(notice) } else { output::note(notice) }
 }
 
 /// On a terminal the score is redrawn in place, and only forfeits get a line. Elsewhere every game gets one.
-fn announce(game: &Game, ledger: &Ledger, bar: &ProgressBar, as_json: bool) -> anyhow::Result<()> {
-    let (line, score) = (table::game_line(game, &ledger.names), table::live_score(game, ledger));
+fn announce(game: &PlayedGame, contest: &Match, bar: &ProgressBar, as_json: bool) -> Result<()> {
+    let (line, score) = (table::game_line(game, contest.names()), table::live_score(game, contest));
     if bar.is_hidden() {
         output::note(format_args!("{line} | {score}"));
     } else if let Ending::Forfeit(_) = game.ending {
@@ -146,49 +180,36 @@ fn announce(game: &Game, ledger: &Ledger, bar: &ProgressBar, as_json: bool) -> a
     bar.set_message(score);
     bar.inc(1);
     if as_json {
-        bar.suspend(|| output::print(json::game(game, ledger)))?;
+        bar.suspend(|| output::print(json::game(game, contest)))?;
     }
     Ok(())
 }
 
-/// Adds up the folders of one match. There is at least one.
-fn gather(folders: &[PathBuf], out: Option<&Path>, has_page: bool) -> anyhow::Result<Ledger> {
-    let parts = folders.iter().map(|path| Saved::read(path)).collect::<Result<Vec<_>, _>>()?;
-    let settings = parts[0].settings.clone();
-    for (part, path) in parts.iter().zip(folders) {
-        part.expect(&settings, path)?;
-    }
-    let engines = parts.iter().map(|part| part.engines.clone()).find(|engines| !engines.is_empty());
-    let engines = engines.context("no game has been played")?;
-    let mut ledger = Ledger::open(settings, engines, out, has_page)?;
-    for (part, path) in parts.into_iter().zip(folders) {
-        ledger.absorb(part, path)?;
-    }
-    Ok(ledger)
-}
-
-fn merge(args: &Args) -> anyhow::Result<()> {
-    let mut ledger = gather(&args.merge, args.out.as_deref(), args.html.is_some())?;
-    report(&mut ledger, args)?;
-    let standings = &ledger.standings;
-    match standings.missing().next() {
-        Some(first) if !ledger.is_decided() => bail!(
-            "{} of the {} games are missing, from game {}: a shard is unfinished or was left out",
-            standings.schedule().games() - standings.games(),
-            standings.schedule().games(),
-            first.number
+fn merge(args: &Args) -> Result<()> {
+    let page = args.claim(Claims::default(), None)?;
+    let contest = Match::merge(&args.merge, args.run_options(), tell)?;
+    report(&contest, page.as_ref(), args.json)?;
+    let standings = contest.standings();
+    match (contest.games_left(), standings.missing_games().next()) {
+        (missing @ 1.., Some(first)) => bail!(
+            "{missing} of the {} games are missing, from game {first}: a shard is unfinished or was left out",
+            standings.scheduled_games(),
         ),
-        _ => Ok(()),
+        _ => check_verdict(&contest),
     }
 }
 
-/// Each of its steps is taken even if another fails, so that a closed pipe cannot cost the page, nor a full disk the table.
-fn report(ledger: &mut Ledger, args: &Args) -> anyhow::Result<()> {
-    let synced = ledger.sync();
-    let drawn = args.html.as_ref().map(|path| page::write(ledger, path)).transpose();
+/// Both steps are taken even if one fails, so that a closed pipe cannot cost the page, nor a full disk the table.
+fn report(contest: &Match, page: Option<&Output>, as_json: bool) -> Result<()> {
+    let drawn = page.map_or(Ok(()), |page| page.write(page::html(contest)));
     let printed =
-        output::print(if args.json { json::result(ledger).to_string() } else { table::text(ledger) });
-    synced?;
+        output::print(if as_json { json::result(contest).to_string() } else { table::text(contest) });
     drawn?;
     Ok(printed?)
+}
+
+fn check_verdict(contest: &Match) -> Result<()> {
+    let is_void = contest.sprt_status() == Some(SprtStatus::DecidedByForfeits);
+    ensure!(!is_void, "forfeits decided the test, so it has no verdict");
+    Ok(())
 }

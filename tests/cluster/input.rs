@@ -22,6 +22,8 @@ fn a_bad_command_leaves_no_folder() {
         ("--shards 2 -- queens count 12 --estimate", "--estimate"),
         ("--shards 2 -- match --engine random", "two engines"),
         ("--shards 2 -- match --engine random --engine ./missing", "cannot run ./missing"),
+        ("--shards 2 -- match --engine random --engine '/bin/sh -c exit'", "cannot start"),
+        ("--shards 2 -- match --engine random --engine '/bin/sh notes' --html notes", "this command reads"),
         ("--shards 2 -- match --engine random --engine random --sprt 0,10", "--sprt"),
         ("--shards 3 -- match --engine random --engine random --games 4", "too few games"),
         ("--shards 2 -- selfplay games --weights missing", "missing"),

@@ -4,16 +4,17 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::support::{Desk, Played, assert_holds};
+use crate::common::{Folder, assert_holds};
+use crate::support::{Play, Played, match_folder};
 
 /// Two games against the random mover, which the first-empty-point strategy beats.
-fn play(desk: &Desk, fault: &str, options: &str) -> Played {
-    desk.play(&format!("--engine 'FAULTY {fault}' --engine random --openings centre.txt {options}"))
+fn play(folder: &Folder, fault: &str, options: &str) -> Played {
+    folder.play(&format!("--engine 'faulty_engine {fault}' --engine random --openings centre.txt {options}"))
 }
 
 #[track_caller]
 fn assert_forfeits(fault: &str, options: &str, cause: &str, reason: &str) {
-    let played = play(&Desk::new(), fault, options);
+    let played = play(&match_folder(), fault, options);
     assert_eq!(played.scores(), [[0, 0, 2], [2, 0, 0]], "{fault}");
     assert_eq!(played.result["engines"][0]["forfeits"], json!({ cause: 2 }), "{fault}");
     assert_holds(played.each("reason")[1], reason);
@@ -25,7 +26,41 @@ fn an_engine_that_never_moves_loses_on_time() {
     for fault in ["hang", "deaf", "flood", "flood-replies", "endless-line", "script thinking"] {
         assert_forfeits(fault, "--tc 0/0.05 --tolerance 10ms", "timeout", "no move within 60 ms");
     }
-    assert_forfeits("silent", "--startup 50ms", "timeout", "no OK to START 15");
+}
+
+#[test]
+fn an_unreadable_move_is_quoted() {
+    assert_forfeits(
+        "script \"(6, 8)\"",
+        "--tc 0/0.5 --tolerance 0s",
+        "illegal_move",
+        "\"(6, 8)\" cannot be read",
+    );
+    assert_forfeits("script thinking", "--tc 0/0.5 --tolerance 0s", "timeout", "ms, after \"thinking\"");
+}
+
+#[test]
+fn an_engine_that_cannot_start_ends_the_match() {
+    let folder = match_folder();
+    let cases = [
+        ("crash-at-start", "", ": 3"),
+        ("silent", "--startup 50ms", "no OK to START 15"),
+        ("refuse", "--startup 1s", "\"ERROR unsupported size\" to START 15"),
+    ];
+    for (fault, options, reason) in cases {
+        let line =
+            format!("--engine random --engine 'faulty_engine {fault}' --sprt 0,10 --out out {options}");
+        assert_eq!(folder.fails(&line, reason).saying("cannot start").stdout, "");
+        assert!(!folder.path("out").exists());
+    }
+}
+
+#[test]
+fn an_engine_that_no_longer_starts_loses_no_game_by_it() {
+    let folder = match_folder();
+    let line = "--engine 'faulty_engine break marker' --engine random --openings centre.txt --games 4 --tc 0/60 --out out";
+    let played = Played::from(folder.fails(&format!("{line} --json"), "cannot start"));
+    assert_eq!(played.each("ending"), ["crash"]);
 }
 
 #[test]
@@ -39,14 +74,17 @@ fn an_engine_that_reads_nothing_cannot_block_the_runner() {
 #[test]
 fn a_crash_is_shown_with_its_last_words() {
     assert_forfeits("crash", "--tc 0/60", "crash", "3, after \"out of cheese\"");
-    assert_forfeits("crash-at-start", "", "crash", ": 3");
 }
 
 #[test]
 fn an_error_in_place_of_an_answer_loses() {
     assert_forfeits("script ERROR", "--tc 0/0.5 --tolerance 0s", "error", "\"ERROR\" and no move");
-    assert_forfeits("script ERROR", "--tc 0/100000 --concurrency 2", "error", "and no move");
-    assert_forfeits("refuse", "--concurrency 2", "error", "\"ERROR unsupported size\" to START 15");
+}
+
+#[test]
+fn a_stray_error_does_not_cut_a_move_short() {
+    let played = play(&match_folder(), "error-then-slow 5500", "--tc 0/60 --games 1 --draw-after 3");
+    assert_eq!(played.each("ending"), ["move_limit"]);
 }
 
 #[test]
@@ -67,13 +105,13 @@ fn an_impossible_move_loses() {
 #[cfg(any(target_os = "linux", windows))]
 fn too_much_memory_loses() {
     assert_forfeits("greedy", "--tc 0/60 --memory 32MiB", "memory", "32.0 MiB allowed");
-    assert_eq!(play(&Desk::new(), "", "--tc 0/60 --memory 32MiB").scores()[0], [2, 0, 0]);
+    assert_eq!(play(&match_folder(), "", "--tc 0/60 --memory 32MiB").scores()[0], [2, 0, 0]);
 }
 
 #[test]
 fn bad_manners_alone_lose_nothing() {
-    let desk = Desk::new();
-    let expected = play(&desk, "", "--tc 0/60").moves();
+    let folder = match_folder();
+    let expected = play(&folder, "", "--tc 0/60").moves();
     let faults = [
         "no-about",
         "banner",
@@ -87,7 +125,7 @@ fn bad_manners_alone_lose_nothing() {
         "no-end",
     ];
     for fault in faults {
-        let played = play(&desk, fault, "--tc 0/60");
+        let played = play(&folder, fault, "--tc 0/60");
         assert_eq!(played.each("ending"), ["five", "five"], "{fault}");
         assert_eq!(played.moves(), expected, "{fault}");
     }
@@ -95,18 +133,22 @@ fn bad_manners_alone_lose_nothing() {
 
 #[test]
 fn an_engine_is_restarted_after_its_forfeit() {
-    assert_eq!(play(&Desk::new(), "crash-once marker", "--tc 0/60").each("ending"), ["crash", "five"]);
+    assert_eq!(play(&match_folder(), "crash-once marker", "--tc 0/60").each("ending"), ["crash", "five"]);
 }
 
 #[test]
 fn the_tolerance_saves_a_late_move_but_not_a_spent_clock() {
-    assert_eq!(play(&Desk::new(), "slow 20", "--tc 0/0.001 --tolerance 60s").scores()[0], [2, 0, 0]);
+    let line = "--engine 'faulty_engine slow 20' tc=0/0.001 --engine random --openings centre.txt --tc 0/60 \
+                --tolerance 60s --draw-after 6";
+    let engines = &match_folder().play(line).result["engines"];
+    assert_eq!([&engines[0]["draws"], &engines[0]["late_moves"], &engines[1]["late_moves"]], [2, 5, 0]);
+    assert_holds(&match_folder().run(line).stdout, "Faulty needed the tolerance for 5 of its moves");
     assert_forfeits("slow 50", "--tc 0.1/60 --tolerance 20ms", "timeout", "no move");
 }
 
 #[test]
 fn a_flood_leaves_a_bounded_log() {
-    let desk = Desk::new();
-    play(&desk, "flood", "--games 1 --tc 0/1 --tolerance 0s --out out --log");
-    assert!(fs::metadata(desk.path("out/games/00001.log")).unwrap().len() < 5 << 20);
+    let folder = match_folder();
+    play(&folder, "flood", "--games 1 --tc 0/1 --tolerance 0s --out out --log");
+    assert!(fs::metadata(folder.path("out/games/00001.log")).unwrap().len() < 5 << 20);
 }

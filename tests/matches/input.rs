@@ -2,61 +2,61 @@
 
 use std::{env, fs};
 
-use crate::support::{Desk, faulty_engine};
+use crate::support::{Play, faulty_engine, match_folder};
 
 #[test]
 fn an_engine_may_have_spaces_in_its_path_and_a_folder_of_its_own() {
-    let desk = Desk::new();
+    let folder = match_folder();
     let file = format!("my bot{}", env::consts::EXE_SUFFIX);
-    fs::create_dir(desk.path("my engines")).unwrap();
-    desk.install(faulty_engine(), &format!("my engines/{file}"));
-    let played = desk.play(&format!(
+    fs::create_dir(folder.path("my engines")).unwrap();
+    folder.install(faulty_engine(), &format!("my engines/{file}"));
+    let played = folder.play(&format!(
         "--engine 'my engines/{file}' --engine '\"./{file}\" crash-once marker' 'dir=my engines' --games 1 --tc 0/60"
     ));
     assert_eq!(played.each("ending"), ["crash"]);
-    assert!(desk.path("my engines/marker").exists());
+    assert!(folder.path("my engines/marker").exists());
 }
 
 #[cfg(windows)]
 #[test]
 fn backslashes_reach_the_engine_as_they_are_written() {
-    let desk = Desk::new();
+    let folder = match_folder();
     let engine = format!(r#"'{}' a\b "\\c\" '\\d e\'"#, faulty_engine().display());
     let arguments =
         format!("--engine {} --engine random --games 1 --out out", shlex::try_quote(&engine).unwrap());
-    desk.play(&arguments);
-    let saved: serde_json::Value = serde_json::from_str(&desk.read("out/settings.json")).unwrap();
+    folder.play(&arguments);
+    let saved: serde_json::Value = serde_json::from_str(&folder.read("out/settings.json")).unwrap();
     let expected = serde_json::json!([faulty_engine(), r"a\b", r"\\c\", r"\\d e\"]);
     assert_eq!(saved["settings"]["engines"][0]["command"], expected);
 }
 
 #[test]
 fn an_engines_name_needs_no_suffix() {
-    let desk = Desk::new();
-    fs::create_dir(desk.path("engines")).unwrap();
-    desk.install(faulty_engine(), &format!("engines/my bot{}", env::consts::EXE_SUFFIX));
-    let played = desk.play("--engine 'my bot' dir=engines --engine random --openings centre.txt --tc 0/60");
+    let folder = match_folder();
+    fs::create_dir(folder.path("engines")).unwrap();
+    folder.install(faulty_engine(), &format!("engines/my bot{}", env::consts::EXE_SUFFIX));
+    let played = folder.play("--engine 'my bot' dir=engines --engine random --openings centre.txt --tc 0/60");
     assert_eq!(played.each("ending"), ["five", "five"]);
 }
 
 #[test]
 fn bad_input_is_named_before_any_game() {
-    let desk = Desk::new();
-    desk.write("twice.txt", "h8i9\n\nh8i9h8\n");
-    desk.write("empty.txt", "\n");
+    let folder = match_folder();
+    folder.write("twice.txt", "h8i9\n\nh8i9h8\n");
+    folder.write("empty.txt", "\n");
     let cases = [
         ("", "two engines"),
         ("--engine ./no-such-engine", "no-such-engine"),
         ("--engine ./centre.txt", "centre.txt"),
         ("--engine ''", "needs a command"),
         ("--engine '\"open'", "quote"),
-        ("--engine FAULTY dir=nowhere", "nowhere"),
-        ("--engine FAULTY crash", "in quotes"),
-        ("--engine FAULTY colour=red", "the keys are"),
-        ("--engine FAULTY nodes=many", "nodes=many"),
-        ("--engine FAULTY protocol=xboard", "gomocup and uci"),
-        ("--engine FAULTY 'option.a=1\nEND'", "on one line"),
-        ("--engine FAULTY protocol=uci --swap2", "--swap2"),
+        ("--engine faulty_engine dir=nowhere", "nowhere"),
+        ("--engine faulty_engine crash", "in quotes"),
+        ("--engine faulty_engine colour=red", "the keys are"),
+        ("--engine faulty_engine nodes=many", "nodes=many"),
+        ("--engine faulty_engine protocol=xboard", "gomocup and uci"),
+        ("--engine faulty_engine 'option.a=1\nEND'", "on one line"),
+        ("--engine faulty_engine protocol=uci --swap2", "swap2 needs"),
         ("--engine random --tc quickly", "quickly"),
         ("--engine random --memory 350", "give the unit"),
         ("--engine random --games 0", "--games"),
@@ -71,7 +71,8 @@ fn bad_input_is_named_before_any_game() {
         ("--merge elsewhere", "--merge"),
     ];
     for (arguments, naming) in cases {
-        desk.refuses(&format!("--out out --engine random {arguments}"), naming);
-        assert!(!desk.path("out").exists(), "{arguments}");
+        let run = folder.attempt(&format!("--out out --engine random {arguments}")).saying(naming);
+        assert!(matches!(run.status, Some(1 | 2)) && run.stdout.is_empty(), "{arguments}");
+        assert!(!folder.path("out").exists(), "{arguments}");
     }
 }

@@ -1,8 +1,13 @@
 //! `fivefold match`, through the real binary.
 
+#[path = "../common/mod.rs"]
+mod common;
+mod complaints;
 mod faults;
+mod files;
 mod folders;
 mod input;
+mod library;
 mod lifetimes;
 mod protocols;
 mod results;

@@ -1,13 +1,16 @@
 //! The referee, on scripted games.
 
-use crate::support::{Desk, Played, assert_holds};
+use crate::common::assert_holds;
+use crate::support::{Play, Played, match_folder};
 
 /// One game from a stone in the corner, so that the second engine, White, moves first.
 fn scripted(black: &str, white: &str, options: &str) -> Played {
-    let desk = Desk::new();
-    desk.write("corner.txt", "o1\n");
-    let engines = format!("--engine 'FAULTY script {black}' name=B --engine 'FAULTY script {white}' name=W");
-    desk.play(&format!("{engines} --openings corner.txt --games 1 --tc 0/60 {options}"))
+    let folder = match_folder();
+    folder.write("corner.txt", "o1\n");
+    let engines = format!(
+        "--engine 'faulty_engine script {black}' name=B --engine 'faulty_engine script {white}' name=W"
+    );
+    folder.play(&format!("{engines} --openings corner.txt --games 1 --tc 0/60 {options}"))
 }
 
 const SCATTERED: &str = "0,0/2,0/4,0/6,0/8,0/10,0/12,0";
@@ -49,7 +52,7 @@ fn an_enclosed_five_does_not_win_at_caro() {
 #[test]
 fn a_game_without_five_fills_the_board() {
     let played =
-        Desk::new().play("--engine random --engine random --size 5x6 --openings centre.txt --games 20");
+        match_folder().play("--engine random --engine random --size 5x6 --openings centre.txt --games 20");
     let drawn: Vec<_> = played.games.iter().filter(|game| game["winner"].is_null()).collect();
     assert!(!drawn.is_empty());
     for game in drawn {
@@ -62,9 +65,9 @@ fn a_game_without_five_fills_the_board() {
 
 fn swap2(opener: &str, chooser: &str) -> Played {
     let engines = format!(
-        "--engine 'FAULTY script \"{opener}\"' name=opener --engine 'FAULTY script \"{chooser}\"' name=chooser"
+        "--engine 'faulty_engine script \"{opener}\"' name=opener --engine 'faulty_engine script \"{chooser}\"' name=chooser"
     );
-    Desk::new().play(&format!("{engines} --swap2 --games 1 --draw-after 7 --tc 0/60"))
+    match_folder().play(&format!("{engines} --swap2 --games 1 --draw-after 7 --tc 0/60"))
 }
 
 #[test]
@@ -100,7 +103,8 @@ fn a_wrong_step_of_swap2_loses() {
 
 #[test]
 fn the_random_mover_keeps_the_rules() {
-    let played = Desk::new().play("--engine random --engine random --swap2 --rule renju --size 9 --games 60");
+    let played =
+        match_folder().play("--engine random --engine random --swap2 --rule renju --size 9 --games 60");
     assert_eq!(played.games.len(), 60);
     assert!(played.games.iter().all(|game| game["ending"] != "illegal_move"));
     // Only a board that is nearly full can leave Black without a legal move.
@@ -115,9 +119,10 @@ fn the_random_mover_keeps_the_rules() {
 
 #[test]
 fn a_five_wins_even_if_it_also_makes_an_overline() {
-    let desk = Desk::new();
-    desk.write("cross.txt", "e8a1f8c1g8e1i8g1j8i1h9k1h10m1h11o1h12a3\n");
-    let played =
-        desk.play("--engine 'FAULTY script 7,7' --engine random --rule renju --openings cross.txt --games 1");
+    let folder = match_folder();
+    folder.write("cross.txt", "e8a1f8c1g8e1i8g1j8i1h9k1h10m1h11o1h12a3\n");
+    let played = folder.play(
+        "--engine 'faulty_engine script 7,7' --engine random --rule renju --openings cross.txt --games 1",
+    );
     assert_eq!([played.each("winner"), played.each("ending")], [["Faulty"], ["five"]]);
 }

@@ -1,28 +1,24 @@
 //! The manager's side of the Gomocup protocol.
 //!
 //! It sends only what the protocol promises, and accepts all that any well-known manager does: lines that it does not
-//! expect are skipped, and `ERROR` counts against an engine only if the real answer does not follow soon.
+//! expect are skipped, and `ERROR` counts against an engine only if the real answer does not follow in time.
 
 use std::time::{Duration, Instant};
 
-use super::{Player, Question};
-use crate::arena::game::Failure;
+use super::{About, Launch, MoveRequest, Player};
+use crate::arena::played_game::Failure;
 use crate::arena::process::{self, Process, excerpt};
-use crate::arena::{Cause, Entrant, Settings};
+use crate::arena::{EngineConfig, ForfeitCause};
 use crate::grid::Point;
 
 /// The protocol's `time_left` for a game without a limit.
 const UNLIMITED_MILLIS: u128 = i32::MAX as u128;
 /// The protocol's `game_type` for a tournament.
 const TOURNAMENT: u8 = 2;
-/// Some engines ignore `ABOUT`, and nothing but a name depends on it.
-const ABOUT_PATIENCE: Duration = Duration::from_millis(500);
+/// Some engines ignore `ABOUT`, and are then known by their program's name.
+const ABOUT_TIMEOUT: Duration = Duration::from_secs(1);
 /// Some engines ignore `RESTART`, and then only need a new process.
-const RESTART_PATIENCE: Duration = Duration::from_secs(2);
-/// Some engines complain of their set-up with `ERROR`, and then start all the same.
-const START_GRACE: Duration = Duration::from_secs(1);
-/// Likewise for a complaint of an `INFO`, which comes where the move should.
-const MOVE_GRACE: Duration = Duration::from_secs(5);
+const RESTART_TIMEOUT: Duration = Duration::from_secs(2);
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Reply {
@@ -30,7 +26,7 @@ pub enum Reply {
     /// Coordinates that may be off the board. `SWAP` has none.
     Points(Vec<(i32, i32)>),
     Suggest(String),
-    Name(String),
+    About(About),
     Error(String),
     Unknown(String),
 }
@@ -41,15 +37,23 @@ impl process::Reply for Reply {
     fn parse(line: &str) -> Option<Self> {
         let (word, rest) = line.split_at(line.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(line.len()));
         match word.to_ascii_uppercase().as_str() {
-            "MESSAGE" | "DEBUG" | "INFO" => None,
+            _ if Self::is_commentary(line) => None,
             "" => parse_points(line).map(Self::Points),
             "OK" if rest.is_empty() => Some(Self::Ok),
             "SWAP" if rest.is_empty() => Some(Self::Points(Vec::new())),
             "SUGGEST" => parse_points(rest).map(|_| Self::Suggest(excerpt(rest.trim()))),
             "ERROR" => Some(Self::Error(excerpt(line))),
             "UNKNOWN" => Some(Self::Unknown(excerpt(line))),
-            _ => Some(Self::Name(excerpt(line.split_once("name=\"")?.1.split('"').next()?))),
+            _ => {
+                let field = |key| Some(excerpt(line.split_once(key)?.1.split('"').next()?));
+                Some(Self::About(About { name: field("name=\"")?, version: field("version=\"") }))
+            }
         }
+    }
+
+    fn is_commentary(line: &str) -> bool {
+        let word = line.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
+        ["MESSAGE", "DEBUG", "INFO"].iter().any(|known| word.eq_ignore_ascii_case(known))
     }
 }
 
@@ -63,67 +67,87 @@ fn parse_points(text: &str) -> Option<Vec<(i32, i32)>> {
     tidy.split_whitespace().map(point).collect::<Option<Vec<_>>>().filter(|points| !points.is_empty())
 }
 
-pub struct Client<'a> {
+pub struct GomocupClient<'a> {
     process: Process<'a, Reply>,
-    entrant: &'a Entrant,
-    settings: &'a Settings,
+    launch: Launch<'a>,
     has_started: bool,
     /// The engine has moved in this game, so it knows all but its opponent's last move.
     knows_board: bool,
 }
 
-impl<'a> Client<'a> {
-    pub fn new(process: Process<'a, Reply>, entrant: &'a Entrant, settings: &'a Settings) -> Self {
-        Self { process, entrant, settings, has_started: false, knows_board: false }
+impl<'a> GomocupClient<'a> {
+    pub fn start(launch: &Launch<'a>) -> Result<Self, Failure> {
+        let rule = ("rule", launch.refusable_rule().map(|rule| rule.gomocup_code().into()));
+        let refusable = launch.with_options([rule].into_iter().chain(search_limits(launch.config)));
+        let process = Process::spawn(launch, refusable)?;
+        Ok(Self { process, launch: launch.clone(), has_started: false, knows_board: false })
     }
 
-    fn start(&mut self) -> Result<(), Failure> {
-        let (width, height) = (self.settings.size.width(), self.settings.size.height());
-        let (command, patience, grace) = match (self.has_started, width == height) {
-            (true, _) => ("RESTART".into(), RESTART_PATIENCE, Duration::ZERO),
-            (false, true) => (format!("START {width}"), self.settings.startup, START_GRACE),
-            (false, false) => (format!("RECTSTART {width},{height}"), self.settings.startup, START_GRACE),
+    /// Some engines complain of their set-up with `ERROR`, and then start all the same. A new process is quicker than
+    /// waiting for that after `RESTART`.
+    fn empty_board(&mut self) -> Result<(), Failure> {
+        let settings = self.launch.settings;
+        let (width, height) = (settings.size.width(), settings.size.height());
+        let (command, timeout) = match (self.has_started, width == height) {
+            (true, _) => ("RESTART".into(), RESTART_TIMEOUT),
+            (false, true) => (format!("START {width}"), settings.startup),
+            (false, false) => (format!("RECTSTART {width},{height}"), settings.startup),
         };
         self.process.ask(command.clone());
-        let mut deadline = Instant::now() + patience;
+        let deadline = Instant::now() + timeout;
         let mut refusal = None;
         while let Some(reply) = self.process.receive(deadline)? {
             match reply {
                 Reply::Ok => return Ok(()),
-                Reply::Error(line) | Reply::Unknown(line) => {
-                    refusal = Some(line);
-                    deadline = deadline.min(Instant::now() + grace);
-                }
+                Reply::Error(line) | Reply::Unknown(line) => refusal = Some(line),
                 _ => {}
+            }
+            if refusal.is_some() && self.has_started {
+                break;
             }
         }
         Err(match refusal {
-            Some(line) => self.process.forfeit(Cause::Error, format!("\"{line}\" to {command}")),
-            None => self.process.timeout(&format!("OK to {command}"), patience),
+            Some(line) => self.process.forfeit(ForfeitCause::Error, format!("\"{line}\" to {command}")),
+            None => self.process.time_out(&format!("OK to {command}"), timeout),
         })
     }
 
-    fn info(&self) -> String {
-        let Entrant { tc, nodes, depth, memory, threads, options, .. } = self.entrant;
-        let millis = |time: Duration| time.as_millis() as u64;
+    fn info(&self, seed: u64) -> String {
+        let Launch { settings, config, .. } = self.launch;
+        let (control, millis) = (config.time_control, |time: Duration| time.as_millis() as u64);
         let known = [
             // A `timeout_turn` of 0 would mean "move at once".
-            ("timeout_turn", tc.turn().or(tc.game()).map(millis)),
-            ("timeout_match", Some(tc.game().map_or(0, millis))),
-            ("time_increment", Some(millis(tc.increment())).filter(|&increment| increment > 0)),
-            ("max_memory", *memory),
+            ("timeout_turn", control.turn().or(control.game()).map(millis)),
+            ("timeout_match", Some(control.game().map_or(0, millis))),
+            ("time_increment", Some(millis(control.increment())).filter(|&increment| increment > 0)),
+            ("max_memory", config.memory),
             ("game_type", Some(TOURNAMENT.into())),
-            ("rule", Some(self.settings.rule.gomocup_code().into())),
-            ("max_node", *nodes),
-            ("max_depth", depth.map(u64::from)),
-            ("thread_num", threads.map(u64::from)),
+            ("rule", Some(settings.rule.gomocup_code().into())),
+            ("seed", self.launch.seed(seed)),
         ];
-        let known = known.into_iter().filter_map(|(key, value)| Some(format!("INFO {key} {}", value?)));
-        let custom = options.iter().map(|(key, value)| format!("INFO {key} {value}"));
-        known.chain(custom).collect::<Vec<_>>().join("\n")
+        let all = self.launch.with_options(known.into_iter().chain(search_limits(config)));
+        all.iter()
+            .map(|setting| format!("INFO {} {}", setting.key, setting.value))
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 
-    fn request(&self, Question { position, is_swap2, .. }: Question) -> String {
+    /// The first reply within `timeout` from which `pick` takes something.
+    fn wait_for<T>(
+        &mut self,
+        timeout: Duration,
+        pick: impl Fn(Reply) -> Option<T>,
+    ) -> Result<Option<T>, Failure> {
+        let deadline = Instant::now() + timeout;
+        while let Some(reply) = self.process.receive(deadline)? {
+            if let Some(picked) = pick(reply) {
+                return Ok(Some(picked));
+            }
+        }
+        Ok(None)
+    }
+
+    fn command_for(&self, MoveRequest { position, is_swap2, .. }: MoveRequest) -> String {
         let stones = position.stones();
         if is_swap2 {
             let lines: String = stones.iter().map(|stone| format!("{}\n", stone.point)).collect();
@@ -141,54 +165,71 @@ impl<'a> Client<'a> {
     }
 
     fn on_board(&mut self, coordinates: Vec<(i32, i32)>) -> Result<Vec<Point>, Failure> {
-        let point = |(x, y)| self.settings.size.point(x, y).ok_or(format!("{x},{y} is off the board"));
+        let point = |(x, y)| self.launch.settings.size.point(x, y).ok_or(format!("{x},{y} is off the board"));
         let points: Result<_, _> = coordinates.into_iter().map(point).collect();
-        points.map_err(|detail| self.process.forfeit(Cause::IllegalMove, detail))
+        points.map_err(|detail| self.process.forfeit(ForfeitCause::IllegalMove, detail))
     }
 }
 
-impl Player for Client<'_> {
-    fn new_game(&mut self, _: u64) -> Result<(), Failure> {
-        self.start()?;
-        self.process.tell(self.info());
+fn search_limits(config: &EngineConfig) -> [(&'static str, Option<u64>); 3] {
+    [
+        ("max_node", config.nodes),
+        ("max_depth", config.depth.map(u64::from)),
+        ("thread_num", config.threads.map(u64::from)),
+    ]
+}
+
+impl Player for GomocupClient<'_> {
+    fn new_game(&mut self, seed: u64) -> Result<(), Failure> {
+        self.empty_board()?;
+        self.process.tell(self.info(seed));
         (self.has_started, self.knows_board) = (true, false);
         Ok(())
     }
 
-    fn name(&mut self) -> Option<String> {
+    fn about(&mut self) -> Result<Option<About>, Failure> {
         self.process.ask("ABOUT".into());
-        let deadline = Instant::now() + ABOUT_PATIENCE;
-        loop {
-            if let Reply::Name(name) = self.process.receive(deadline).ok()?? {
-                return Some(name);
-            }
+        let about = match self
+            .wait_for(ABOUT_TIMEOUT, |reply| if let Reply::About(about) = reply { Some(about) } else { None })
+        {
+            // No game needs `ABOUT`, so an engine that dies of it can still play.
+            Err(Failure::Forfeit(..)) => None,
+            answer => answer?,
+        };
+        // Fivefold holds its complaints until it is asked to move, as the protocol wants, and can move at no cost.
+        if about.as_ref().is_some_and(About::is_fivefold) {
+            self.process.ask("INFO max_node 1\nBEGIN".into());
+            self.wait_for(self.launch.settings.startup, |reply| {
+                matches!(reply, Reply::Points(_)).then_some(())
+            })?;
         }
+        Ok(about)
     }
 
-    fn answer(&mut self, question: Question) -> Result<Vec<Point>, Failure> {
-        let patience = question.clock.patience();
-        let mut deadline = Instant::now() + patience;
+    fn answer(&mut self, request: MoveRequest) -> Result<Vec<Point>, Failure> {
+        let timeout = request.clock.timeout();
+        let deadline = Instant::now() + timeout;
         let left =
-            question.clock.left().map_or(UNLIMITED_MILLIS, |left| left.as_millis().min(UNLIMITED_MILLIS));
-        self.process.ask(format!("INFO time_left {left}\n{}", self.request(question)));
-        self.knows_board = !question.is_swap2;
+            request.clock.left().map_or(UNLIMITED_MILLIS, |left| left.as_millis().min(UNLIMITED_MILLIS));
+        self.process.ask(format!("INFO time_left {left}\n{}", self.command_for(request)));
+        self.knows_board = !request.is_swap2;
         let mut refusal = None;
         while let Some(reply) = self.process.receive(deadline)? {
             match reply {
-                Reply::Points(coordinates) => return self.on_board(coordinates),
+                Reply::Points(coordinates) => {
+                    self.process.has_accepted_settings();
+                    return self.on_board(coordinates);
+                }
                 Reply::Suggest(point) => self.process.tell(format!("PLAY {point}")),
                 Reply::Error(line) => refusal = Some(line),
                 // At other times it is the answer to an `INFO`, from an engine that should have kept quiet.
-                Reply::Unknown(line) if question.is_swap2 => refusal = refusal.or(Some(line)),
+                Reply::Unknown(line) if request.is_swap2 => refusal = refusal.or(Some(line)),
                 _ => {}
-            }
-            if refusal.is_some() {
-                deadline = deadline.min(Instant::now() + MOVE_GRACE);
             }
         }
         Err(match refusal {
-            Some(line) => self.process.forfeit(Cause::Error, format!("\"{line}\" and no move")),
-            None => self.process.timeout("move", patience),
+            Some(line) => self.process.forfeit(ForfeitCause::Error, format!("\"{line}\" and no move")),
+            None => self.process.no_move("x,y", timeout),
         })
     }
 }
@@ -216,6 +257,7 @@ mod tests {
 
     #[test]
     fn a_name_loses_its_control_characters() {
-        assert_eq!(Reply::parse("version=\"1\", name=\"A, \x1bB\""), Some(Reply::Name("A, B".into())));
+        let about = About { name: "A, B".into(), version: Some("1".into()) };
+        assert_eq!(Reply::parse("version=\"1\", name=\"A, \x1bB\""), Some(Reply::About(about)));
     }
 }

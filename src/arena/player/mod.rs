@@ -4,18 +4,33 @@ mod gomocup;
 mod random;
 mod uci;
 
-use std::sync::atomic::AtomicBool;
+use serde::{Deserialize, Serialize};
 
 use super::clock::Clock;
-use super::game::Failure;
-use super::process::{Channel, Process};
-use super::{Entrant, Protocol, Settings};
-use crate::game::Position;
+use super::complaints::{Complaints, SentSetting};
+use super::played_game::Failure;
+use super::process::LogWriter;
+use super::{EngineConfig, MatchSettings, Protocol, RunOptions};
+use crate::game::{Position, Rule};
 use crate::grid::Point;
+use crate::stop::Stop;
+
+/// What an engine says of itself.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct About {
+    pub name: String,
+    pub version: Option<String>,
+}
+
+impl About {
+    pub fn is_fivefold(&self) -> bool {
+        self.name.split(' ').next() == Some("Fivefold")
+    }
+}
 
 /// A request to move, or to take a step of swap2.
 #[derive(Clone, Copy)]
-pub struct Question<'a> {
+pub struct MoveRequest<'a> {
     pub position: &'a Position,
     pub is_swap2: bool,
     pub clock: &'a Clock,
@@ -27,26 +42,64 @@ pub trait Player {
     /// Gets ready for a game. It is called again for each later game, and may fail if the engine cannot play another.
     fn new_game(&mut self, seed: u64) -> Result<(), Failure>;
 
-    /// What the engine calls itself, if it will say. A game must have been started.
-    fn name(&mut self) -> Option<String>;
+    /// What the engine is, if it will say. A game must have been started, and none is played afterwards.
+    fn about(&mut self) -> Result<Option<About>, Failure>;
 
     /// The points that the engine gives before its time is up, all on the board. A swap gives none.
-    fn answer(&mut self, question: Question) -> Result<Vec<Point>, Failure>;
+    fn answer(&mut self, request: MoveRequest) -> Result<Vec<Point>, Failure>;
 }
 
-pub fn launch<'a>(
-    entrant: &'a Entrant,
-    settings: &'a Settings,
-    channel: Channel,
-    stop: &'a AtomicBool,
-) -> Result<Box<dyn Player + 'a>, Failure> {
-    Ok(match entrant.protocol {
-        Protocol::Gomocup => {
-            Box::new(gomocup::Client::new(Process::spawn(entrant, channel, stop)?, entrant, settings))
+/// All that is needed to start one engine, as often as it takes.
+#[derive(Clone)]
+pub struct Launch<'a> {
+    pub settings: &'a MatchSettings,
+    pub config: &'a EngineConfig,
+    /// Only Fivefold is sent each game's seed, since other engines may take an unknown setting badly.
+    pub sends_seed: bool,
+    pub allow_refusals: bool,
+    pub log: LogWriter,
+    pub complaints: Complaints,
+    pub stop: &'a Stop,
+}
+
+impl<'a> Launch<'a> {
+    pub fn new(settings: &'a MatchSettings, options: &'a RunOptions, engine: usize, log: LogWriter) -> Self {
+        Self {
+            settings,
+            config: &settings.engines[engine],
+            sends_seed: false,
+            allow_refusals: options.allow_refusals,
+            log,
+            complaints: Complaints::default(),
+            stop: &options.stop,
         }
-        Protocol::Uci => {
-            Box::new(uci::Client::new(Process::spawn(entrant, channel, stop)?, entrant, settings))
-        }
-        Protocol::BuiltIn => Box::new(random::Mover::new(0)),
-    })
+    }
+
+    pub fn start(&self) -> Result<Box<dyn Player + 'a>, Failure> {
+        Ok(match self.config.protocol {
+            Protocol::Gomocup => Box::new(gomocup::GomocupClient::start(self)?),
+            Protocol::Uci => Box::new(uci::UciClient::start(self)?),
+            Protocol::BuiltIn => Box::new(random::RandomMover::new(0)),
+        })
+    }
+
+    /// The settings that have a value, and then the engine's options.
+    fn with_options<'k>(
+        &self,
+        known: impl IntoIterator<Item = (&'k str, Option<impl ToString>)>,
+    ) -> Vec<SentSetting> {
+        let known = known.into_iter().filter_map(|(key, value)| Some(SentSetting::new(key, value?)));
+        known.chain(self.config.options.iter().map(|(key, value)| SentSetting::new(key, value))).collect()
+    }
+
+    /// An engine that knows nothing of rules plays freestyle, so it cannot refuse that.
+    fn refusable_rule(&self) -> Option<Rule> {
+        Some(self.settings.rule).filter(|&rule| rule != Rule::Freestyle)
+    }
+
+    /// The seed to send for a game. One among the engine's options takes its place.
+    fn seed(&self, game_seed: u64) -> Option<u64> {
+        let has_own = self.config.options.iter().any(|(key, _)| key.eq_ignore_ascii_case("seed"));
+        (self.sends_seed && !has_own).then_some(game_seed)
+    }
 }

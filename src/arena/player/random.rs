@@ -4,30 +4,30 @@ use rand::SeedableRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::{Player, Question};
-use crate::arena::game::Failure;
+use super::{About, MoveRequest, Player};
+use crate::arena::played_game::Failure;
 use crate::arena::referee::swap2_choices;
 use crate::grid::Point;
 
-pub struct Mover(Xoshiro256PlusPlus);
+pub struct RandomMover(Xoshiro256PlusPlus);
 
-impl Mover {
+impl RandomMover {
     pub fn new(seed: u64) -> Self {
         Self(Xoshiro256PlusPlus::seed_from_u64(seed))
     }
 }
 
-impl Player for Mover {
+impl Player for RandomMover {
     fn new_game(&mut self, seed: u64) -> Result<(), Failure> {
         *self = Self::new(seed);
         Ok(())
     }
 
-    fn name(&mut self) -> Option<String> {
-        None
+    fn about(&mut self) -> Result<Option<About>, Failure> {
+        Ok(None)
     }
 
-    fn answer(&mut self, Question { position, is_swap2, .. }: Question) -> Result<Vec<Point>, Failure> {
+    fn answer(&mut self, MoveRequest { position, is_swap2, .. }: MoveRequest) -> Result<Vec<Point>, Failure> {
         let choices = if is_swap2 { swap2_choices(position.stones().len()) } else { &[1] };
         let count = *choices.choose(&mut self.0).expect("there is always a choice");
         let mut points: Vec<_> = position.empty_points().collect();

@@ -2,10 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Player, Question};
-use crate::arena::game::Failure;
+use super::{About, Launch, MoveRequest, Player};
+use crate::arena::ForfeitCause;
+use crate::arena::complaints::SentSetting;
+use crate::arena::played_game::Failure;
 use crate::arena::process::{self, Process, excerpt};
-use crate::arena::{Cause, Entrant, Settings};
 use crate::game::Colour;
 use crate::grid::Point;
 
@@ -32,24 +33,37 @@ impl process::Reply for Reply {
             _ => None,
         }
     }
+
+    fn is_commentary(line: &str) -> bool {
+        matches!(line.split_whitespace().next(), Some("info" | "id" | "option"))
+    }
 }
 
-pub struct Client<'a> {
+pub struct UciClient<'a> {
     process: Process<'a, Reply>,
-    entrant: &'a Entrant,
-    settings: &'a Settings,
+    launch: Launch<'a>,
     has_started: bool,
     name: Option<String>,
 }
 
-impl<'a> Client<'a> {
-    pub fn new(process: Process<'a, Reply>, entrant: &'a Entrant, settings: &'a Settings) -> Self {
-        Self { process, entrant, settings, has_started: false, name: None }
+impl<'a> UciClient<'a> {
+    pub fn start(launch: &Launch<'a>) -> Result<Self, Failure> {
+        let refusable = launch.with_options([
+            ("Rule", launch.refusable_rule().map(|rule| rule.to_string())),
+            ("BoardSize", Some(launch.settings.size.to_string())),
+            ("Threads", launch.config.threads.map(|threads| threads.to_string())),
+        ]);
+        Ok(Self {
+            process: Process::spawn(launch, refusable)?,
+            launch: launch.clone(),
+            has_started: false,
+            name: None,
+        })
     }
 
     fn exchange(&mut self, commands: &str, awaited: &Reply, awaited_text: &str) -> Result<(), Failure> {
         self.process.ask(commands.into());
-        let deadline = Instant::now() + self.settings.startup;
+        let deadline = Instant::now() + self.launch.settings.startup;
         while let Some(reply) = self.process.receive(deadline)? {
             if reply == *awaited {
                 return Ok(());
@@ -57,24 +71,21 @@ impl<'a> Client<'a> {
                 self.name = Some(name);
             }
         }
-        Err(self.process.timeout(awaited_text, self.settings.startup))
+        Err(self.process.time_out(awaited_text, self.launch.settings.startup))
     }
 
     fn options(&self) -> String {
         let known = [
-            ("Rule", Some(self.settings.rule.to_string())),
-            ("BoardSize", Some(self.settings.size.to_string())),
+            ("Rule", Some(self.launch.settings.rule.to_string())),
+            ("BoardSize", Some(self.launch.settings.size.to_string())),
             // UCI has no limit on memory as a whole, so the table gets half.
-            ("Hash", self.entrant.memory.map(|bytes| (bytes / 2 / MEBIBYTE).max(1).to_string())),
-            ("Threads", self.entrant.threads.map(|threads| threads.to_string())),
+            ("Hash", self.launch.config.memory.map(|bytes| (bytes / 2 / MEBIBYTE).max(1).to_string())),
+            ("Threads", self.launch.config.threads.map(|threads| threads.to_string())),
         ];
-        let line = |name: &str, value: &str| format!("setoption name {name} value {value}");
-        let known = known.into_iter().filter_map(|(name, value)| Some(line(name, &value?)));
-        let custom = self.entrant.options.iter().map(|(name, value)| line(name, value));
-        known.chain(custom).collect::<Vec<_>>().join("\n")
+        self.launch.with_options(known).iter().map(set_option).collect::<Vec<_>>().join("\n")
     }
 
-    fn request(&self, Question { position, clock, opponents_clock, .. }: Question) -> String {
+    fn command_for(&self, MoveRequest { position, clock, opponents_clock, .. }: MoveRequest) -> String {
         let mut text = String::from("position startpos");
         if !position.stones().is_empty() {
             text += " moves";
@@ -94,40 +105,48 @@ impl<'a> Client<'a> {
         }
         let limits = [
             ("movetime", clock.control().turn().map(millis)),
-            ("nodes", self.entrant.nodes),
-            ("depth", self.entrant.depth.map(u64::from)),
+            ("nodes", self.launch.config.nodes),
+            ("depth", self.launch.config.depth.map(u64::from)),
         ];
         text.extend(limits.into_iter().filter_map(|(key, value)| Some(format!(" {key} {}", value?))));
         text
     }
 }
 
-impl Player for Client<'_> {
-    fn new_game(&mut self, _: u64) -> Result<(), Failure> {
+fn set_option(SentSetting { key, value }: &SentSetting) -> String {
+    format!("setoption name {key} value {value}")
+}
+
+impl Player for UciClient<'_> {
+    fn new_game(&mut self, seed: u64) -> Result<(), Failure> {
         if !self.has_started {
             self.exchange("uci", &Reply::UciOk, "uciok")?;
             self.process.tell(self.options());
             self.has_started = true;
         }
+        if let Some(seed) = self.launch.seed(seed) {
+            self.process.tell(set_option(&SentSetting::new("Seed", seed)));
+        }
         self.exchange("ucinewgame\nisready", &Reply::ReadyOk, "readyok")
     }
 
-    fn name(&mut self) -> Option<String> {
-        self.name.clone()
+    fn about(&mut self) -> Result<Option<About>, Failure> {
+        Ok(self.name.clone().map(|name| About { name, version: None }))
     }
 
-    fn answer(&mut self, question: Question) -> Result<Vec<Point>, Failure> {
-        let patience = question.clock.patience();
-        let deadline = Instant::now() + patience;
-        self.process.ask(self.request(question));
+    fn answer(&mut self, request: MoveRequest) -> Result<Vec<Point>, Failure> {
+        let timeout = request.clock.timeout();
+        let deadline = Instant::now() + timeout;
+        self.process.ask(self.command_for(request));
         while let Some(reply) = self.process.receive(deadline)? {
             if let Reply::BestMove(text) = reply {
-                return match self.settings.size.parse_point(&text) {
+                self.process.has_accepted_settings();
+                return match self.launch.settings.size.parse_point(&text) {
                     Ok(point) => Ok(vec![point]),
-                    Err(error) => Err(self.process.forfeit(Cause::IllegalMove, error.to_string())),
+                    Err(error) => Err(self.process.forfeit(ForfeitCause::IllegalMove, error.to_string())),
                 };
             }
         }
-        Err(self.process.timeout("move", patience))
+        Err(self.process.no_move("bestmove h8", timeout))
     }
 }

@@ -5,7 +5,7 @@ use std::io::{ErrorKind, Read};
 /// The rest of a longer line is dropped.
 const LONGEST_LINE: usize = 4096;
 const CHUNK_BYTES: usize = 16 * 1024;
-const EXCERPT_CHARS: usize = 120;
+const EXCERPT_CHARS: usize = 200;
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// Hands each line that is not blank to `accept`, until the stream ends or `accept` returns false.
@@ -46,6 +46,14 @@ pub fn excerpt(text: &str) -> String {
     text.chars().filter(|c| !c.is_control()).take(EXCERPT_CHARS).collect()
 }
 
+/// Is it a point in some notation, like `(6, 8)`, `h8` or `move 6 8`?
+pub fn looks_like_move(line: &str) -> bool {
+    let runs = |is_part: fn(char) -> bool| line.split(move |c| !is_part(c)).filter(|run| !run.is_empty());
+    let letters = runs(char::is_alphabetic).filter(|run| run.len() == 1).count();
+    let words = runs(char::is_alphabetic).count() - letters;
+    words <= 1 && matches!((runs(|c| c.is_ascii_digit()).count(), letters), (1, 1) | (2..=3, _))
+}
+
 #[cfg(test)]
 mod tests {
     use std::io;
@@ -65,6 +73,16 @@ mod tests {
     fn every_line_end_is_understood() {
         let stream = b"\xef\xbb\xbfOK\r\n\n7,".chain(&b"7 \r\xff\n8,8"[..]);
         assert_eq!(lines(stream), ["OK", "7,7", "\u{fffd}", "8,8"]);
+    }
+
+    #[test]
+    fn a_move_in_another_notation_is_told_from_chatter() {
+        for line in ["(6, 8)", "6 8", "h8", "move h8", "x=6 y=8", "6,8,1", "[6; 8]"] {
+            assert!(looks_like_move(line), "{line}");
+        }
+        for line in ["", "thinking", "depth 5", "depth 5 eval 30", "1,000,000 positions loaded"] {
+            assert!(!looks_like_move(line), "{line}");
+        }
     }
 
     #[test]

@@ -4,30 +4,30 @@
 //! queue of replies. Every line and every queue is bounded. Dropping a [`Process`] ends it and all that it started.
 
 mod lines;
-mod program;
-mod transcript;
+mod log;
+pub mod program;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod tree;
 
 use std::io::{self, Read, Write};
 use std::process::{Child, Stdio};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
 
 pub use lines::excerpt;
-pub use program::checksum;
-pub use transcript::{Channel, Transcript};
+pub use log::{LogWriter, ProtocolLog};
 
-use super::game::Failure;
-use super::{ArenaError, Cause, Entrant};
-use transcript::Stream;
-use tree::Tree;
+use super::complaints::{Complaints, SentSetting};
+use super::played_game::Failure;
+use super::player::Launch;
+use super::{ForfeitCause, MatchError};
+use log::Stream;
+use tree::ProcessTree;
 
 /// The most messages that wait in either direction.
 const QUEUE_LENGTH: usize = 64;
@@ -46,56 +46,82 @@ pub trait Reply: Sized + Send + 'static {
 
     /// `None` is chatter, which is never queued, so that no amount of it can hold up a move.
     fn parse(line: &str) -> Option<Self>;
+
+    /// Is this line, which is no reply, one that the protocol provides for?
+    fn is_commentary(line: &str) -> bool;
 }
 
 pub struct Process<'a, R: Reply> {
+    launch: Launch<'a>,
     child: Child,
-    tree: Tree,
+    tree: ProcessTree,
     commands: SyncSender<String>,
     replies: Receiver<R>,
     stderr: JoinHandle<()>,
-    last_words: Arc<Mutex<String>>,
-    channel: Channel,
-    memory_limit: Option<u64>,
-    stop: &'a AtomicBool,
+    last_stderr_line: LastLine,
+    /// What it has printed since the last request that the protocol has no place for. A likely move is preferred.
+    stray_line: LastLine,
     /// It has failed, so there is no point in asking it to exit.
     broken: bool,
 }
 
+/// A line that a reading thread leaves for the referee.
+#[derive(Clone, Default)]
+struct LastLine(Arc<Mutex<String>>);
+
+impl LastLine {
+    fn lock(&self) -> MutexGuard<'_, String> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The words with which a forfeit quotes it.
+    fn as_suffix(&self) -> String {
+        let line = excerpt(&self.lock());
+        if line.is_empty() { line } else { format!(", after \"{line}\"") }
+    }
+}
+
 impl<'a, R: Reply> Process<'a, R> {
-    pub fn spawn(entrant: &Entrant, channel: Channel, stop: &'a AtomicBool) -> Result<Self, Failure> {
-        Self::try_spawn(entrant, channel, stop).map_err(|source| {
-            Failure::Fatal(ArenaError::Launch { command: entrant.command.join(" "), source })
+    /// Until [`Self::has_accepted_settings`], a complaint of one of `settings` ends the match.
+    pub fn spawn(launch: &Launch<'a>, settings: Vec<SentSetting>) -> Result<Self, Failure> {
+        launch.complaints.watch(if launch.allow_refusals { Vec::new() } else { settings });
+        Self::try_spawn(launch.clone()).map_err(|source| {
+            Failure::Fatal(MatchError::Launch { command: launch.config.command_line(), source })
         })
     }
 
-    fn try_spawn(entrant: &Entrant, channel: Channel, stop: &'a AtomicBool) -> io::Result<Self> {
-        let mut command = program::command(entrant)?;
+    fn try_spawn(launch: Launch<'a>) -> io::Result<Self> {
+        let mut command = program::command(launch.config)?;
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let (mut child, tree) = Tree::spawn(&mut command)?;
+        let (mut child, tree) = ProcessTree::spawn(&mut command)?;
         let (Some(stdin), Some(stdout), Some(stderr)) =
             (child.stdin.take(), child.stdout.take(), child.stderr.take())
         else {
             unreachable!("all three streams are piped");
         };
-        let last_words = Arc::default();
+        let (stray_line, last_stderr_line) = (LastLine::default(), LastLine::default());
+        let Launch { log, complaints, .. } = &launch;
         Ok(Self {
-            commands: feed(stdin)?,
-            replies: listen(stdout, channel.clone())?,
-            stderr: drain(stderr, channel.clone(), Arc::clone(&last_words))?,
+            commands: write_stdin(stdin)?,
+            replies: read_stdout(stdout, log.clone(), complaints.clone(), stray_line.clone())?,
+            stderr: read_stderr(stderr, log.clone(), complaints.clone(), last_stderr_line.clone())?,
+            launch,
             child,
             tree,
-            last_words,
-            channel,
-            memory_limit: entrant.memory,
-            stop,
+            last_stderr_line,
+            stray_line,
             broken: false,
         })
     }
 
+    /// The engine has moved, so what it complains of from now on is not its settings.
+    pub fn has_accepted_settings(&self) {
+        self.launch.complaints.watch(Vec::new());
+    }
+
     /// Sends lines that call for no reply. An engine that does not read them will miss its next deadline.
     pub fn tell(&self, mut lines: String) {
-        lines.lines().for_each(|line| self.channel.record(Stream::Stdin, line));
+        lines.lines().for_each(|line| self.launch.log.record(Stream::Stdin, line));
         lines.push('\n');
         let _ = self.commands.try_send(lines);
     }
@@ -103,6 +129,7 @@ impl<'a, R: Reply> Process<'a, R> {
     /// Sends lines that call for a reply. What the engine said earlier cannot be that reply, and is dropped.
     pub fn ask(&self, lines: String) {
         self.replies.try_iter().take(QUEUE_LENGTH + 1).for_each(drop);
+        self.stray_line.lock().clear();
         self.tell(lines);
     }
 
@@ -113,10 +140,11 @@ impl<'a, R: Reply> Process<'a, R> {
             let Some(wait) = deadline.checked_duration_since(now) else { return Ok(None) };
             let received = self.replies.recv_timeout(wait.min(WATCH_INTERVAL));
             // This comes first, since the signal that stops the match may also have reached the engine.
-            if self.stop.load(Ordering::Relaxed) || now.elapsed() > LONGEST_STALL {
+            if self.launch.stop.is_requested() || now.elapsed() > LONGEST_STALL {
                 self.broken = true;
                 return Err(Failure::Abandoned);
             }
+            self.check_settings()?;
             self.check_memory()?;
             match received {
                 Ok(reply) => return Ok(Some(reply)),
@@ -129,32 +157,56 @@ impl<'a, R: Reply> Process<'a, R> {
     }
 
     /// Gives up on the engine.
-    pub fn forfeit(&mut self, cause: Cause, detail: String) -> Failure {
+    pub fn forfeit(&mut self, cause: ForfeitCause, detail: String) -> Failure {
         self.broken = true;
         Failure::Forfeit(cause, detail)
     }
 
-    /// Gives up on an engine that has not sent `awaited` within `patience`.
-    pub fn timeout(&mut self, awaited: &str, patience: Duration) -> Failure {
-        self.forfeit(Cause::Timeout, format!("no {awaited} within {} ms", patience.as_millis()))
+    /// Gives up on an engine that has not sent `awaited` within `timeout`.
+    pub fn time_out(&mut self, awaited: &str, timeout: Duration) -> Failure {
+        let detail = format!("no {awaited} within {} ms{}", timeout.as_millis(), self.stray_line.as_suffix());
+        self.forfeit(ForfeitCause::Timeout, detail)
+    }
+
+    /// Gives up on an engine that has sent no move in the protocol's `notation` within `timeout`.
+    pub fn no_move(&mut self, notation: &str, timeout: Duration) -> Failure {
+        let line = excerpt(&self.stray_line.lock());
+        if lines::looks_like_move(&line) {
+            self.forfeit(
+                ForfeitCause::IllegalMove,
+                format!("\"{line}\" cannot be read: a move is written {notation}"),
+            )
+        } else {
+            self.time_out("move", timeout)
+        }
     }
 
     fn crash(&mut self) -> Failure {
         wait_until(|| !self.is_running() && self.stderr.is_finished());
         let status = self.child.try_wait().ok().flatten();
-        let mut detail = status.map_or("it closed its output".into(), |status| status.to_string());
-        let last_words = excerpt(&self.last_words.lock().unwrap_or_else(PoisonError::into_inner));
-        if !last_words.is_empty() {
-            detail += &format!(", after \"{last_words}\"");
-        }
-        self.forfeit(Cause::Crash, detail)
+        let detail = status.map_or("it closed its output".into(), |status| status.to_string());
+        let forfeit = self.forfeit(ForfeitCause::Crash, detail + &self.last_stderr_line.as_suffix());
+        self.check_settings().err().unwrap_or(forfeit)
+    }
+
+    fn check_settings(&self) -> Result<(), Failure> {
+        let Some((SentSetting { key, value }, complaint)) = self.launch.complaints.refusal() else {
+            return Ok(());
+        };
+        let config = self.launch.config;
+        let engine = config.name.clone().unwrap_or_else(|| config.command_line());
+        Err(Failure::Fatal(MatchError::RefusedSetting {
+            engine,
+            setting: format!("{key}={value}"),
+            complaint,
+        }))
     }
 
     fn check_memory(&mut self) -> Result<(), Failure> {
-        match self.memory_limit.and_then(|limit| Some((self.tree.memory()?, limit))) {
+        match self.launch.config.memory.and_then(|limit| Some((self.tree.memory()?, limit))) {
             Some((used, limit)) if used > limit => {
                 let detail = format!("{} used, {} allowed", ByteSize(used), ByteSize(limit));
-                Err(self.forfeit(Cause::Memory, detail))
+                Err(self.forfeit(ForfeitCause::Memory, detail))
             }
             _ => Ok(()),
         }
@@ -188,34 +240,49 @@ fn wait_until(mut is_done: impl FnMut() -> bool) {
     }
 }
 
-fn feed(mut stdin: impl Write + Send + 'static) -> io::Result<SyncSender<String>> {
+fn write_stdin(mut stdin: impl Write + Send + 'static) -> io::Result<SyncSender<String>> {
     let (sender, commands) = mpsc::sync_channel::<String>(QUEUE_LENGTH);
     thread::Builder::new()
         .spawn(move || commands.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
     Ok(sender)
 }
 
-fn listen<R: Reply>(stdout: impl Read + Send + 'static, channel: Channel) -> io::Result<Receiver<R>> {
+fn read_stdout<R: Reply>(
+    stdout: impl Read + Send + 'static,
+    log: LogWriter,
+    complaints: Complaints,
+    stray_line: LastLine,
+) -> io::Result<Receiver<R>> {
     let (sender, replies) = mpsc::sync_channel(QUEUE_LENGTH);
     thread::Builder::new().spawn(move || {
         lines::read(stdout, |line| {
-            channel.record(Stream::Stdout, line);
-            R::parse(line).is_none_or(|reply| sender.send(reply).is_ok())
+            log.record(Stream::Stdout, line);
+            complaints.hear(line);
+            let reply = R::parse(line);
+            if reply.is_none() && !R::is_commentary(line) {
+                let mut kept = stray_line.lock();
+                if lines::looks_like_move(line) || !lines::looks_like_move(&kept) {
+                    line.clone_into(&mut kept);
+                }
+            }
+            reply.is_none_or(|reply| sender.send(reply).is_ok())
         });
     })?;
     Ok(replies)
 }
 
-fn drain(
+fn read_stderr(
     stderr: impl Read + Send + 'static,
-    channel: Channel,
-    last_words: Arc<Mutex<String>>,
+    log: LogWriter,
+    complaints: Complaints,
+    last_line: LastLine,
 ) -> io::Result<JoinHandle<()>> {
     thread::Builder::new().spawn(move || {
         lines::read(stderr, |line| {
-            channel.record(Stream::Stderr, line);
-            line.clone_into(&mut last_words.lock().unwrap_or_else(PoisonError::into_inner));
-            Arc::strong_count(&last_words) > 1
+            log.record(Stream::Stderr, line);
+            complaints.hear(line);
+            line.clone_into(&mut last_line.lock());
+            Arc::strong_count(&last_line.0) > 1
         });
     })
 }

@@ -12,12 +12,12 @@ const GUARD_SCRIPT: &str = "trap '' HUP INT TERM; read -r _; kill -s KILL 0";
 /// Bounds the work of measuring an engine that starts processes without end.
 const MOST_PROCESSES: usize = 256;
 
-pub struct Tree {
+pub struct ProcessTree {
     leader: u32,
     guard: Option<Child>,
 }
 
-impl Tree {
+impl ProcessTree {
     pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
         let child = command.process_group(0).spawn()?;
         let mut guard = Command::new("/bin/sh");
@@ -41,7 +41,7 @@ impl Tree {
     }
 }
 
-impl Drop for Tree {
+impl Drop for ProcessTree {
     #[allow(unsafe_code)]
     fn drop(&mut self) {
         // SAFETY: `killpg` takes no pointers. The unreaped guard keeps the group's number from being reused.

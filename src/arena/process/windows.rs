@@ -19,11 +19,11 @@ use windows_sys::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP;
 
 const LIMITS_BYTES: u32 = size_of::<Limits>() as u32;
 
-pub struct Tree {
+pub struct ProcessTree {
     job: OwnedHandle,
 }
 
-impl Tree {
+impl ProcessTree {
     pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
         let job = create_job()?;
         // A group of its own keeps Ctrl-C from the engine, which would otherwise seem to crash.

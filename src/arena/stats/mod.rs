@@ -3,15 +3,15 @@
 //! The two games from one opening are not independent: if it favours Black, each engine tends to win one. So the unit of
 //! evidence is the pair, with its five possible scores, and a game counts only once its pair is complete.
 
-mod pairs;
+mod pentanomial;
 mod ratings;
 mod sprt;
 
 use std::f64::consts::{LN_10, TAU};
 
-pub use pairs::Pairs;
+pub use pentanomial::Pentanomial;
 pub use ratings::ratings;
-pub use sprt::{Hypothesis, Sprt, SprtError};
+pub use sprt::{Hypothesis, Sprt, SprtError, SprtStatus};
 
 /// A normal variable is within this many deviations of its mean 95% of the time.
 const DEVIATIONS_95: f64 = 1.959_963_984_540_054;
@@ -19,7 +19,9 @@ const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
 
 /// A strength in Elo. It is infinite after a clean sweep, and has no interval while all pairs have ended alike.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Estimate {
+#[non_exhaustive]
+pub struct EloEstimate {
+    /// The likeliest value, on the logistic scale.
     pub elo: f64,
     /// The 95% interval.
     pub interval: Option<[f64; 2]>,

@@ -3,7 +3,7 @@
 //! This is the Bradley-Terry model, fitted by Newton's method. Each pairing is given one extra level pair, so that a
 //! clean sweep leaves the ratings finite. The intervals carry each pairing's observed variance through the fit.
 
-use super::{DEVIATIONS_95, ELO_PER_LOGIT, Estimate, Pairs, expected_score, normal_cdf};
+use super::{DEVIATIONS_95, ELO_PER_LOGIT, EloEstimate, Pentanomial, expected_score, normal_cdf};
 
 const NEWTON_STEPS: usize = 50;
 /// Keeps a step from overshooting where scores are lopsided.
@@ -12,7 +12,10 @@ const LONGEST_STEP_ELO: f64 = 200.0;
 /// Ratings with a mean of 0. Each likelihood of superiority is over the engine with the next lower rating.
 ///
 /// `results` holds two engines and the first one's pairs, and must connect all the engines.
-pub fn ratings(engines: usize, results: impl IntoIterator<Item = ([usize; 2], Pairs)>) -> Vec<Estimate> {
+pub fn ratings(
+    engines: usize,
+    results: impl IntoIterator<Item = ([usize; 2], Pentanomial)>,
+) -> Vec<EloEstimate> {
     let mut fit = Fit { results: results.into_iter().collect(), elos: vec![0.0; engines] };
     fit.results.iter_mut().for_each(|(_, pairs)| pairs.0[2] += 1);
     (0..NEWTON_STEPS).for_each(|_| fit.improve());
@@ -20,7 +23,7 @@ pub fn ratings(engines: usize, results: impl IntoIterator<Item = ([usize; 2], Pa
 }
 
 struct Fit {
-    results: Vec<([usize; 2], Pairs)>,
+    results: Vec<([usize; 2], Pentanomial)>,
     elos: Vec<f64>,
 }
 
@@ -38,7 +41,7 @@ impl Fit {
         self.elos.iter_mut().zip(step).for_each(|(elo, change)| *elo += change * LONGEST_STEP_ELO / length);
     }
 
-    fn estimate(&self, engine: usize) -> Estimate {
+    fn estimate(&self, engine: usize) -> EloEstimate {
         let engines = self.elos.len();
         let elo = self.elos[engine];
         let is = |one: usize, other: usize| f64::from(one == other);
@@ -50,7 +53,7 @@ impl Fit {
             Some(normal_cdf((elo - self.elos[next]) / error))
         });
         let interval = error.map(|error| [elo - DEVIATIONS_95 * error, elo + DEVIATIONS_95 * error]);
-        Estimate { elo, interval, los }
+        EloEstimate { elo, interval, los }
     }
 
     /// The standard error of a weighted sum of ratings, if there is any. The weights must add up to 0.
@@ -100,7 +103,7 @@ mod tests {
     #[test]
     fn a_round_robin_matches_worked_values() {
         let results = [([0, 1], [2, 3, 20, 9, 16]), ([0, 2], [0, 1, 9, 5, 35]), ([1, 2], [4, 2, 21, 6, 17])];
-        let estimates = ratings(3, results.map(|(engines, counts)| (engines, Pairs(counts))));
+        let estimates = ratings(3, results.map(|(engines, counts)| (engines, Pentanomial(counts))));
         for (estimate, (elo, margin)) in
             estimates.iter().zip([(140.816, 31.837), (-5.299, 30.235), (-135.517, 32.985)])
         {
@@ -113,7 +116,8 @@ mod tests {
     /// With the extra pair, 99 pairs won of 99 are odds of 199 to 1.
     #[test]
     fn a_gauntlet_of_sweeps_stays_finite() {
-        let estimates = ratings(3, [([0, 1], Pairs([0, 0, 0, 0, 99])), ([0, 2], Pairs([99, 0, 0, 0, 0]))]);
+        let estimates =
+            ratings(3, [([0, 1], Pentanomial([0, 0, 0, 0, 99])), ([0, 2], Pentanomial([99, 0, 0, 0, 0]))]);
         let gap = 400.0 * 199.0_f64.log10();
         for (estimate, elo) in estimates.iter().zip([0.0, -gap, gap]) {
             assert_near(estimate.elo, elo, 1e-6);

@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
-use super::{Pairs, expected_score};
+use super::{Pentanomial, expected_score};
 
 /// Stands for a kind of pair that has not occurred, since a hypothesis may need it to reach its mean.
 const UNSEEN_COUNT: f64 = 1e-3;
@@ -14,9 +14,21 @@ const BISECTIONS: usize = 60;
 const LARGEST_ELO: f64 = 1000.0;
 
 /// A test of H0, that the first engine is `elo0` stronger, against H1, that it is `elo1` stronger.
+///
+/// ```
+/// use fivefold::arena::{Hypothesis, Pentanomial, Sprt};
+///
+/// let sprt = Sprt::new(0.0, 10.0, 0.05, 0.05)?;
+/// assert_eq!(sprt.accepted(Pentanomial([5, 10, 40, 25, 20])), None);
+/// assert_eq!(sprt.accepted(Pentanomial([10, 20, 80, 50, 40])), Some(Hypothesis::H1));
+/// # Ok::<(), fivefold::arena::SprtError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Sprt {
+    /// The lead under H0.
     pub elo0: f64,
+    /// The lead under H1.
     pub elo1: f64,
     /// The chance of accepting H1 when H0 is true.
     pub alpha: f64,
@@ -24,28 +36,53 @@ pub struct Sprt {
     pub beta: f64,
 }
 
+/// One side of an [`Sprt`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Hypothesis {
+    /// The lead is nearer `elo0`: a patch has failed.
     H0,
+    /// The lead is nearer `elo1`: a patch has passed.
     H1,
 }
 
+/// Where a match's [`Sprt`] stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SprtStatus {
+    /// More games are needed.
+    Undecided,
+    /// The games show this, with or without the pairs that have a forfeit.
+    Accepted(Hypothesis),
+    /// The ratio has reached a bound, but mostly by forfeits, so the test ends with no verdict.
+    DecidedByForfeits,
+}
+
+/// Numbers that give no [`Sprt`].
 #[derive(Clone, Copy, Debug, Error, PartialEq)]
+#[non_exhaustive]
 pub enum SprtError {
+    /// These bounds are out of order or out of range.
     #[error("the first Elo bound, {0}, must be below the second, {1}, and both within {LARGEST_ELO} of 0")]
     Bounds(f64, f64),
+    /// This error rate is out of range.
     #[error("the error rate {0} must be above 0 and below 0.5")]
     Rate(f64),
 }
 
 impl Sprt {
+    /// A test with these bounds and error rates.
     pub fn new(elo0: f64, elo1: f64, alpha: f64, beta: f64) -> Result<Self, SprtError> {
+        Self { elo0, elo1, alpha, beta }.check()
+    }
+
+    pub(in crate::arena) fn check(self) -> Result<Self, SprtError> {
+        let Self { elo0, elo1, alpha, beta } = self;
         if !(-LARGEST_ELO <= elo0 && elo0 < elo1 && elo1 <= LARGEST_ELO) {
             return Err(SprtError::Bounds(elo0, elo1));
         }
         match [alpha, beta].into_iter().find(|&rate| !(0.0 < rate && rate < 0.5)) {
             Some(rate) => Err(SprtError::Rate(rate)),
-            None => Ok(Self { elo0, elo1, alpha, beta }),
+            None => Ok(self),
         }
     }
 
@@ -55,7 +92,7 @@ impl Sprt {
     }
 
     /// The log-likelihood ratio of H1 to H0.
-    pub fn llr(self, pairs: Pairs) -> f64 {
+    pub fn llr(self, pairs: Pentanomial) -> f64 {
         if pairs.count() == 0 {
             return 0.0;
         }
@@ -63,12 +100,25 @@ impl Sprt {
         log_likelihood(counts, expected_score(self.elo1)) - log_likelihood(counts, expected_score(self.elo0))
     }
 
-    pub fn accepted(self, pairs: Pairs) -> Option<Hypothesis> {
+    /// The hypothesis whose bound the ratio has reached.
+    pub fn accepted(self, pairs: Pentanomial) -> Option<Hypothesis> {
         let [lower, upper] = self.bounds();
         match self.llr(pairs) {
             llr if llr <= lower => Some(Hypothesis::H0),
             llr if llr >= upper => Some(Hypothesis::H1),
             _ => None,
+        }
+    }
+
+    /// A verdict must stand without the forfeits. If the other pairs come at least half way to it, more games can settle
+    /// that, so a stray forfeit only makes a test a little longer.
+    pub(in crate::arena) fn status(self, pairs: Pentanomial, without_forfeits: Pentanomial) -> SprtStatus {
+        let Some(hypothesis) = self.accepted(pairs) else { return SprtStatus::Undecided };
+        let [lower, upper] = self.bounds();
+        match self.llr(without_forfeits) / if hypothesis == Hypothesis::H0 { lower } else { upper } {
+            1.0.. => SprtStatus::Accepted(hypothesis),
+            0.5.. => SprtStatus::Undecided,
+            _ => SprtStatus::DecidedByForfeits,
         }
     }
 }
@@ -78,7 +128,7 @@ impl Sprt {
 /// By Lagrange's method, the best one divides each observed frequency by `1 + tilt * (score - mean)`. The mean that
 /// results falls as the tilt grows, so bisection finds the tilt.
 fn log_likelihood(counts: [f64; 5], mean: f64) -> f64 {
-    let terms = || counts.into_iter().zip(Pairs::SCORES.map(|score| score - mean));
+    let terms = || counts.into_iter().zip(Pentanomial::SCORES.map(|score| score - mean));
     let (mut low, mut high) = (-1.0 / (1.0 - mean), 1.0 / mean);
     for _ in 0..BISECTIONS {
         let tilt = f64::midpoint(low, high);
@@ -105,7 +155,7 @@ mod tests {
             ([410, 95, 2300, 120, 445], -5.0, 0.0, 3.8205),
         ];
         for (counts, elo0, elo1, llr) in cases {
-            assert_near(Sprt::new(elo0, elo1, 0.05, 0.05).unwrap().llr(Pairs(counts)), llr, 1e-3);
+            assert_near(Sprt::new(elo0, elo1, 0.05, 0.05).unwrap().llr(Pentanomial(counts)), llr, 1e-3);
         }
     }
 
@@ -113,14 +163,27 @@ mod tests {
     #[test]
     fn a_sweep_is_weighed_like_coin_tosses() {
         let sprt = Sprt::new(0.0, 400.0, 0.05, 0.05).unwrap();
-        assert_near(sprt.llr(Pairs([0, 0, 0, 0, 5])), 5.0 * (20.0_f64 / 11.0).ln(), 0.01);
-        assert_eq!(sprt.accepted(Pairs([0, 0, 0, 0, 4])), None);
-        assert_eq!(sprt.accepted(Pairs([0, 0, 0, 0, 5])), Some(Hypothesis::H1));
+        assert_near(sprt.llr(Pentanomial([0, 0, 0, 0, 5])), 5.0 * (20.0_f64 / 11.0).ln(), 0.01);
+        assert_eq!(sprt.accepted(Pentanomial([0, 0, 0, 0, 4])), None);
+        assert_eq!(sprt.accepted(Pentanomial([0, 0, 0, 0, 5])), Some(Hypothesis::H1));
+    }
+
+    #[test]
+    fn a_verdict_must_stand_without_the_forfeits() {
+        let sprt = Sprt::new(0.0, 400.0, 0.05, 0.05).unwrap();
+        let status =
+            |won, fairly| sprt.status(Pentanomial([0, 0, 0, 0, won]), Pentanomial([0, 0, 0, 0, fairly]));
+        assert_eq!(status(4, 0), SprtStatus::Undecided);
+        assert_eq!(status(5, 2), SprtStatus::DecidedByForfeits);
+        assert_eq!(status(5, 4), SprtStatus::Undecided);
+        assert_eq!(status(6, 5), SprtStatus::Accepted(Hypothesis::H1));
+        let (all, fair) = (Pentanomial([20, 0, 0, 0, 5]), Pentanomial([0, 0, 0, 0, 5]));
+        assert_eq!(sprt.status(all, fair), SprtStatus::DecidedByForfeits);
     }
 
     /// Runs a test to its end. Each opening helps one colour by a random amount, and some games are drawn.
     fn simulate(sprt: Sprt, elo: f64, random: &mut impl Rng) -> Hypothesis {
-        let mut pairs = Pairs::default();
+        let mut pairs = Pentanomial::default();
         loop {
             let help = random.random_range(0.0..0.3);
             let half_points = [help, -help].map(|help| {

@@ -4,16 +4,15 @@ use std::env::consts::EXE_SUFFIX;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, anyhow, bail};
 use clap::{Arg, ArgAction, ArgMatches, Command, Parser};
 
-use crate::arena::{Entrant, Protocol, TimeControl};
+use crate::arena::{EngineConfig, Protocol, TimeControl};
 use crate::cli::options::parse_bytes;
 
 const RANDOM_MOVER: &str = "random";
-const DEFAULT_TIME: TimeControl = TimeControl::per_move(Duration::from_millis(250));
 /// Long enough to leave a search to its node or depth limit, and still a bound on an engine that hangs.
-const BACKSTOP_TIME: TimeControl = TimeControl::per_move(Duration::from_secs(30));
+const BACKSTOP_TIME: Duration = Duration::from_secs(30);
 /// A smaller limit is a forgotten unit.
 const LEAST_MEMORY: u64 = 1_000_000;
 
@@ -50,7 +49,7 @@ impl clap::FromArgMatches for EngineWords {
 }
 
 #[derive(Clone, Debug, clap::Args)]
-pub struct Limits {
+pub struct EngineLimits {
     /// Seconds for the game and for each move, and the increment. 0 is no limit [default: 0/0.25, or 0/30 with a node or
     /// depth limit]
     #[arg(long, value_name = "MATCH/TURN+INC")]
@@ -76,14 +75,14 @@ pub struct Limits {
 #[derive(Parser)]
 #[command(no_binary_name = true, disable_help_flag = true, args_override_self = true)]
 struct Keys {
-    #[arg(long, value_parser = parse_name)]
+    #[arg(long)]
     name: Option<String>,
     #[arg(long)]
     dir: Option<String>,
     #[arg(long, value_parser = parse_protocol)]
     protocol: Option<Protocol>,
     #[command(flatten)]
-    limits: Limits,
+    limits: EngineLimits,
 }
 
 impl Keys {
@@ -110,28 +109,29 @@ impl Keys {
     }
 }
 
-pub fn entrant(words: &[String], shared: &Limits) -> anyhow::Result<Entrant> {
+pub fn config(words: &[String], shared: &EngineLimits) -> anyhow::Result<EngineConfig> {
     // c-gomoku-cli's users are used to writing `cmd=`.
     let text = words[0].strip_prefix("cmd=").unwrap_or(&words[0]);
     let Keys { name, dir, protocol, limits } =
         Keys::read(&words[1..]).with_context(|| format!("--engine {text}"))?;
     let (nodes, depth) = (limits.nodes.or(shared.nodes), limits.depth.or(shared.depth));
-    let default_time = if nodes.is_some() || depth.is_some() { BACKSTOP_TIME } else { DEFAULT_TIME };
-    Ok(Entrant {
-        command: split_command(text, dir.as_deref().unwrap_or_default())?,
-        protocol: if text == RANDOM_MOVER {
-            Protocol::BuiltIn
-        } else {
-            protocol.unwrap_or(Protocol::Gomocup)
-        },
+    let backstop = (nodes.is_some() || depth.is_some()).then(|| TimeControl::per_move(BACKSTOP_TIME));
+    let plain = if text == RANDOM_MOVER {
+        EngineConfig::random()
+    } else {
+        let command = split_command(text, dir.as_deref().unwrap_or_default())?;
+        EngineConfig { protocol: protocol.unwrap_or(Protocol::Gomocup), ..EngineConfig::new(command) }
+    };
+    Ok(EngineConfig {
         name,
         dir: dir.map(Into::into),
-        tc: limits.tc.or(shared.tc).unwrap_or(default_time),
+        time_control: limits.tc.or(shared.tc).or(backstop).unwrap_or(plain.time_control),
         nodes,
         depth,
         memory: limits.memory.or(shared.memory),
         threads: limits.threads.or(shared.threads),
         options: [shared.option.clone(), limits.option].concat(),
+        ..plain
     })
 }
 
@@ -144,7 +144,6 @@ fn split_command(text: &str, dir: &str) -> anyhow::Result<Vec<String>> {
     // On Windows a backslash parts folders and escapes nothing, so it hides as NUL, which no argument holds.
     let masked = if cfg!(windows) { text.replace('\\', "\0") } else { text.into() };
     let words = shlex::split(&masked).ok_or_else(|| anyhow!("--engine {text}: a quote is not closed"))?;
-    ensure!(!words.is_empty(), "--engine needs a command");
     Ok(words.iter().map(|word| word.replace('\0', r"\")).collect())
 }
 
@@ -153,22 +152,8 @@ fn parse_memory(text: &str) -> Result<u64, String> {
     bytes.ok_or("no engine fits in so little memory: give the unit, like 350MiB".into())
 }
 
-/// A line break would turn the rest of a value into a command.
 fn parse_option(text: &str) -> Result<(String, String), &'static str> {
-    match text.split_once('=') {
-        Some((key, value)) if !key.is_empty() && !text.contains(char::is_control) => {
-            Ok((key.into(), value.into()))
-        }
-        _ => Err("write KEY=VALUE, on one line"),
-    }
-}
-
-fn parse_name(text: &str) -> Result<String, &'static str> {
-    if text.trim().is_empty() || text.contains(char::is_control) {
-        Err("write a name on one line")
-    } else {
-        Ok(text.into())
-    }
+    text.split_once('=').map(|(key, value)| (key.into(), value.into())).ok_or("write KEY=VALUE")
 }
 
 fn parse_protocol(text: &str) -> Result<Protocol, &'static str> {

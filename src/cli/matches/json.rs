@@ -2,29 +2,30 @@
 
 use serde_json::{Value, json};
 
-use super::ledger::Ledger;
-use crate::arena::{Estimate, Game, Tally};
+use crate::arena::{EloEstimate, Match, PlayedGame, SprtStatus, Tally};
 
-pub fn game(game: &Game, ledger: &Ledger) -> Value {
+pub fn game(game: &PlayedGame, contest: &Match) -> Value {
     json!({
         "game": game.number,
-        "black": ledger.names[game.black],
-        "white": ledger.names[game.white],
-        "winner": game.winner.map(|engine| &ledger.names[engine]),
+        "black": contest.names()[game.black],
+        "white": contest.names()[game.white],
+        "winner": game.winner.map(|engine| &contest.names()[engine]),
         "ending": game.ending,
         "reason": game.reason,
-        "moves": ledger.settings.size.names(&game.moves.0),
+        "moves": contest.settings().size.names(&game.moves),
     })
 }
 
-pub fn result(ledger: &Ledger) -> Value {
-    let Ledger { settings, names, standings, .. } = ledger;
+pub fn result(contest: &Match) -> Value {
+    let (settings, names, standings) = (contest.settings(), contest.names(), contest.standings());
     let engines =
         names.iter().zip(standings.tallies()).zip(standings.estimates()).map(|((name, tally), estimate)| {
             let mut engine = results(tally, estimate);
             engine["name"] = json!(name);
             engine["forfeits"] = json!(tally.forfeits);
             engine["fouls"] = json!(tally.fouls);
+            engine["late_moves"] = json!(tally.late_moves);
+            engine["complaints"] = json!(tally.complaints);
             engine["ms_per_move"] = json!(tally.time_per_move().map(|time| time.as_secs_f64() * 1000.0));
             engine
         });
@@ -38,7 +39,10 @@ pub fn result(ledger: &Ledger) -> Value {
         let mut value = json!(sprt);
         value["llr"] = json!(sprt.llr(standings.pairings()[0].pairs));
         value["bounds"] = json!(sprt.bounds());
-        value["accepted"] = json!(ledger.accepted());
+        let status = contest.sprt_status();
+        value["accepted"] =
+            if let Some(SprtStatus::Accepted(hypothesis)) = status { json!(hypothesis) } else { Value::Null };
+        value["decided_by_forfeits"] = json!(status == Some(SprtStatus::DecidedByForfeits));
         value
     });
     json!({
@@ -49,7 +53,7 @@ pub fn result(ledger: &Ledger) -> Value {
     })
 }
 
-fn results(tally: &Tally, estimate: Option<Estimate>) -> Value {
+fn results(tally: &Tally, estimate: Option<EloEstimate>) -> Value {
     json!({
         "wins": tally.wins,
         "draws": tally.draws,

@@ -1,18 +1,15 @@
 //! A match under `fivefold cluster`.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use ahash::AHashSet;
 use anyhow::{Result, ensure};
 
-use super::{Args, Running, gather, json, page, play, table};
-use crate::arena::{ArenaError, Saved, Schedule, Settings, introduce};
+use super::{Args, json, open, page, play, table, tell};
+use crate::arena::{Match, MatchError, MatchSettings, RunOptions, Shard, shards};
+use crate::cli::claims::{Claims, Output};
 use crate::cli::cluster::work::{Held, Work, is_unstarted, make_folder_for};
-use crate::cli::output;
 use crate::cluster::{Allocation, Report};
-use crate::store::Shard;
 
 /// Where the games are merged, if the command has no `--out`.
 const MERGED_FOLDER: &str = "match";
@@ -21,7 +18,7 @@ const SIGNAL_DELAY: Duration = Duration::from_secs(1);
 
 struct SplitMatch {
     args: Args,
-    settings: Settings,
+    settings: MatchSettings,
 }
 
 pub fn split(args: Args) -> Result<Box<dyn Work>> {
@@ -36,14 +33,21 @@ pub fn split(args: Args) -> Result<Box<dyn Work>> {
 }
 
 impl SplitMatch {
-    /// What a folder holds of this match, or `None` if it has no journal yet.
-    fn read(&self, folder: &Path) -> Result<Option<Saved>> {
-        let saved = match Saved::read(folder) {
-            Err(ArenaError::Journal(error)) if is_unstarted(&error) => return Ok(None),
-            saved => saved?,
-        };
-        saved.expect(&self.settings, folder)?;
-        Ok(Some(saved))
+    /// How many of the shard's games a folder holds, or `None` if it has no journal yet.
+    fn saved_games(&self, shard: Shard, folder: &Path) -> Result<Option<u64>> {
+        match shards::saved_games(&self.settings, shard, folder) {
+            Err(MatchError::Journal(error)) if is_unstarted(&error) => Ok(None),
+            games => Ok(Some(games?)),
+        }
+    }
+
+    /// The merge makes the page's folder.
+    fn claim(&self) -> Result<Option<Output>> {
+        let mut claims = Claims::default();
+        if let Some(folder) = self.args.html.as_deref().and_then(Path::parent) {
+            claims.will_make(folder);
+        }
+        self.args.claim(claims, Some(&self.settings))
     }
 }
 
@@ -52,13 +56,8 @@ impl Work for SplitMatch {
         "games"
     }
 
-    /// Shards are dealt pairs. Each has a first game, and all but those of an odd last round have a second.
     fn size(&self, shard: Shard) -> u64 {
-        let (games, pairings) = (self.settings.games, Schedule::new(&self.settings).pairings().len() as u64);
-        [games.div_ceil(2), games / 2]
-            .map(|rounds| shard.items(rounds * pairings).count() as u64)
-            .iter()
-            .sum()
+        shards::scheduled_games(&self.settings, shard)
     }
 
     fn extension(&self) -> &'static str {
@@ -66,25 +65,18 @@ impl Work for SplitMatch {
     }
 
     fn inputs(&self) -> Result<u32> {
-        Ok(crc32fast::hash(&serde_json::to_vec(&self.settings.openings)?))
+        Ok(shards::openings_checksum(&self.settings))
     }
 
     fn check(&self) -> Result<()> {
-        self.args.out.as_deref().map(|out| self.read(out)).transpose()?;
-        introduce(&self.settings, &AtomicBool::new(false), output::warn)?;
+        self.claim()?;
+        self.args.out.as_deref().map(|out| self.saved_games(Shard::WHOLE, out)).transpose()?;
+        open(self.settings.clone(), RunOptions { folder: None, ..self.args.run_options() })?;
         Ok(())
     }
 
     fn held(&self, shard: Shard, part: &Path) -> Result<Option<Held>> {
-        let schedule = Schedule::new(&self.settings);
-        Ok(self.read(part)?.map(|saved| {
-            let fixtures = saved.games.iter().filter_map(|game| schedule.fixture_of(game));
-            let numbers: AHashSet<_> = fixtures
-                .filter(|fixture| shard.contains(fixture.pair))
-                .map(|fixture| fixture.number)
-                .collect();
-            Held { units: numbers.len() as u64, needs_repair: false }
-        }))
+        Ok(self.saved_games(shard, part)?.map(|units| Held { units, needs_repair: false }))
     }
 
     fn run(self: Box<Self>, shard: Shard, part: PathBuf, allocation: Allocation) -> Result<()> {
@@ -92,19 +84,26 @@ impl Work for SplitMatch {
         // The engines of a game take turns, so it needs the cores of the hungrier one.
         let threads = settings.engines.iter().filter_map(|engine| engine.threads).max().unwrap_or(1);
         let concurrency = args.running.concurrency.or(allocation.cores.map(|cores| (cores / threads).max(1)));
-        let running = Running { concurrency, shard: Some(shard), signal_delay: SIGNAL_DELAY, ..args.running };
-        play(&Args { running, out: Some(part), html: None, ..args }, settings)
+        let options = RunOptions {
+            folder: Some(part),
+            concurrency: concurrency.map_or(1, usize::from),
+            shard,
+            keep_games: false,
+            signal_delay: SIGNAL_DELAY,
+            ..args.run_options()
+        };
+        play(settings, options, None, args.json)
     }
 
     fn merge(&self, parts: &[PathBuf], folder: &Path) -> Result<Report> {
+        let page = self.claim()?;
         let out = self.args.out.clone().unwrap_or_else(|| folder.join(MERGED_FOLDER));
-        let mut ledger = gather(parts, Some(&out), self.args.html.is_some())?;
-        ledger.sync()?;
-        if let Some(path) = &self.args.html {
-            make_folder_for(path)?;
-            page::write(&ledger, path)?;
+        let contest = Match::merge(parts, RunOptions { folder: Some(out), ..self.args.run_options() }, tell)?;
+        if let Some(page) = page {
+            make_folder_for(page.path())?;
+            page.write(page::html(&contest))?;
         }
-        Ok(Report { text: table::text(&ledger), json: json::result(&ledger) })
+        Ok(Report { text: table::text(&contest), json: json::result(&contest) })
     }
 
     fn wants_json(&self) -> bool {

@@ -3,8 +3,7 @@
 use std::cmp::Ordering;
 use std::iter;
 
-use super::ledger::Ledger;
-use crate::arena::{Estimate, Game, Hypothesis, Tally};
+use crate::arena::{EloEstimate, Hypothesis, Match, PlayedGame, SprtStatus, Tally};
 use crate::cli::table::{NAME_THEN_FIGURES, columns};
 use crate::game::{Colour, Outcome};
 
@@ -13,7 +12,7 @@ const UNKNOWN: &str = "-";
 /// Rows of cells, of which the first holds the headings.
 pub type Rows = Vec<Vec<String>>;
 
-pub fn game_line(game: &Game, names: &[String]) -> String {
+pub fn game_line(game: &PlayedGame, names: &[String]) -> String {
     let result = match game.outcome() {
         Outcome::Win(Colour::Black) => "1-0",
         Outcome::Win(Colour::White) => "0-1",
@@ -26,29 +25,29 @@ pub fn game_line(game: &Game, names: &[String]) -> String {
 }
 
 /// The score between the engines of the `latest` game.
-pub fn live_score(latest: &Game, ledger: &Ledger) -> String {
-    let fixture = ledger.standings.schedule().fixture_of(latest).expect("the game was scheduled");
-    let pairing = &ledger.standings.pairings()[fixture.pairing];
-    let [first, second] = pairing.engines.map(|engine| &ledger.names[engine]);
+pub fn live_score(latest: &PlayedGame, contest: &Match) -> String {
+    let pairing = contest.standings().pairing(latest.black, latest.white).expect("the engines have met");
+    let [first, second] = pairing.engines.map(|engine| &contest.names()[engine]);
     let Tally { wins, draws, losses, .. } = pairing.tally;
     let mut text = format!("{first} +{wins} ={draws} -{losses} {second}");
-    if let Some(Estimate { elo, interval: Some(interval), .. }) = pairing.pairs.estimate() {
+    if let Some(EloEstimate { elo, interval: Some(interval), .. }) = pairing.pairs.estimate() {
         text += &format!(", Elo {} ({})", signed(elo), range(interval));
     }
-    if let Some(sprt) = ledger.settings.sprt {
+    if let Some(sprt) = contest.settings().sprt {
         text += &format!(", LLR {:.2}", sprt.llr(pairing.pairs));
     }
     text
 }
 
-pub fn text(ledger: &Ledger) -> String {
-    let tables = tables(ledger).into_iter().map(|rows| columns(&rows, NAME_THEN_FIGURES));
-    let parts = iter::once(title(ledger)).chain(tables).chain([notes(ledger).join("\n")]);
+pub fn text(contest: &Match) -> String {
+    let tables = tables(contest).into_iter().map(|rows| columns(&rows, NAME_THEN_FIGURES));
+    let parts = iter::once(title(contest)).chain(tables).chain([notes(contest).join("\n")]);
     parts.collect::<Vec<_>>().join("\n\n")
 }
 
-pub fn title(Ledger { settings, standings, .. }: &Ledger) -> String {
-    let (played, planned) = (standings.games(), standings.schedule().games());
+pub fn title(contest: &Match) -> String {
+    let (settings, standings) = (contest.settings(), contest.standings());
+    let (played, planned) = (standings.games(), standings.scheduled_games());
     let count = if played < planned && settings.sprt.is_none() {
         format!("{played} of {planned}")
     } else {
@@ -59,25 +58,25 @@ pub fn title(Ledger { settings, standings, .. }: &Ledger) -> String {
 }
 
 /// The results, and a cross table if there are more than two engines. Those are listed from the strongest down.
-pub fn tables(ledger: &Ledger) -> Vec<Rows> {
-    let estimates = ledger.standings.estimates();
+pub fn tables(contest: &Match) -> Vec<Rows> {
+    let estimates = contest.standings().estimates();
     let mut order: Vec<_> = (0..estimates.len()).collect();
     if order.len() == 2 {
-        return vec![results(ledger, &order, &estimates)];
+        return vec![results(contest, &order, &estimates)];
     }
     let elo = |engine: usize| estimates[engine].map(|estimate| estimate.elo);
     order.sort_by(|&a, &b| elo(b).partial_cmp(&elo(a)).unwrap_or(Ordering::Equal));
-    vec![results(ledger, &order, &estimates), cross_table(ledger, &order)]
+    vec![results(contest, &order, &estimates), cross_table(contest, &order)]
 }
 
-fn results(ledger: &Ledger, order: &[usize], estimates: &[Option<Estimate>]) -> Rows {
+fn results(contest: &Match, order: &[usize], estimates: &[Option<EloEstimate>]) -> Rows {
     let headings =
         ["Engine", "Wins", "Draws", "Losses", "Score", "Elo", "95% interval", "LOS", "Forfeits", "ms/move"];
     let row = |&engine: &usize| {
-        let (tally, estimate) = (&ledger.standings.tallies()[engine], estimates[engine]);
+        let (tally, estimate) = (&contest.standings().tallies()[engine], estimates[engine]);
         let percent = |share: f64| format!("{:.1}%", 100.0 * share);
         let cells = [
-            Some(ledger.names[engine].clone()),
+            Some(contest.names()[engine].clone()),
             Some(tally.wins.to_string()),
             Some(tally.draws.to_string()),
             Some(tally.losses.to_string()),
@@ -93,17 +92,14 @@ fn results(ledger: &Ledger, order: &[usize], estimates: &[Option<Estimate>]) -> 
     iter::once(headings.map(String::from).to_vec()).chain(order.iter().map(row)).collect()
 }
 
-fn cross_table(ledger: &Ledger, order: &[usize]) -> Rows {
+fn cross_table(contest: &Match, order: &[usize]) -> Rows {
     let cell = |engine, opponent| {
-        let found = ledger.standings.pairings().iter().find_map(|pairing| {
-            let Tally { wins, draws, losses, .. } = pairing.tally;
-            let is_first = pairing.engines == [engine, opponent];
-            let (wins, losses) = if is_first { (wins, losses) } else { (losses, wins) };
-            (is_first || pairing.engines == [opponent, engine]).then(|| format!("+{wins} ={draws} -{losses}"))
-        });
-        found.unwrap_or(UNKNOWN.into())
+        let Some(pairing) = contest.standings().pairing(engine, opponent) else { return UNKNOWN.into() };
+        let Tally { wins, draws, losses, .. } = pairing.tally;
+        let (wins, losses) = if pairing.engines[0] == engine { (wins, losses) } else { (losses, wins) };
+        format!("+{wins} ={draws} -{losses}")
     };
-    let name = |&engine: &usize| ledger.names[engine].clone();
+    let name = |&engine: &usize| contest.names()[engine].clone();
     let row = |engine: &usize| {
         iter::once(name(engine)).chain(order.iter().map(|&other| cell(*engine, other))).collect()
     };
@@ -112,8 +108,8 @@ fn cross_table(ledger: &Ledger, order: &[usize]) -> Rows {
 }
 
 /// The lines under the tables.
-pub fn notes(ledger: &Ledger) -> Vec<String> {
-    let Ledger { names, standings, .. } = ledger;
+pub fn notes(contest: &Match) -> Vec<String> {
+    let (names, standings) = (contest.names(), contest.standings());
     let mut notes = vec![match standings.pairings() {
         [only] => format!("Pairs in which {} scored 0, 0.5, 1, 1.5 and 2: {:?}", names[0], only.pairs.0),
         _ => "Ratings average 0. LOS is the likelihood of superiority over the next engine.".into(),
@@ -123,12 +119,22 @@ pub fn notes(ledger: &Ledger) -> Vec<String> {
             tally.forfeits.iter().map(|(cause, count)| format!("{count} by {cause}")).collect();
         notes.extend((!causes.is_empty()).then(|| format!("{name} forfeited {}", causes.join(", "))));
         notes.extend((tally.fouls > 0).then(|| format!("{name} lost {} by a forbidden move", tally.fouls)));
+        notes.extend(
+            (tally.late_moves > 0)
+                .then(|| format!("{name} needed the tolerance for {} of its moves", tally.late_moves)),
+        );
+        notes.extend(match tally.complaints {
+            0 => None,
+            1 => Some(format!("{name} printed 1 error or warning")),
+            count => Some(format!("{name} printed {count} errors or warnings")),
+        });
     }
-    notes.extend(ledger.settings.sprt.map(|sprt| {
-        let verdict = match ledger.accepted() {
-            Some(Hypothesis::H1) => "H1 accepted (passed)",
-            Some(Hypothesis::H0) => "H0 accepted (failed)",
-            None => "undecided",
+    notes.extend(contest.settings().sprt.map(|sprt| {
+        let verdict = match contest.sprt_status() {
+            Some(SprtStatus::Accepted(Hypothesis::H1)) => "H1 accepted (passed)",
+            Some(SprtStatus::Accepted(Hypothesis::H0)) => "H0 accepted (failed)",
+            Some(SprtStatus::DecidedByForfeits) => "no verdict (decided by forfeits)",
+            Some(SprtStatus::Undecided) | None => "undecided",
         };
         let ([lower, upper], llr) = (sprt.bounds(), sprt.llr(standings.pairings()[0].pairs));
         format!(

@@ -5,34 +5,59 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ArenaError, Settings, Stones};
+use super::stored::as_points;
+use super::{MatchError, MatchSettings};
 use crate::game::{ByColour, Colour, IllegalMove, Outcome};
+use crate::grid::Point;
 use crate::record::{Property, Record};
 
-/// A finished game, as the journal keeps it.
+/// A finished game of a match. Engines are given by their index in the settings.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Game {
-    /// Its place in the schedule, from 1.
+#[non_exhaustive]
+pub struct PlayedGame {
+    /// Its place in the match, from 1.
     pub number: u64,
-    /// The engine that had Black, as an index into the settings.
+    /// The engine that had Black.
     pub black: usize,
+    /// The engine that had White.
     pub white: usize,
     /// Every stone, opening included. A last move that broke the rules is named in `reason` instead.
-    pub moves: Stones,
+    #[serde(with = "as_points")]
+    pub moves: Vec<Point>,
     /// The thinking time for each move after the opening, in microseconds.
-    pub micros: Vec<u64>,
+    pub(super) micros: Vec<u64>,
     /// The engine that won.
     pub winner: Option<usize>,
+    /// How it ended.
     pub ending: Ending,
     /// The ending in words.
     pub reason: String,
+    /// Black's, then White's.
+    #[serde(default, skip_serializing_if = "are_none")]
+    pub(super) lapses: [Lapses; 2],
 }
 
-impl Game {
+/// What an engine did in one game that cost it nothing, but that its author should know of.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Lapses {
+    /// Moves that needed the tolerance.
+    pub late_moves: u64,
+    pub complaints: u64,
+    /// The first few that differ.
+    pub complaint_texts: Vec<String>,
+}
+
+fn are_none(lapses: &[Lapses; 2]) -> bool {
+    lapses.iter().all(|lapses| *lapses == Lapses::default())
+}
+
+impl PlayedGame {
+    /// The engine that had each colour.
     pub fn engines(&self) -> ByColour<usize> {
         ByColour([self.black, self.white])
     }
 
+    /// The result, by colour.
     pub fn outcome(&self) -> Outcome {
         match self.winner {
             Some(engine) if engine == self.black => Outcome::Win(Colour::Black),
@@ -41,11 +66,22 @@ impl Game {
         }
     }
 
-    /// The game as a file or a page shows it. `names` has a name for each engine in the match.
-    pub fn record(&self, settings: &Settings, names: &[String]) -> Result<Record, IllegalMove> {
-        let mut record = Record::from_moves(settings.size, &self.moves.0)?;
+    /// The time of each stone in `moves`. The opening's have none.
+    pub fn times(&self) -> impl Iterator<Item = Option<Duration>> {
+        let opening = self.moves.len().saturating_sub(self.micros.len());
+        let timed = self.micros.iter().map(|&micros| Some(Duration::from_micros(micros)));
+        std::iter::repeat_n(None, opening).chain(timed)
+    }
+
+    /// Each engine with its lapses.
+    pub(super) fn lapses(&self) -> impl Iterator<Item = (usize, &Lapses)> {
+        self.engines().0.into_iter().zip(&self.lapses)
+    }
+
+    pub(super) fn record(&self, settings: &MatchSettings, names: &[String]) -> Result<Record, IllegalMove> {
+        let mut record = Record::from_moves(settings.size, &self.moves)?;
         record.rule = Some(settings.rule);
-        record.players = ByColour::from_fn(|colour| Some(names[self.engines()[colour]].clone()));
+        record.players = ByColour::from_fn(|colour| names.get(self.engines()[colour]).cloned());
         record.result = Some(self.outcome());
         record.reason = Some(self.reason.clone());
         if let Some(notes) = record.notes_mut(0) {
@@ -58,40 +94,44 @@ impl Game {
         }
         Ok(record)
     }
-
-    /// The time of each stone in `moves`. The opening's have none.
-    pub fn times(&self) -> impl Iterator<Item = Option<Duration>> {
-        let opening = self.moves.0.len().saturating_sub(self.micros.len());
-        let timed = self.micros.iter().map(|&micros| Some(Duration::from_micros(micros)));
-        std::iter::repeat_n(None, opening).chain(timed)
-    }
 }
 
+/// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Ending {
+    /// The winner made a winning row.
     Five,
     /// Black played a point that renju forbids. White can force that, so it is no forfeit.
     Foul,
+    /// No move was left.
     FullBoard,
+    /// The game reached [`MatchSettings::draw_after`].
     MoveLimit,
+    /// The loser did not go on.
     #[serde(untagged)]
-    Forfeit(Cause),
+    Forfeit(ForfeitCause),
 }
 
 /// Why an engine forfeited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Cause {
+#[non_exhaustive]
+pub enum ForfeitCause {
+    /// No move came in time.
     Timeout,
+    /// It exited, or closed its output.
     Crash,
+    /// Its move could not be read, or could not be played.
     IllegalMove,
-    /// It answered `ERROR`.
+    /// It answered `ERROR`, and gave no move.
     Error,
+    /// It used more memory than it was allowed.
     Memory,
 }
 
-impl fmt::Display for Cause {
+impl fmt::Display for ForfeitCause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::Timeout => "timeout",
@@ -106,9 +146,9 @@ impl fmt::Display for Cause {
 /// Why an engine gave no answer. Only the first case is the engine's fault, and only it decides a game.
 #[derive(Debug)]
 pub(super) enum Failure {
-    Forfeit(Cause, String),
+    Forfeit(ForfeitCause, String),
     /// The match is being stopped, or the runner was suspended and so lost track of the time.
     Abandoned,
     /// The runner cannot go on.
-    Fatal(ArenaError),
+    Fatal(MatchError),
 }

@@ -15,51 +15,51 @@ pub enum Stream {
 
 /// The default keeps nothing.
 #[derive(Clone, Debug, Default)]
-pub struct Transcript(Option<Arc<Mutex<Page>>>);
+pub struct ProtocolLog(Option<Arc<Mutex<GameLog>>>);
 
 #[derive(Debug)]
-struct Page {
+struct GameLog {
     start: Instant,
     text: String,
     bytes_by_engine: Vec<usize>,
 }
 
-impl Page {
+impl GameLog {
     fn new(engines: usize) -> Self {
         Self { start: Instant::now(), text: String::new(), bytes_by_engine: vec![0; engines] }
     }
 }
 
-impl Transcript {
+impl ProtocolLog {
     pub fn new(engines: usize) -> Self {
-        Self(Some(Arc::new(Mutex::new(Page::new(engines)))))
+        Self(Some(Arc::new(Mutex::new(GameLog::new(engines)))))
     }
 
-    pub fn channel(&self, engine: usize, name: &str) -> Channel {
-        Channel { transcript: self.clone(), engine, name: name.to_owned() }
+    pub fn writer(&self, engine: usize, name: &str) -> LogWriter {
+        LogWriter { log: self.clone(), engine, name: name.to_owned() }
     }
 
     /// Returns the log so far, and begins the next.
-    pub fn turn_page(&self) -> Option<String> {
-        let mut page = self.0.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner);
-        let next = Page::new(page.bytes_by_engine.len());
-        Some(std::mem::replace(&mut *page, next).text)
+    pub fn take(&self) -> Option<String> {
+        let mut game = self.0.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner);
+        let next = GameLog::new(game.bytes_by_engine.len());
+        Some(std::mem::replace(&mut *game, next).text)
     }
 }
 
-/// One engine's way into a transcript.
+/// One engine's way into a log.
 #[derive(Clone, Debug)]
-pub struct Channel {
-    transcript: Transcript,
+pub struct LogWriter {
+    log: ProtocolLog,
     engine: usize,
     name: String,
 }
 
-impl Channel {
+impl LogWriter {
     pub(super) fn record(&self, stream: Stream, line: &str) {
-        let Some(page) = &self.transcript.0 else { return };
-        let page = &mut *page.lock().unwrap_or_else(PoisonError::into_inner);
-        let bytes = &mut page.bytes_by_engine[self.engine];
+        let Some(game) = &self.log.0 else { return };
+        let game = &mut *game.lock().unwrap_or_else(PoisonError::into_inner);
+        let bytes = &mut game.bytes_by_engine[self.engine];
         if *bytes >= BYTES_PER_ENGINE {
             return;
         }
@@ -68,11 +68,11 @@ impl Channel {
             Stream::Stdout => "->",
             Stream::Stderr => "!>",
         };
-        let entry = format!("{:9.3} {} {arrow} {line}\n", page.start.elapsed().as_secs_f64(), self.name);
-        page.text += &entry;
+        let entry = format!("{:9.3} {} {arrow} {line}\n", game.start.elapsed().as_secs_f64(), self.name);
+        game.text += &entry;
         *bytes += entry.len();
         if *bytes >= BYTES_PER_ENGINE {
-            page.text += &format!("(the rest of {}'s lines are left out)\n", self.name);
+            game.text += &format!("(the rest of {}'s lines are left out)\n", self.name);
         }
     }
 }

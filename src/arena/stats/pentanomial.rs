@@ -2,16 +2,25 @@
 
 use serde::Serialize;
 
-use super::{DEVIATIONS_95, Estimate, elo, normal_cdf};
+use super::{DEVIATIONS_95, EloEstimate, elo, normal_cdf};
 
-/// How many pairs of games gave an engine 0, ½, 1, 1½ and 2 points.
+/// How many pairs of games gave an engine 0, ½, 1, 1½ and 2 points. A pair is one opening, played with both colours.
+///
+/// ```
+/// use fivefold::arena::Pentanomial;
+///
+/// let estimate = Pentanomial([5, 10, 40, 25, 20]).estimate().unwrap();
+/// assert_eq!(estimate.elo.round(), 80.0);
+/// assert_eq!(estimate.interval.unwrap().map(f64::round), [42.0, 119.0]);
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Pairs(pub [u64; 5]);
+pub struct Pentanomial(pub [u64; 5]);
 
-impl Pairs {
+impl Pentanomial {
     /// Each kind of pair's share of the points.
     pub(super) const SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 
+    /// The number of pairs.
     pub fn count(self) -> u64 {
         self.0.iter().sum()
     }
@@ -23,11 +32,11 @@ impl Pairs {
     }
 
     /// The strength against the opponent, once there is a pair to tell it from.
-    pub fn estimate(self) -> Option<Estimate> {
+    pub fn estimate(self) -> Option<EloEstimate> {
         (self.count() > 0).then(|| {
             let (score, error) = (self.score(), (self.variance() / self.count() as f64).sqrt());
             let error = Some(error).filter(|&error| error > 0.0);
-            Estimate {
+            EloEstimate {
                 elo: elo(score),
                 interval: error
                     .map(|error| [-1.0, 1.0].map(|sign| elo(score + sign * DEVIATIONS_95 * error))),
@@ -66,20 +75,20 @@ mod tests {
             ([1, 0, 2, 0, 3], [120.4120, -93.5985, 575.4942, 0.86334]),
         ];
         for (counts, [elo, low, high, los]) in cases {
-            let estimate = Pairs(counts).estimate().unwrap();
+            let estimate = Pentanomial(counts).estimate().unwrap();
             assert_near(estimate.elo, elo, 1e-3);
             assert_near(estimate.interval.unwrap()[0], low, 1e-3);
             assert_near(estimate.interval.unwrap()[1], high, 1e-3);
             assert_near(estimate.los.unwrap(), los, 1e-5);
-            assert_near(Pairs(counts).reversed().estimate().unwrap().elo, -elo, 1e-3);
+            assert_near(Pentanomial(counts).reversed().estimate().unwrap().elo, -elo, 1e-3);
         }
     }
 
     #[test]
     fn pairs_that_all_ended_alike_claim_no_precision() {
-        let bare = |elo| Some(Estimate { elo, interval: None, los: None });
-        assert_eq!(Pairs([0; 5]).estimate(), None);
-        assert_eq!(Pairs([0, 0, 7, 0, 0]).estimate(), bare(0.0));
-        assert_eq!(Pairs([0, 0, 0, 0, 7]).estimate(), bare(f64::INFINITY));
+        let bare = |elo| Some(EloEstimate { elo, interval: None, los: None });
+        assert_eq!(Pentanomial([0; 5]).estimate(), None);
+        assert_eq!(Pentanomial([0, 0, 7, 0, 0]).estimate(), bare(0.0));
+        assert_eq!(Pentanomial([0, 0, 0, 0, 7]).estimate(), bare(f64::INFINITY));
     }
 }

@@ -1,0 +1,330 @@
+//! A match from start to end: opening or merging its folders, playing what is missing, and counting each game once.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::folder::{MatchFolder, SavedMatch};
+use super::identity::{EngineIdentity, identify};
+use super::runner::Runner;
+use super::schedule::{Schedule, ScheduledGame};
+use super::{Event, MatchError, MatchSettings, Notice, PlayedGame, Protocol, Shard, SprtStatus, Standings};
+use crate::record::Record;
+use crate::stop::Stop;
+
+/// The most complaints of one engine that are passed on. The rest are only counted.
+const MOST_COMPLAINTS_SHOWN: usize = 20;
+
+/// What may differ between the runs of one match.
+///
+/// ```
+/// use fivefold::arena::RunOptions;
+///
+/// let mut options = RunOptions::default();
+/// options.folder = Some("part1".into());
+/// options.shard = "1/2".parse()?;
+/// options.concurrency = 4;
+/// let stop = options.stop.clone(); // for a Ctrl-C handler, or the callback of `Match::play`
+/// # Ok::<(), fivefold::arena::ShardError>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RunOptions {
+    /// Where to keep the games, and resume from. It is made if it is missing.
+    pub folder: Option<PathBuf>,
+    /// How many games to play at once, at first 1.
+    pub concurrency: usize,
+    /// The share of the games that this run plays, at first all.
+    pub shard: Shard,
+    /// Each game's protocol log goes in the folder.
+    pub log: bool,
+    /// Games stay in memory, for [`Match::games`].
+    pub keep_games: bool,
+    /// The match goes on although an engine seems to refuse a setting.
+    pub allow_refusals: bool,
+    /// Abandons the games in progress. The match never sets it.
+    pub stop: Stop,
+    /// How long after an engine's death the signal that caused it may still reach this process and set `stop`.
+    #[doc(hidden)]
+    pub signal_delay: Duration,
+}
+
+impl Default for RunOptions {
+    fn default() -> Self {
+        Self {
+            folder: None,
+            concurrency: 1,
+            shard: Shard::WHOLE,
+            log: false,
+            keep_games: false,
+            allow_refusals: false,
+            stop: Stop::new(),
+            signal_delay: Duration::ZERO,
+        }
+    }
+}
+
+/// A match, with the games that it has so far.
+///
+/// Here two runs each play a shard, as two machines might, and their folders are then merged.
+///
+/// ```
+/// use fivefold::arena::{EngineConfig, Match, MatchSettings, Openings, RunOptions, Shard};
+///
+/// let mut settings = MatchSettings::new([EngineConfig::random(), EngineConfig::random()]);
+/// (settings.games, settings.openings) = (8, Openings::Swap2);
+///
+/// let scratch = tempfile::tempdir()?;
+/// let folders = ["part1", "part2"].map(|name| scratch.path().join(name));
+/// for (index, folder) in (1..).zip(&folders) {
+///     let mut options = RunOptions::default();
+///     (options.shard, options.folder) = (Shard::new(index, 2)?, Some(folder.clone()));
+///     let mut part = Match::open(settings.clone(), options, |_| {})?;
+///     assert_eq!(part.games_left(), 4);
+///     part.play(|_, _| {})?;
+/// }
+///
+/// let whole = Match::merge(&folders, RunOptions::default(), |notice| eprintln!("{notice}"))?;
+/// assert_eq!((whole.standings().games(), whole.games_left()), (8, 0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Match {
+    settings: MatchSettings,
+    options: RunOptions,
+    identities: Vec<EngineIdentity>,
+    names: Vec<String>,
+    standings: Standings,
+    folder: Option<MatchFolder>,
+    games: BTreeMap<u64, PlayedGame>,
+    /// For each engine, the complaints that have been passed on.
+    shown: Vec<Vec<String>>,
+}
+
+impl Match {
+    /// Checks the settings, starts each engine once, and takes up the games that the folder holds.
+    ///
+    /// The folder is made only if all is well, and no other run can write to it until the match is dropped.
+    pub fn open(
+        settings: MatchSettings,
+        options: RunOptions,
+        mut notify: impl FnMut(Notice),
+    ) -> Result<Self, MatchError> {
+        settings.check()?;
+        let (identities, complaints) = identify(&settings, &options)?;
+        let mut this = Self::resume(settings, options, identities, &mut notify)?;
+        for (engine, texts) in complaints.iter().enumerate() {
+            this.new_complaints(engine, texts).into_iter().for_each(&mut notify);
+        }
+        this.doubts().for_each(notify);
+        Ok(this)
+    }
+
+    /// Adds up the folders of one match, which may be in use, and starts no engine. A game that is in several counts
+    /// once, with the result that comes first. If `options` has a folder, all the games are copied into it.
+    pub fn merge(
+        folders: &[impl AsRef<Path>],
+        options: RunOptions,
+        mut notify: impl FnMut(Notice),
+    ) -> Result<Self, MatchError> {
+        let read = |folder| SavedMatch::read(folder).map(|saved| (saved, folder));
+        let parts = folders.iter().map(AsRef::as_ref).map(read).collect::<Result<Vec<_>, _>>()?;
+        let settings = parts.first().ok_or(MatchError::NothingToMerge)?.0.settings.clone();
+        parts.iter().try_for_each(|(part, folder)| part.check_settings(&settings, folder))?;
+        let identities = parts.iter().map(|(part, _)| &part.engines).find(|engines| !engines.is_empty());
+        let identities = identities.ok_or(MatchError::NothingToMerge)?.clone();
+        let mut this = Self::resume(settings, options, identities, &mut notify)?;
+        for (part, folder) in parts {
+            this.report_flaws(&part, folder, &mut notify);
+            let mut repeats = 0;
+            for game in &part.games {
+                repeats += u64::from(!this.add(game, None)?);
+                this.new_complaints_in(game).into_iter().for_each(&mut notify);
+            }
+            if repeats > 0 {
+                notify(Notice::AlreadyCounted { folder: folder.to_owned(), games: repeats });
+            }
+        }
+        this.sync()?;
+        Ok(this)
+    }
+
+    /// Plays the games that are left, and calls `on_event` on this thread as each ends.
+    ///
+    /// If it fails or is [stopped](MatchError::Stopped), the games that were finished stay counted and saved. No engine
+    /// is running when it returns.
+    pub fn play(&mut self, mut on_event: impl FnMut(&Self, Event)) -> Result<(), MatchError> {
+        let (settings, options) = (self.settings.clone(), self.options.clone());
+        let (identities, before) = (self.identities.clone(), self.standings.clone());
+        let boards = (options.concurrency.max(1) as u64).min(self.games_left()) as usize;
+        let runner = Runner { settings: &settings, options: &options, identities: &identities, boards };
+        let played = runner.run(missing_in(&before, options.shard), |game, log| {
+            self.add(&game, log.as_deref())?;
+            for notice in self.new_complaints_in(&game) {
+                on_event(self, Event::Notice(notice));
+            }
+            on_event(self, Event::Game(&game));
+            Ok(if self.is_decided() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        });
+        let synced = self.sync();
+        played.and(synced)?;
+        if self.games_left() == 0 { Ok(()) } else { Err(MatchError::Stopped) }
+    }
+
+    /// The settings.
+    pub fn settings(&self) -> &MatchSettings {
+        &self.settings
+    }
+
+    /// The engines' names, in the order of the settings. No two are the same.
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// The results so far.
+    pub fn standings(&self) -> &Standings {
+        &self.standings
+    }
+
+    /// Where the test stands, if the settings have one.
+    pub fn sprt_status(&self) -> Option<SprtStatus> {
+        let pairing = &self.standings.pairings()[0];
+        Some(self.settings.sprt?.status(pairing.pairs, pairing.pairs_without_forfeits))
+    }
+
+    /// The most games that [`play`](Self::play) would play: those of its shard that are missing, unless a test is over.
+    pub fn games_left(&self) -> u64 {
+        if self.is_decided() { 0 } else { missing_in(&self.standings, self.options.shard).count() as u64 }
+    }
+
+    /// Every game so far in the order of their numbers, if [`RunOptions::keep_games`] is set, and otherwise none.
+    pub fn games(&self) -> impl Iterator<Item = &PlayedGame> {
+        self.games.values()
+    }
+
+    /// A game with its players, result and times, for writing to a file.
+    ///
+    /// # Panics
+    ///
+    /// If the game is not from this match, and its moves do not fit the board.
+    pub fn record(&self, game: &PlayedGame) -> Record {
+        game.record(&self.settings, &self.names).expect("the game was played on this board")
+    }
+
+    fn is_decided(&self) -> bool {
+        self.sprt_status().is_some_and(|status| status != SprtStatus::Undecided)
+    }
+
+    /// Starts from what the folder holds, if there is one. Its games keep the names under which they were played.
+    fn resume(
+        settings: MatchSettings,
+        options: RunOptions,
+        identities: Vec<EngineIdentity>,
+        notify: &mut impl FnMut(Notice),
+    ) -> Result<Self, MatchError> {
+        let mut this = Self {
+            names: identities.iter().map(|identity| identity.name.clone()).collect(),
+            standings: Standings::new(Schedule::new(&settings)),
+            shown: vec![Vec::new(); identities.len()],
+            folder: None,
+            games: BTreeMap::new(),
+            settings,
+            options,
+            identities,
+        };
+        let Some(path) = this.options.folder.clone() else { return Ok(this) };
+        let (mut folder, saved) = MatchFolder::open(&path, &this.settings)?;
+        if saved.engines.is_empty() || saved.games.is_empty() {
+            folder.save_engines(&this.identities)?;
+        } else {
+            for (identity, earlier) in this.identities.iter_mut().zip(&saved.engines) {
+                identity.name.clone_from(&earlier.name);
+            }
+            this.names = this.identities.iter().map(|identity| identity.name.clone()).collect();
+            notify(Notice::Resumed(saved.games.len() as u64));
+        }
+        this.report_flaws(&saved, &path, notify);
+        for game in &saved.games {
+            this.count(game);
+            this.new_complaints_in(game).into_iter().for_each(&mut *notify);
+            folder.restore_files(game.number, || this.record(game))?;
+        }
+        this.folder = Some(folder);
+        Ok(this)
+    }
+
+    fn report_flaws(&self, saved: &SavedMatch, folder: &Path, notify: &mut impl FnMut(Notice)) {
+        if saved.damaged > 0 {
+            notify(Notice::DamagedJournal(folder.to_owned()));
+        }
+        for ((then, now), config) in saved.engines.iter().zip(&self.identities).zip(&self.settings.engines) {
+            if let Some(file) = then.changed_file(now, config).filter(|_| !saved.games.is_empty()) {
+                notify(Notice::ChangedEngine {
+                    folder: folder.to_owned(),
+                    engine: then.name.clone(),
+                    file: file.into(),
+                });
+            }
+        }
+    }
+
+    /// What in the settings may make the result mean less than it seems to.
+    fn doubts(&self) -> impl Iterator<Item = Notice> {
+        let settings = &self.settings;
+        let distinct_games = settings.openings.distinct_games().filter(|&games| games < settings.games);
+        let may_remember = self.identities.iter().zip(&settings.engines).filter(|(identity, config)| {
+            let is_repeatable = config.nodes.is_some() || config.depth.is_some();
+            is_repeatable
+                && !settings.restart
+                && config.protocol != Protocol::BuiltIn
+                && !identity.is_fivefold()
+        });
+        let needs_restart = may_remember.map(|(identity, _)| Notice::MayNeedRestart(identity.name.clone()));
+        distinct_games.map(Notice::OpeningsRepeat).into_iter().chain(needs_restart)
+    }
+
+    /// Counts and saves a game, unless it has been counted. Returns whether it did.
+    fn add(&mut self, game: &PlayedGame, log: Option<&str>) -> Result<bool, MatchError> {
+        let is_new = self.count(game);
+        let record = (is_new && self.folder.is_some()).then(|| self.record(game));
+        if let Some((folder, record)) = self.folder.as_mut().zip(record) {
+            folder.save_game(game, &record, log)?;
+        }
+        Ok(is_new)
+    }
+
+    fn count(&mut self, game: &PlayedGame) -> bool {
+        let is_new = self.standings.add(game);
+        if is_new && self.options.keep_games {
+            self.games.insert(game.number, game.clone());
+        }
+        is_new
+    }
+
+    fn new_complaints_in(&mut self, game: &PlayedGame) -> Vec<Notice> {
+        game.lapses()
+            .flat_map(|(engine, lapses)| self.new_complaints(engine, &lapses.complaint_texts))
+            .collect()
+    }
+
+    fn new_complaints(&mut self, engine: usize, texts: &[String]) -> Vec<Notice> {
+        let (shown, mut notices) = (&mut self.shown[engine], Vec::new());
+        for text in texts {
+            if shown.len() < MOST_COMPLAINTS_SHOWN && !shown.contains(text) {
+                shown.push(text.clone());
+                notices.push(Notice::Complaint { engine: self.names[engine].clone(), text: text.clone() });
+            }
+        }
+        notices
+    }
+
+    /// Waits until every game is on the disk.
+    fn sync(&mut self) -> Result<(), MatchError> {
+        self.folder.as_mut().map_or(Ok(()), MatchFolder::sync)
+    }
+}
+
+fn missing_in(standings: &Standings, shard: Shard) -> impl Iterator<Item = ScheduledGame> {
+    standings.missing().filter(move |game| shard.contains(game.pair))
+}
