@@ -9,6 +9,10 @@ use std::time::Duration;
 use crate::eval::{Weights, WeightsError};
 use crate::game::Rule;
 use crate::grid::Size;
+use crate::search::threads_that_fit;
+
+/// The address space that a pool's thread should find, for its stack and an engine of its own.
+const BYTES_PER_WORKER: usize = 32 << 20;
 
 /// The game to play. Each is optional so that a game file can supply it.
 #[derive(Clone, Copy, Debug, clap::Args)]
@@ -49,7 +53,7 @@ impl ThreadOptions {
     }
 
     pub fn pool(self) -> Result<rayon::ThreadPool, rayon::ThreadPoolBuildError> {
-        rayon::ThreadPoolBuilder::new().num_threads(self.count()).build()
+        rayon::ThreadPoolBuilder::new().num_threads(threads_that_fit(self.count(), BYTES_PER_WORKER)).build()
     }
 }
 

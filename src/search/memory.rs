@@ -1,17 +1,64 @@
-//! The memory of the hash tables, and hints that shorten the wait for it. Where a hint does not exist, it does nothing.
+//! The memory of the hash tables and threads, and hints that shorten the wait for it. Where a hint does not exist, it
+//! does nothing.
+//!
+//! Under a limit on address space, as `ulimit -v` and some clusters set, it is not enough to cope with a refused table
+//! or thread: if they take all the room, the next small allocation aborts the process. So they leave some.
 #![allow(unsafe_code)]
 
+use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
 
 use crate::game::zobrist::Key;
 
-/// `count` words, or fewer if the system refuses, but at least `least`. Their pages cost nothing until they are used.
+/// `count` words, or fewer if there is no room, but at least `least`. Their pages cost nothing until they are used.
 pub fn zeroed_words(count: usize, least: usize) -> Box<[AtomicU64]> {
-    let Ok(words) = bytemuck::try_zeroed_slice_box(count.max(least)) else {
-        return zeroed_words(count / 2, least);
-    };
-    prefer_huge_pages(&words);
-    words
+    /// Two engines must not count on the same room.
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+    let _turn = ONE_AT_A_TIME.lock();
+    // The other half is for the threads, and for any other table.
+    let mut count =
+        spare_address_space().map_or(count, |spare| count.min(spare / 2 / size_of::<AtomicU64>()));
+    loop {
+        if let Ok(words) = bytemuck::try_zeroed_slice_box(count.max(least)) {
+            prefer_huge_pages(&words);
+            return words;
+        }
+        assert!(count > least, "there is no memory for the smallest table");
+        count /= 2;
+    }
+}
+
+/// How many of the `wanted` threads there is room for, if each needs `bytes_each`. It is at least one.
+pub fn threads_that_fit(wanted: usize, bytes_each: usize) -> usize {
+    spare_address_space().map_or(wanted, |spare| wanted.min(spare / bytes_each)).max(1)
+}
+
+/// The bytes that tables and threads may still take, if there is a limit. An eighth of it is kept for all else.
+#[cfg(target_os = "linux")]
+fn spare_address_space() -> Option<usize> {
+    let mut limits = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
+    // SAFETY: the call only writes to `limits`, and leaves it as it is if it fails.
+    unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limits) };
+    let limit = usize::try_from(limits.rlim_cur).ok().filter(|_| limits.rlim_cur != libc::RLIM_INFINITY)?;
+    #[cfg(target_env = "gnu")]
+    limit_arenas(limit / 16);
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let used = status.lines().find_map(|line| line.strip_prefix("VmSize:")?.strip_suffix("kB"))?;
+    Some((limit - limit / 8).saturating_sub(used.trim().parse::<usize>().ok()? << 10))
+}
+
+#[cfg(not(target_os = "linux"))]
+fn spare_address_space() -> Option<usize> {
+    None
+}
+
+/// glibc reserves an arena for each new thread, which is many times what the thread needs. This makes them share.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn limit_arenas(bytes: usize) {
+    const BYTES_PER_ARENA: usize = 64 << 20;
+    let arenas = libc::c_int::try_from(bytes / BYTES_PER_ARENA).unwrap_or(libc::c_int::MAX).max(1);
+    // SAFETY: this sets one of the allocator's parameters, under the allocator's own lock.
+    unsafe { libc::mallopt(libc::M_ARENA_MAX, arenas) };
 }
 
 /// One of `count` places, chosen by the high bits of `key`.

@@ -29,6 +29,7 @@ mod worker;
 
 pub use clock::Budget;
 pub use limits::{Clock, Limits};
+pub use memory::threads_that_fit;
 pub use report::{Line, Progress, Report};
 pub use table::Table;
 pub use threads::{Job, search};

@@ -7,12 +7,16 @@ use std::time::Instant;
 
 use super::claims::Claims;
 use super::iteration::{Answer, Root};
+use super::memory::threads_that_fit;
 use super::worker::{Shared, Worker};
 use super::{Budget, Limits, Progress, Report, Table};
 use crate::eval::Weights;
 use crate::game::Position;
 use crate::grid::Bitboard;
 use crate::stop::Stop;
+
+/// A helper's stack, board and history, with room to spare.
+const BYTES_PER_THREAD: usize = 4 << 20;
 
 /// Everything that a search needs.
 #[derive(Clone, Copy)]
@@ -41,7 +45,8 @@ pub fn search(job: Job<'_>, progress: &mut dyn FnMut(Progress<'_>)) -> Option<Re
     let answer = thread::scope(|scope| {
         // If the system refuses a thread, the search goes on with fewer.
         let spawn = |_| thread::Builder::new().spawn_scoped(scope, || run(&shared, &mut |_| {})).ok();
-        let helpers: Vec<_> = (1..job.threads).filter_map(spawn).collect();
+        let helpers: Vec<_> =
+            (1..threads_that_fit(job.threads, BYTES_PER_THREAD)).filter_map(spawn).collect();
         let finish = shared.finished.on_drop();
         let main = run(&shared, progress);
         drop(finish);
