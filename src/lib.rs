@@ -59,6 +59,8 @@ pub mod stop;
 
 pub mod grid;
 
+mod stopwatch;
+
 #[doc(hidden)]
 pub mod store;
 

@@ -3,8 +3,6 @@
 //! Random candidates compete in rounds. Each round has an equal share of the budget and drops the worse half, so
 //! the last few are searched deeply, and there is an answer whenever the time runs out.
 
-use std::time::Instant;
-
 use rand::Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 
@@ -61,8 +59,8 @@ impl Leveller {
     }
 
     pub fn run(&mut self, engine: &mut Engine, limits: &Limits, stop: &Stop) {
-        let (began, time) = (Instant::now(), Budget::of(limits).map(|budget| budget.deadline));
-        let started = limits.started.unwrap_or(began);
+        let (started, time) = (limits.running_stopwatch(), Budget::of(limits).map(|budget| budget.deadline));
+        let began = started.restarted();
         let time_left = || time.map(|time| time.saturating_sub(started.elapsed()));
         let all_nodes = limits.nodes.or(time.is_none().then_some(DEFAULT_NODES)).unwrap_or(u64::MAX);
         let (mut spent, mut speed) = (self.favour_best_move(engine), GUESSED_NODES_PER_SECOND);
@@ -77,7 +75,8 @@ impl Leveller {
                 if stop.is_requested() || time_left().is_some_and(|left| left.is_zero()) {
                     break;
                 }
-                let limits = Limits { move_time: time_left(), ..each.clone() };
+                let limits =
+                    Limits { move_time: time_left(), stopwatch: Some(started.restarted()), ..each.clone() };
                 let Some(report) = engine.search_with(candidate, &limits, stop, |_| {}) else { break };
                 spent += report.nodes;
                 misses.push(report.score().points().abs_diff(self.target));

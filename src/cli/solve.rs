@@ -82,7 +82,12 @@ impl Args {
     fn limits(&self) -> Limits {
         let time = self.time.or(self.nodes.is_none().then_some(DEFAULT_TIME));
         let memory = self.memory.map(|bytes| usize::try_from(bytes).unwrap_or(usize::MAX));
-        Limits { time, nodes: self.nodes, memory: memory.unwrap_or(Limits::default().memory) }
+        Limits {
+            time,
+            nodes: self.nodes,
+            memory: memory.unwrap_or(Limits::default().memory),
+            stopwatch: None,
+        }
     }
 }
 

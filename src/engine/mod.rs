@@ -24,6 +24,7 @@ use crate::search::{self, Budget, Job, Table};
 pub use crate::eval::Score;
 pub use crate::search::{Clock, Limits, Line, Progress, Report};
 pub use crate::stop::Stop;
+pub use crate::stopwatch::Stopwatch;
 #[doc(hidden)]
 pub use bench::bench_positions;
 pub use strength::{Strength, StrengthError};
@@ -120,7 +121,7 @@ impl Engine {
         mut progress: impl FnMut(Progress<'_>),
     ) -> Option<Report> {
         let mut weakened = self.strength.weaken(limits);
-        weakened.started.get_or_insert_with(std::time::Instant::now);
+        weakened.stopwatch = Some(limits.running_stopwatch());
         self.prepare_table(&weakened);
         let (table, weights, threads) = (&self.table, &*self.weights, self.threads);
         let mut report = search::search(

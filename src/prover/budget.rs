@@ -1,8 +1,10 @@
 //! What a search may spend, and what it has spent.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use thiserror::Error;
+
+use crate::stopwatch::Stopwatch;
 
 /// How many nodes pass between looks at the clock.
 const POLL_INTERVAL: u64 = 1024;
@@ -13,6 +15,8 @@ const POLL_INTERVAL: u64 = 1024;
 pub struct Limits {
     /// The time for the search, and for putting its proof together.
     pub time: Option<Duration>,
+    /// What measures that time. By default it is the system's clock, from the start of the search.
+    pub stopwatch: Option<Stopwatch>,
     /// The most positions to visit.
     pub nodes: Option<u64>,
     /// The most bytes for tables and the proof. They are taken only as they are needed.
@@ -21,7 +25,7 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { time: None, nodes: None, memory: 512 << 20 }
+        Self { time: None, stopwatch: None, nodes: None, memory: 512 << 20 }
     }
 }
 
@@ -46,13 +50,15 @@ pub enum Shortage {
 pub struct Budget<'a> {
     limits: &'a Limits,
     should_stop: &'a dyn Fn() -> bool,
-    deadline: Option<Instant>,
+    /// The time allowed, and what measures it.
+    deadline: Option<(Duration, Stopwatch)>,
     nodes: u64,
 }
 
 impl<'a> Budget<'a> {
     pub fn new(limits: &'a Limits, should_stop: &'a dyn Fn() -> bool) -> Self {
-        let deadline = limits.time.and_then(|time| Instant::now().checked_add(time));
+        let deadline =
+            limits.time.map(|time| (time, limits.stopwatch.clone().unwrap_or_else(Stopwatch::start)));
         Self { limits, should_stop, deadline, nodes: 0 }
     }
 
@@ -87,7 +93,7 @@ impl<'a> Budget<'a> {
     fn poll(&self) -> Result<(), Shortage> {
         if (self.should_stop)() {
             Err(Shortage::Stopped)
-        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        } else if self.deadline.as_ref().is_some_and(|(time, stopwatch)| stopwatch.elapsed() >= *time) {
             Err(Shortage::Time)
         } else {
             Ok(())

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::grid::Point;
+use crate::stopwatch::Stopwatch;
 
 /// The limits of one search. It ends at the first that is reached; with none, it runs until it is stopped
 /// or has nothing left to find.
@@ -19,6 +20,8 @@ pub struct Limits {
     pub nodes: Option<u64>,
     /// When the time began to run, if that was before the call.
     pub started: Option<Instant>,
+    /// What measures the time, in place of the system's clock and of [`started`](Self::started).
+    pub stopwatch: Option<Stopwatch>,
     /// How many of the best moves get a line and an exact score. Zero counts as one.
     pub lines: usize,
     /// Points not to play first, unless no other move is legal.
@@ -41,6 +44,11 @@ impl Limits {
     /// Only a limit on nodes.
     pub fn nodes(nodes: u64) -> Self {
         Self { nodes: Some(nodes), ..Self::default() }
+    }
+
+    /// Measures the time that counts against these limits. It starts now, unless they say otherwise.
+    pub(crate) fn running_stopwatch(&self) -> Stopwatch {
+        self.stopwatch.clone().unwrap_or_else(|| self.started.map_or_else(Stopwatch::start, Stopwatch::from))
     }
 }
 

@@ -3,7 +3,6 @@
 use std::panic::resume_unwind;
 use std::sync::atomic::AtomicU64;
 use std::thread;
-use std::time::Instant;
 
 use super::claims::Claims;
 use super::iteration::{Answer, Root};
@@ -34,7 +33,7 @@ pub fn search(job: Job<'_>, progress: &mut dyn FnMut(Progress<'_>)) -> Option<Re
     job.position.empty_points().next()?;
     let shared = Shared {
         job,
-        started: job.limits.started.unwrap_or_else(Instant::now),
+        started: job.limits.running_stopwatch(),
         budget: Budget::of(job.limits),
         finished: Stop::new(),
         nodes: AtomicU64::new(0),

@@ -1,7 +1,6 @@
 //! One thread's state, and the bookkeeping for each move that it makes.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Instant;
 
 use arrayvec::ArrayVec;
 
@@ -14,6 +13,7 @@ use super::{Budget, Job};
 use crate::eval::{Evaluator, Score};
 use crate::grid::Cell;
 use crate::stop::Stop;
+use crate::stopwatch::Stopwatch;
 use crate::threats::{Board, Verdict};
 
 /// The nodes between looks at the clock: a small fraction of a millisecond.
@@ -28,7 +28,7 @@ pub type Variation = ArrayVec<Cell, MAX_PLY>;
 /// What the threads of one search have in common.
 pub struct Shared<'a> {
     pub job: Job<'a>,
-    pub started: Instant,
+    pub started: Stopwatch,
     pub budget: Option<Budget>,
     /// Set when the main thread has its answer.
     pub finished: Stop,
