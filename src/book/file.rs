@@ -1,5 +1,8 @@
 //! Books as files. docs/book.md gives the layout.
 
+#[cfg(test)]
+mod tests;
+
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -56,20 +59,25 @@ impl Book {
 
     /// Replaces the file whole. The same book always gives the same bytes.
     pub fn save(&self, path: &Path) -> Result<(), BookError> {
-        let mut entries: Vec<Vec<u8>> =
-            self.entries.iter().map(|(key, entry)| write_entry(key, entry)).collect();
-        entries.sort_unstable();
-        let bytes = seal(FORMAT, &entries.concat());
+        let bytes = self.encode();
         if bytes.len() > LARGEST_FILE {
             return Err(BookError::TooLarge(path.to_owned()));
         }
         replace_file(path, bytes).map_err(|error| BookError::Unwritable(path.to_owned(), error))
     }
 
+    fn encode(&self) -> Vec<u8> {
+        let mut entries: Vec<Vec<u8>> =
+            self.entries.iter().map(|(key, entry)| write_entry(key, entry)).collect();
+        entries.sort_unstable();
+        seal(FORMAT, &entries.concat())
+    }
+
     pub(super) fn decode(bytes: &[u8]) -> Result<Self, SealError> {
         let (mut reader, mut book) = (Reader(unseal(FORMAT, bytes)?.body), Self::default());
         while !reader.0.is_empty() {
-            let (key, entry) = reader.entry().ok_or(SealError::Damaged(FORMAT.name))?;
+            let new_entry = reader.entry().filter(|(key, _)| !book.entries.contains_key(key));
+            let (key, entry) = new_entry.ok_or(SealError::Damaged(FORMAT.name))?;
             book.entries.insert(key, entry);
         }
         Ok(book)
@@ -131,31 +139,5 @@ impl Reader<'_> {
         let (&bytes, rest) = self.0.split_first_chunk()?;
         self.0 = rest;
         Some(bytes)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use rand::SeedableRng;
-    use rand_xoshiro::Xoshiro256PlusPlus;
-
-    use super::*;
-
-    #[test]
-    fn nonsense_under_a_good_checksum_never_gives_an_illegal_move() {
-        let body = unseal(FORMAT, include_bytes!("../../tests/fixtures/book/v1.book")).unwrap().body;
-        let (mut random, mut moves) = (Xoshiro256PlusPlus::seed_from_u64(1), 0);
-        for (at, value) in (0..body.len()).flat_map(|at| [0, 7, 255].map(|value| (at, value))) {
-            let mut body = body.to_vec();
-            body[at] = value;
-            let book = Book::decode(&seal(FORMAT, &body)).unwrap_or_default();
-            for position in book.entries.keys().map(Key::position) {
-                if let Some(known) = book.choose(&position, &[], &mut random) {
-                    assert_eq!(position.check(known.point), Ok(()));
-                    moves += 1;
-                }
-            }
-        }
-        assert!(moves > 0);
     }
 }
