@@ -1,61 +1,41 @@
 //! `fivefold book` and `fivefold openings`, and the engine's use of a book.
 
-use std::collections::BTreeSet;
-use std::fs;
-use std::path::Path;
+mod common;
 
-use assert_cmd::Command;
+use std::collections::BTreeSet;
+
+use common::Folder;
 use fivefold::game::Rule;
 use fivefold::grid::Size;
 use fivefold::record::openings;
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
-/// A folder with copies of the fixtures.
-fn folder() -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    for name in ["games.sgf", "v1.book"] {
-        fs::copy(Path::new("tests/fixtures/book").join(name), folder.path().join(name)).unwrap();
-    }
-    folder
-}
-
-fn fivefold(folder: &TempDir, arguments: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_fivefold"));
-    command.current_dir(folder).args(arguments.split_whitespace());
-    command
-}
-
-fn stdout(command: &mut Command) -> String {
-    String::from_utf8(command.assert().success().get_output().stdout.clone()).unwrap()
-}
-
-fn json_of(folder: &TempDir, arguments: &str) -> Value {
-    serde_json::from_str(&stdout(fivefold(folder, arguments).arg("--json"))).unwrap()
+fn folder() -> Folder {
+    Folder::new().with_fixture("book/games.sgf").with_fixture("book/v1.book")
 }
 
 /// Each listed move as `[move, games, wins, losses]`.
-fn tallies(folder: &TempDir, arguments: &str) -> Value {
-    let listing = json_of(folder, &format!("book list --rule renju {arguments}"));
+fn tallies(folder: &Folder, arguments: &str) -> Value {
+    let listing = folder.json(&format!("book list --rule renju {arguments}"));
     let tally = |known: &Value| json!([known["move"], known["games"], known["wins"], known["losses"]]);
     listing["moves"].as_array().unwrap().iter().map(tally).collect()
 }
 
 /// What the engine says to a script under renju.
-fn engine(folder: &TempDir, script: &str) -> String {
-    stdout(fivefold(folder, "").write_stdin(format!("START 15\nINFO rule 4\nINFO max_node 500\n{script}\n")))
+fn engine(folder: &Folder, script: &str) -> String {
+    folder.run_with_input("", format!("START 15\nINFO rule 4\nINFO max_node 500\n{script}\n")).stdout
 }
 
 #[test]
 fn mirror_images_and_variations_are_counted() {
     let folder = folder();
-    assert_eq!(json_of(&folder, "book build new.book games.sgf")["moves"], 13);
+    assert_eq!(folder.json("book build new.book games.sgf")["moves"], 13);
     assert_eq!(tallies(&folder, "--book new.book"), json!([["h8", 3, 2, 1]]));
     assert_eq!(tallies(&folder, "--book new.book h8h9i9"), json!([["g7", 2, 0, 2]]));
     assert_eq!(tallies(&folder, "--book new.book h8i8i9"), json!([["g7", 2, 0, 2]]));
     assert_eq!(tallies(&folder, "--book new.book h8h9j10"), json!([["i8", 1, 0, 0]]));
-    assert_eq!(json_of(&folder, "book list --book new.book --rule standard")["moves"], json!([]));
-    assert_eq!(json_of(&folder, "book build new.book games.sgf --plies 1")["moves"], 3);
+    assert_eq!(folder.json("book list --book new.book --rule standard")["moves"], json!([]));
+    assert_eq!(folder.json("book build new.book games.sgf --plies 1")["moves"], 3);
     assert_eq!(tallies(&folder, "--book new.book"), json!([["h8", 6, 4, 2]]));
 }
 
@@ -64,16 +44,16 @@ fn a_renlib_library_is_read_with_its_branches() {
     let folder = folder();
     let nodes = [0x78, 0x00, 0x68, 0x80, 0x69, 0x40, 0x69, 0x00, 0x9a, 0x40];
     let library = [&b"\xffRenLib\xff\x03\x00"[..], &[0xff; 10], &nodes].concat();
-    fs::write(folder.path().join("tree.lib"), library).unwrap();
-    assert_eq!(json_of(&folder, "book build new.book tree.lib --rule renju")["moves"], 5);
+    folder.write("tree.lib", library);
+    assert_eq!(folder.json("book build new.book tree.lib --rule renju")["moves"], 5);
     assert_eq!(tallies(&folder, "--book new.book h8").as_array().unwrap().len(), 2);
 }
 
 #[test]
 fn a_set_up_is_a_start_and_a_pass_is_an_end() {
     let folder = folder();
-    fs::write(folder.path().join("odd.sgf"), "(;GM[4]SZ[15]AB[hh][ii]AW[aa];W[jj];B[];W[bb];B[cc])").unwrap();
-    assert_eq!(json_of(&folder, "book build new.book odd.sgf --rule renju")["moves"], 1);
+    folder.write("odd.sgf", "(;GM[4]SZ[15]AB[hh][ii]AW[aa];W[jj];B[];W[bb];B[cc])");
+    assert_eq!(folder.json("book build new.book odd.sgf --rule renju")["moves"], 1);
     assert_eq!(tallies(&folder, "--book new.book h8a15i7"), json!([["j6", 1, 0, 0]]));
 }
 
@@ -81,22 +61,21 @@ fn a_set_up_is_a_start_and_a_pass_is_an_end() {
 fn growth_is_the_same_in_steps_and_on_any_threads() {
     let folder = folder();
     let grow = |book: &str, more: &str| {
-        json_of(&folder, &format!("book grow {book} --size 12x9 --nodes 2000 {more}"))["searches"].clone()
+        folder.json(&format!("book grow {book} --size 12x9 --nodes 2000 {more}"))["searches"].clone()
     };
     assert_eq!(grow("whole.book", "--positions 30 --threads 1"), 30);
     assert_eq!(grow("steps.book", "--positions 21 --threads 3"), 21);
     assert_eq!(grow("steps.book", "--positions 30 --threads 2"), 9);
     assert_eq!(grow("steps.book", "--positions 30"), 0);
-    let bytes = |name| fs::read(folder.path().join(name)).unwrap();
-    assert_eq!(bytes("whole.book"), bytes("steps.book"));
+    assert_eq!(folder.read_bytes("whole.book"), folder.read_bytes("steps.book"));
 }
 
 #[test]
 fn growth_scores_imported_positions_and_keeps_their_games() {
     let folder = folder();
-    json_of(&folder, "book build new.book games.sgf");
-    json_of(&folder, "book grow new.book --rule renju --positions 40 --nodes 2000");
-    let listing = json_of(&folder, "book list --book new.book --rule renju h8h9j10");
+    folder.json("book build new.book games.sgf");
+    folder.json("book grow new.book --rule renju --positions 40 --nodes 2000");
+    let listing = folder.json("book list --book new.book --rule renju h8h9j10");
     let moves = listing["moves"].as_array().unwrap();
     assert!(listing["nodes"] == 2000 && moves[0]["score"].is_i64() && moves[0]["playable"] == true);
     assert!(moves.iter().any(|known| known["move"] == "i8" && known["games"] == 1));
@@ -104,7 +83,7 @@ fn growth_scores_imported_positions_and_keeps_their_games() {
 
 #[test]
 fn a_book_of_version_1_opens() {
-    let listing = json_of(&folder(), "book list --book v1.book --rule renju");
+    let listing = folder().json("book list --book v1.book --rule renju");
     let known = json!({ "move": "h8", "score": 14, "games": 3, "wins": 2, "losses": 1, "playable": true });
     assert_eq!(listing, json!({ "nodes": 1000, "moves": [known] }));
 }
@@ -133,22 +112,21 @@ fn the_book_yields_to_options_analysis_and_blocked_points() {
 #[test]
 fn a_damaged_book_is_refused_and_left_alone() {
     let folder = folder();
-    let path = folder.path().join("v1.book");
-    let mut bytes = fs::read(&path).unwrap();
+    let mut bytes = folder.read_bytes("v1.book");
     bytes[40] ^= 1;
-    fs::write(&path, &bytes).unwrap();
+    folder.write("v1.book", &bytes);
     let message = "v1.book: this opening book is damaged or cut short\n";
     for command in ["book list --book v1.book", "book grow v1.book", "book build v1.book games.sgf"] {
-        fivefold(&folder, command).assert().code(1).stderr(format!("error: {message}"));
+        folder.refuses(command, message);
     }
-    assert_eq!(fs::read(&path).unwrap(), bytes);
+    assert_eq!(folder.read_bytes("v1.book"), bytes);
     let said = engine(&folder, "INFO book v1.book\nBEGIN");
     assert!(
         said.starts_with(&format!("OK\nMESSAGE warning: INFO book: {message}MESSAGE depth "))
             && said.ends_with("\n7,7\n")
     );
-    let not_a_book = "error: games.sgf: this is not a Fivefold opening book\n";
-    fivefold(&folder, "book build games.sgf games.sgf").assert().code(1).stderr(not_a_book);
+    folder.write("more.sgf", folder.read("games.sgf"));
+    folder.refuses("book build games.sgf more.sgf", "games.sgf: this is not a Fivefold opening book");
 }
 
 #[test]
@@ -156,12 +134,12 @@ fn openings_are_the_same_in_either_notation_and_on_any_threads() {
     let folder = folder();
     let list = |more: &str| {
         let arguments = format!("openings --count 3 --rule renju --size 13 --nodes 3000 --margin 300 {more}");
-        stdout(&mut fivefold(&folder, &arguments))
+        folder.run(&arguments).stdout
     };
     let read = |text: &str| openings::parse(text, Size::square(13).unwrap(), Rule::Renju).unwrap();
     let offsets = list("--threads 1");
     assert_eq!(list("--threads 2 --notation moves --out list.txt"), "");
-    let moves = fs::read_to_string(folder.path().join("list.txt")).unwrap();
+    let moves = folder.read("list.txt");
     assert!(offsets.contains(',') && !moves.contains(','));
     assert_eq!(read(&offsets), read(&moves));
     assert_eq!(BTreeSet::from_iter(read(&offsets)).len(), 3);

@@ -4,17 +4,17 @@ use std::collections::VecDeque;
 use std::io;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
-use std::time::Instant;
 
 use super::refusal::Refusal;
+use crate::stopwatch::Stopwatch;
 
 /// With this many requests waiting, reading pauses, so a flood of input costs no memory.
 const CAPACITY: usize = 256;
 
 pub struct Request<C> {
     pub command: Result<C, Refusal>,
-    /// When its first line was read.
-    pub arrived: Instant,
+    /// Started when its first line was read.
+    pub arrived: Stopwatch,
 }
 
 pub struct Mail<C> {
@@ -35,10 +35,18 @@ pub struct Inbox<C> {
 }
 
 impl<C: Send + 'static> Inbox<C> {
+    /// An inbox that only its owner fills, so that nothing is ever waited for.
+    pub fn shut() -> Self {
+        Self::new(true)
+    }
+
+    fn new(has_ended: bool) -> Self {
+        Self { mail: Mutex::new(Mail { requests: VecDeque::new(), has_ended }), changed: Condvar::new() }
+    }
+
     /// Starts the thread that reads `requests`. It is never joined, as it may be blocked on input for ever.
     pub fn open(requests: impl Iterator<Item = Request<C>> + Send + 'static) -> io::Result<Arc<Self>> {
-        let mail = Mutex::new(Mail { requests: VecDeque::new(), has_ended: false });
-        let inbox = Arc::new(Self { mail, changed: Condvar::new() });
+        let inbox = Arc::new(Self::new(false));
         let filling = Arc::clone(&inbox);
         thread::Builder::new().spawn(move || {
             for request in requests {

@@ -1,79 +1,80 @@
 //! Turns any bytes into lines of text, in bounded memory.
 
-use std::io::{BufRead, ErrorKind};
 use std::mem;
-use std::time::Instant;
 
 use super::refusal::Refusal;
 
 /// Several times the longest real line, which is a file's path or a full board's moves.
 const LONGEST_LINE: usize = 16 << 10;
+/// Yixin-Board follows this command with whatever its user has typed: in quotes, with `\"` and `\\` for escapes,
+/// with raw line breaks, and with no line end after the closing quote.
+const COMMENT_COMMAND: &[u8] = b"yxedittextdatabase";
 
-pub struct Line {
-    pub text: Result<String, Refusal>,
-    pub arrived: Instant,
+/// A line without its padding, or the refusal of one that is too long.
+pub type InputLine = Result<String, Refusal>;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Place {
+    #[default]
+    InLine,
+    /// Here an LF belongs to the line that has just ended.
+    AfterReturn,
+    /// The line was refused as soon as it grew too long, since it may never end.
+    InLongLine,
+    InComment,
+    AfterBackslash,
 }
 
-/// The lines of a stream, which may end in LF, CRLF or CR. A failure to read ends the stream.
-pub struct Lines<R> {
-    input: R,
-    follows_return: bool,
-    /// The current line was refused as soon as it grew too long, since it may never end.
-    is_skipping: bool,
+/// Splits a stream at LF, CRLF or CR. A comment is dropped, so that none of it can be taken for a command.
+#[derive(Debug, Default)]
+pub struct LineSplitter {
+    line: Vec<u8>,
+    place: Place,
 }
 
-impl<R: BufRead> Lines<R> {
-    pub fn new(input: R) -> Self {
-        Self { input, follows_return: false, is_skipping: false }
+impl LineSplitter {
+    /// The line that `byte` completes, if any.
+    pub fn push(&mut self, byte: u8) -> Option<InputLine> {
+        let line;
+        (self.place, line) = match (self.place, byte) {
+            (Place::InComment, b'"') => (Place::InLine, Some(Ok(self.take_line()))),
+            (Place::InComment, b'\\') => (Place::AfterBackslash, None),
+            (Place::InComment | Place::AfterBackslash, _) => (Place::InComment, None),
+            (Place::AfterReturn | Place::InLongLine, b'\n') => (Place::InLine, None),
+            (Place::InLongLine, b'\r') => (Place::AfterReturn, None),
+            (Place::InLongLine, _) => (Place::InLongLine, None),
+            (_, b'\n') => (Place::InLine, Some(Ok(self.take_line()))),
+            (_, b'\r') => (Place::AfterReturn, Some(Ok(self.take_line()))),
+            (_, b'"') if self.line.trim_ascii().eq_ignore_ascii_case(COMMENT_COMMAND) => {
+                (Place::InComment, None)
+            }
+            _ if self.line.len() == LONGEST_LINE => {
+                self.line.clear();
+                let refusal = Refusal::error(format!("a line may hold at most {LONGEST_LINE} bytes"));
+                (Place::InLongLine, Some(Err(refusal)))
+            }
+            _ => {
+                self.line.push(byte);
+                (Place::InLine, None)
+            }
+        };
+        line
     }
 
-    fn read(&mut self) -> Option<Result<String, Refusal>> {
-        let mut line = Vec::new();
-        loop {
-            let bytes = match self.input.fill_buf() {
-                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
-                Ok([]) | Err(_) => return (!line.is_empty()).then(|| Ok(decode(&line))),
-                Ok(bytes) => bytes,
-            };
-            if mem::take(&mut self.follows_return) && bytes[0] == b'\n' {
-                self.input.consume(1);
-                continue;
-            }
-            let end = bytes.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
-            self.follows_return = end.is_some_and(|end| bytes[end] == b'\r');
-            let length = end.unwrap_or(bytes.len());
-            let was_skipping = self.is_skipping;
-            let is_too_long = was_skipping || line.len() + length > LONGEST_LINE;
-            if !is_too_long {
-                line.extend(&bytes[..length]);
-            }
-            self.is_skipping = is_too_long && end.is_none();
-            self.input.consume(length + usize::from(end.is_some()));
-            if is_too_long && !was_skipping {
-                return Some(Err(Refusal::error(format!("a line may hold at most {LONGEST_LINE} bytes"))));
-            } else if !is_too_long && end.is_some() {
-                return Some(Ok(decode(&line)));
-            }
+    fn take_line(&mut self) -> String {
+        let is_padding = |c: char| c.is_whitespace() || c.is_control() || c == '\u{feff}';
+        let bytes = mem::take(&mut self.line);
+        let text = String::from_utf8_lossy(&bytes);
+        match text.trim_matches(|c| is_padding(c) || c == char::REPLACEMENT_CHARACTER) {
+            // A line of nothing but stray bytes is a bad command, and not a blank line.
+            "" => text.trim_matches(is_padding).to_owned(),
+            words => words.to_owned(),
         }
     }
 }
 
-impl<R: BufRead> Iterator for Lines<R> {
-    type Item = Line;
-
-    fn next(&mut self) -> Option<Line> {
-        self.read().map(|text| Line { text, arrived: Instant::now() })
-    }
-}
-
-fn decode(bytes: &[u8]) -> String {
-    let is_padding = |c: char| c.is_whitespace() || c.is_control() || c == '\u{feff}';
-    let text = String::from_utf8_lossy(bytes);
-    match text.trim_matches(|c| is_padding(c) || c == char::REPLACEMENT_CHARACTER) {
-        // A line of nothing but stray bytes is a bad command, and not a blank line.
-        "" => text.trim_matches(is_padding).to_owned(),
-        words => words.to_owned(),
-    }
+pub fn is_blank(line: &InputLine) -> bool {
+    line.as_ref().is_ok_and(String::is_empty)
 }
 
 /// The first word of `text` in lower case, and the rest as it is.
@@ -84,24 +85,30 @@ pub fn split_word(text: &str) -> (String, &str) {
 
 #[cfg(test)]
 mod tests {
-    use std::io::{self, BufReader};
+    use proptest::prelude::{prop_assert_eq, proptest};
 
     use super::*;
 
-    #[test]
-    fn lines_do_not_depend_on_how_the_bytes_arrive() {
-        let long = vec![b'x'; LONGEST_LINE + 1];
-        let bytes =
-            [b"\xef\xbb\xbf a\r\n\nb\xff\rc\n", &long[..], b"\r\n\xfe\n", &long, &long, b"\nd"].concat();
-        for capacity in [1, 2, 7, 4096, bytes.len()] {
-            let lines = Lines::new(BufReader::with_capacity(capacity, &bytes[..]));
-            let texts: Vec<_> = lines.map(|line| line.text.unwrap_or("refused".into())).collect();
-            assert_eq!(texts, ["a", "", "b", "c", "refused", "\u{fffd}", "refused", "d"]);
-        }
+    fn split(bytes: &[u8]) -> Vec<String> {
+        let mut splitter = LineSplitter::default();
+        let lines = bytes.iter().filter_map(|&byte| splitter.push(byte));
+        lines.map(|line| line.unwrap_or("refused".into())).collect()
     }
 
     #[test]
-    fn a_line_that_never_ends_is_refused() {
-        assert!(Lines::new(BufReader::new(io::repeat(b'x'))).next().unwrap().text.is_err());
+    fn any_line_end_and_padding_will_do() {
+        let long = vec![b'x'; LONGEST_LINE + 1];
+        let bytes =
+            [b"\xef\xbb\xbf a\r\n\nb\xff\rc\n", &long[..], b"\r\n\xfe\n", &long, &long, b"\n\"d\n"].concat();
+        assert_eq!(split(&bytes), ["a", "", "b", "c", "refused", "\u{fffd}", "refused", "\"d"]);
+    }
+
+    proptest! {
+        #[test]
+        fn nothing_in_a_comment_comes_out(comment in r#"(["\\\r\n 五]|end|done)*"#) {
+            let escaped = comment.replace('\\', r"\\").replace('"', r#"\""#);
+            let lines = split(format!("yxedittextdatabase \"{escaped}\"7,7\ndone\n").as_bytes());
+            prop_assert_eq!(lines, ["yxedittextdatabase", "7,7", "done"]);
+        }
     }
 }

@@ -5,13 +5,15 @@
 
 use std::any::Any;
 use std::io;
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
-use std::time::Instant;
 
 use super::inbox::{Inbox, Mail, Request};
 use super::output::Output;
 use crate::engine::Stop;
+use crate::stopwatch::Stopwatch;
 
 /// Only the pages that a search touches are ever committed.
 const SEARCH_STACK_BYTES: usize = 16 << 20;
@@ -27,10 +29,28 @@ pub enum Urgency {
     Supersedes,
     /// It ends the search.
     Stops,
+    /// It ends the search, and then the conversation.
+    Quits,
+}
+
+impl Urgency {
+    fn stops(self) -> bool {
+        matches!(self, Self::Stops | Self::Quits)
+    }
+
+    fn ends_unlimited_search(self) -> bool {
+        self == Self::Supersedes || self.stops()
+    }
 }
 
 pub trait Command: Send + 'static {
     fn urgency(&self) -> Urgency;
+}
+
+impl<C: Command> Request<C> {
+    pub fn urgency(&self) -> Urgency {
+        self.command.as_ref().map_or(Urgency::None, C::urgency)
+    }
 }
 
 /// What ends a search, beside a stop.
@@ -48,15 +68,26 @@ pub enum Ending {
 
 pub struct Link<C> {
     inbox: Arc<Inbox<C>>,
+    has_threads: bool,
     pub output: Output,
 }
 
 impl<C: Command> Link<C> {
-    pub fn open(
+    /// A link that reads `requests` on one thread, and searches on another.
+    pub fn reading(
         requests: impl Iterator<Item = Request<C>> + Send + 'static,
         output: Output,
     ) -> io::Result<Self> {
-        Ok(Self { inbox: Inbox::open(requests)?, output })
+        Ok(Self { inbox: Inbox::open(requests)?, has_threads: true, output })
+    }
+
+    /// A link that has only the requests that are [delivered](Self::deliver), and searches on the caller's thread.
+    pub fn on_one_thread(output: Output) -> Self {
+        Self { inbox: Arc::new(Inbox::shut()), has_threads: false, output }
+    }
+
+    pub fn deliver(&self, requests: impl Iterator<Item = Request<C>>) {
+        self.inbox.lock().requests.extend(requests);
     }
 
     /// Waits for the next request. There is none once the input has ended.
@@ -70,62 +101,73 @@ impl<C: Command> Link<C> {
     }
 
     /// Takes the command that ended an unlimited search, if `is_wanted` holds for it, and tells when it arrived.
-    pub fn take_interruption(&self, is_wanted: impl Fn(&C) -> bool) -> Option<Instant> {
+    pub fn take_interruption(&self, is_wanted: impl Fn(&C) -> bool) -> Option<Stopwatch> {
         let requests = &mut self.inbox.lock().requests;
-        let first = requests.iter().position(|request| ends_unlimited_search(urgency(request)))?;
+        let first = requests.iter().position(|request| request.urgency().ends_unlimited_search())?;
         let is_wanted = requests[first].command.as_ref().is_ok_and(is_wanted);
         if is_wanted { requests.remove(first).map(|request| request.arrived) } else { None }
     }
 
-    /// Runs `job` on its own thread, and minds the input meanwhile. If the job fails to run, the error says why.
+    /// Runs `job`, and stops it as `ending` says. If the job fails to run, the error says why.
     pub fn think<T: Send>(&self, ending: Ending, job: impl FnOnce(&Stop) -> T + Send) -> Result<T, String> {
-        let (stop, done) = (Stop::new(), Stop::new());
+        let stop = Stop::new();
+        if self.has_threads {
+            return self.think_aside(ending, &stop, || job(&stop));
+        }
+        self.mind(&mut self.inbox.lock(), ending, &stop);
+        panic::catch_unwind(AssertUnwindSafe(|| job(&stop))).map_err(|panic| message_of(&*panic))
+    }
+
+    /// Runs `job` on a thread of its own, and minds the input meanwhile.
+    fn think_aside<T: Send>(
+        &self,
+        ending: Ending,
+        stop: &Stop,
+        job: impl FnOnce() -> T + Send,
+    ) -> Result<T, String> {
+        let is_done = AtomicBool::new(false);
         thread::scope(|scope| {
             let worker = thread::Builder::new().stack_size(SEARCH_STACK_BYTES).spawn_scoped(scope, || {
-                let _announce = Announce { done: &done, inbox: &self.inbox };
-                job(&stop)
+                let _announce = Announce { is_done: &is_done, inbox: &self.inbox };
+                job()
             });
             let worker = worker.map_err(|error| error.to_string())?;
             drop(self.inbox.wait_until(|mail| {
-                self.answer_pings(mail);
-                if must_stop(mail, ending) {
-                    stop.request();
-                }
-                done.is_requested() && (ending != Ending::Held || stop.is_requested())
+                self.mind(mail, ending, stop);
+                is_done.load(Ordering::Relaxed) && (ending != Ending::Held || stop.is_requested())
             }));
             worker.join().map_err(|panic| message_of(&*panic))
         })
     }
 
+    fn mind(&self, mail: &mut Mail<C>, ending: Ending, stop: &Stop) {
+        self.answer_pings(mail);
+        if must_stop(mail, ending) {
+            stop.request();
+        }
+    }
+
     /// A ping that follows a stop waits, as it asks whether the search has ended.
     fn answer_pings(&self, mail: &mut Mail<C>) {
         let mut is_stopping = false;
-        mail.requests.retain(|request| match urgency(request) {
+        mail.requests.retain(|request| match request.urgency() {
             Urgency::Ping(answer) if !is_stopping => {
                 answer.iter().for_each(|line| self.output.line(line));
                 false
             }
             other => {
-                is_stopping |= other == Urgency::Stops;
+                is_stopping |= other.stops();
                 true
             }
         });
     }
 }
 
-fn urgency<C: Command>(request: &Request<C>) -> Urgency {
-    request.command.as_ref().map_or(Urgency::None, C::urgency)
-}
-
-fn ends_unlimited_search(urgency: Urgency) -> bool {
-    matches!(urgency, Urgency::Supersedes | Urgency::Stops)
-}
-
 fn must_stop<C: Command>(mail: &Mail<C>, ending: Ending) -> bool {
-    let mut urgencies = mail.requests.iter().map(urgency);
+    let mut urgencies = mail.requests.iter().map(Request::urgency);
     match ending {
-        Ending::Limited => urgencies.any(|urgency| urgency == Urgency::Stops),
-        Ending::Unlimited | Ending::Held => mail.is_shut() || urgencies.any(ends_unlimited_search),
+        Ending::Limited => urgencies.any(Urgency::stops),
+        Ending::Unlimited | Ending::Held => mail.is_shut() || urgencies.any(Urgency::ends_unlimited_search),
         Ending::Idle => mail.is_shut() || !mail.requests.is_empty(),
     }
 }
@@ -137,13 +179,13 @@ fn message_of(panic: &(dyn Any + Send)) -> String {
 
 /// Tells the minding thread that the job is over, even if it panics.
 struct Announce<'a, C: Command> {
-    done: &'a Stop,
+    is_done: &'a AtomicBool,
     inbox: &'a Inbox<C>,
 }
 
 impl<C: Command> Drop for Announce<'_, C> {
     fn drop(&mut self) {
-        self.done.request();
+        self.is_done.store(true, Ordering::Relaxed);
         self.inbox.wake();
     }
 }

@@ -1,30 +1,32 @@
-//! Writes lines that no client can misread: whole, flushed, and in printable ASCII.
+//! Writes lines that no client can misread: whole, and in printable ASCII.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// Yixin-Board reads a line into a fixed buffer.
-const LONGEST_LINE: usize = 4000;
+/// Yixin-Board reads a line into a fixed buffer of 8 KiB.
+const LONGEST_LINE: usize = 8000;
 
 /// The stream to the client, which threads can share. A failure to write is kept until [`status`](Self::status).
 pub struct Output(Mutex<Stream>);
 
+type WriteLine = dyn FnMut(&str) -> io::Result<()> + Send;
+
 struct Stream {
-    writer: Box<dyn Write + Send>,
+    write_line: Box<WriteLine>,
     failure: Option<io::Error>,
 }
 
 impl Output {
-    pub fn new(writer: impl Write + Send + 'static) -> Self {
-        Self(Mutex::new(Stream { writer: Box::new(writer), failure: None }))
+    pub fn new(write_line: impl FnMut(&str) -> io::Result<()> + Send + 'static) -> Self {
+        Self(Mutex::new(Stream { write_line: Box::new(write_line), failure: None }))
     }
 
     pub fn line(&self, line: impl Display) {
         let printable = |c: char| if c == ' ' || c.is_ascii_graphic() { c } else { '?' };
-        let text: String = line.to_string().chars().take(LONGEST_LINE).map(printable).chain(['\n']).collect();
+        let text: String = line.to_string().chars().take(LONGEST_LINE).map(printable).collect();
         let mut stream = self.lock();
-        if let Err(error) = stream.writer.write_all(text.as_bytes()).and_then(|()| stream.writer.flush()) {
+        if let Err(error) = (stream.write_line)(&text) {
             stream.failure.get_or_insert(error);
         }
     }

@@ -3,7 +3,6 @@
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Instant;
 
 use rand::{RngCore, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -18,6 +17,7 @@ use crate::game::Position;
 use crate::grid::Point;
 use crate::prover::{self, Answer, Method};
 use crate::search::Budget;
+use crate::stopwatch::Stopwatch;
 
 /// What the process needs beside its table and threads: code, weights, pattern tables and buffers.
 const FIXED_BYTES: u64 = 20 << 20;
@@ -50,8 +50,8 @@ pub struct Player {
     /// What each game's random choices start from, if the client has fixed that.
     seed: Option<u64>,
     random: Xoshiro256PlusPlus,
-    /// When the last search ended.
-    free_since: Instant,
+    /// Started when the last search ended.
+    free_since: Option<Stopwatch>,
 }
 
 impl Player {
@@ -66,7 +66,7 @@ impl Player {
             memory_bytes: None,
             seed: None,
             random: Xoshiro256PlusPlus::seed_from_u64(RandomState::new().hash_one(())),
-            free_since: Instant::now(),
+            free_since: None,
         }
     }
 
@@ -112,8 +112,8 @@ impl Player {
     }
 
     /// When the time for a request began to run. One that queued behind a search is not charged for the wait.
-    pub fn start_of(&self, arrived: Instant) -> Instant {
-        arrived.max(self.free_since)
+    pub fn start_of(&self, arrived: Stopwatch) -> Stopwatch {
+        self.free_since.iter().cloned().fold(arrived, Stopwatch::later)
     }
 
     /// A move from the book, if it is in use. A weakened engine does without.
@@ -124,7 +124,7 @@ impl Player {
     }
 
     /// Searches for a move, and has one even if the search fails. There is none only if the board is full.
-    pub fn choose(
+    pub fn search(
         &mut self,
         link: &Link<impl Command>,
         position: &Position,
@@ -143,7 +143,7 @@ impl Player {
             })
         });
         if ending != Ending::Idle {
-            self.free_since = Instant::now();
+            self.note_end_of_search(limits);
         }
         match outcome {
             Ok(report) => {
@@ -165,12 +165,32 @@ impl Player {
         stones: usize,
         lead: i32,
     ) -> Result<Vec<Point>, Refusal> {
-        let leveller = Leveller::new(position, stones, lead, &limits.excluded, &mut self.random);
-        let mut leveller = leveller.ok_or_else(|| Refusal::error("there is no room for the stones"))?;
+        let Some(mut leveller) = Leveller::new(position, stones, lead, &limits.excluded, &mut self.random)
+        else {
+            return self.play_on(link, position, limits, stones);
+        };
         // If the search fails, the best candidate so far is still legal.
         let _ = link.think(ending_of(limits), |stop| leveller.run(&mut self.engine, limits, stop));
-        self.free_since = Instant::now();
+        self.note_end_of_search(limits);
         Ok(leveller.stones())
+    }
+
+    /// Up to so many of the best moves in turn, for a game that is too near its end to be levelled.
+    fn play_on(
+        &mut self,
+        link: &Link<impl Command>,
+        position: &Position,
+        limits: &Limits,
+        stones: usize,
+    ) -> Result<Vec<Point>, Refusal> {
+        let (mut position, mut moves) = (position.clone(), Vec::new());
+        while moves.is_empty() || moves.len() < stones && position.outcome().is_none() {
+            let choice = self.search(link, &position, limits, ending_of(limits), |_| {});
+            let Choice { point, .. } = choice.ok_or_else(Refusal::full_board)?;
+            position.place(point, position.turn())?;
+            moves.push(point);
+        }
+        Ok(moves)
     }
 
     /// Looks for a forced win within the limits on time and nodes.
@@ -183,13 +203,16 @@ impl Player {
     ) -> Result<Answer, Refusal> {
         // The prover takes the table's place in memory.
         self.engine.clear();
-        let waited = limits.started.map(|started| started.elapsed()).unwrap_or_default();
-        let time = Budget::of(limits).map(|budget| budget.deadline.saturating_sub(waited));
-        let allowance = prover::Limits { time, nodes: limits.nodes, memory: self.shares().1 };
+        let (time, stopwatch) = (Budget::of(limits).map(|budget| budget.deadline), limits.stopwatch.clone());
+        let allowance = prover::Limits { time, stopwatch, nodes: limits.nodes, memory: self.shares().1 };
         let ending = ending_of(&Limits { depth: None, ..limits.clone() });
         let solution = link.think(ending, |stop| prover::solve_with(position, method, &allowance, stop));
-        self.free_since = Instant::now();
+        self.note_end_of_search(limits);
         Ok(solution.map_err(|reason| Refusal::error(format!("the prover failed: {reason}")))?.answer)
+    }
+
+    fn note_end_of_search(&mut self, limits: &Limits) {
+        self.free_since = limits.stopwatch.as_ref().map(Stopwatch::restarted);
     }
 
     /// The threads and the bytes of table that the limit on memory leaves room for.
@@ -231,7 +254,7 @@ pub fn plain_move(position: &Position) -> Option<Point> {
 
 #[cfg(test)]
 mod tests {
-    use std::{io, iter};
+    use std::iter;
 
     use super::*;
     use crate::game::Rule;
@@ -247,13 +270,13 @@ mod tests {
 
     #[test]
     fn a_panic_in_the_search_still_gives_a_sound_move() {
-        let link = Link::<()>::open(iter::empty(), Output::new(io::sink())).unwrap();
+        let link = Link::<()>::reading(iter::empty(), Output::new(|_| Ok(()))).unwrap();
         let (size, mut player) = (Size::default(), Player::new());
         for (moves, wanted) in [("h8g8i8a1j8a3k8", "l8"), ("h8a1i8a2j8a3k8a4g7g8", "l8")] {
             let position =
                 Position::from_moves(size, Rule::Renju, &size.parse_points(moves).unwrap()).unwrap();
             let choice =
-                player.choose(&link, &position, &Limits::depth(3), Ending::Limited, |_| panic!("a bug"));
+                player.search(&link, &position, &Limits::depth(3), Ending::Limited, |_| panic!("a bug"));
             let Choice { point, grounds } = choice.unwrap();
             assert_eq!(size.name(point), wanted);
             assert!(matches!(grounds, Grounds::Failure(reason) if reason == "a bug"));

@@ -25,6 +25,10 @@ impl Refusal {
         Self::Error(reason.into())
     }
 
+    pub fn full_board() -> Self {
+        Self::error("the board is full")
+    }
+
     /// `text` was found where `wanted` should be.
     pub fn expected(wanted: &str, text: &str) -> Self {
         Self::Error(format!("expected {wanted}, not {}", quote(text)))

@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use fivefold::grid::{Point, Size};
 
-/// Only a hang takes this long.
-const PATIENCE: Duration = Duration::from_secs(30);
+use crate::common::{PATIENCE, PBRAIN};
+
 /// A limit on time that no test outlasts.
 pub const AN_HOUR: &str = "INFO timeout_turn 3600000";
 /// Outside any book, and far from decided.
@@ -26,7 +26,7 @@ pub struct Client {
 impl Client {
     pub fn new() -> Self {
         let (reader, writer) = io::pipe().unwrap();
-        let mut process = Command::new(env!("CARGO_BIN_EXE_pbrain-fivefold"))
+        let mut process = Command::new(PBRAIN)
             .arg("--force-utf8")
             .stdin(Stdio::piped())
             .stdout(writer.try_clone().unwrap())

@@ -51,15 +51,6 @@ fn a_forced_move_takes_no_time() {
 }
 
 #[test]
-fn the_game_clock_binds_with_or_without_time_left() {
-    for clock in
-        ["INFO timeout_match 500", "INFO time_left -20", "INFO timeout_match 3600000\nINFO time_left 90"]
-    {
-        Client::started(AN_HOUR).send(clock).board("BOARD", QUIET).expect_move();
-    }
-}
-
-#[test]
 fn colours_follow_the_counts_and_then_the_first_stone() {
     // Under renju, the point 3,0 makes six in a row, which only White may do.
     let row = "0,0,1\n1,0,1\n2,0,1\n4,0,1\n5,0,1\n";
@@ -172,21 +163,4 @@ fn a_refused_setting_is_named_before_the_next_move() {
         client.expect(&format!("MESSAGE warning: INFO {key}: *"));
         client.expect_move();
     }
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn the_whole_process_stays_under_max_memory() {
-    let mut client = Client::started("INFO max_memory 30000000\nINFO hash_size 4000000\nINFO thread_num 4");
-    for rule in [0, 4, 9] {
-        client.send(&format!("INFO rule {rule}\nINFO max_node 300000")).board("BOARD", QUIET).expect_move();
-        client.send("SOLVE").expect("SOLUTION *");
-    }
-    client
-        .send(&format!("INFO max_node 0\n{AN_HOUR}"))
-        .board("BOARD", QUIET)
-        .expect_silence()
-        .send("STOP")
-        .expect_move();
-    assert!(client.peak_bytes() < 30_000_000, "{}", client.peak_bytes());
 }

@@ -5,6 +5,7 @@ use rand::seq::IndexedRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::client::Client;
+use crate::common::Folder;
 
 #[test]
 fn spelling_makes_no_difference() {
@@ -92,13 +93,9 @@ fn random_commands_never_end_the_engine() {
     for (first, commands, last) in [("INFO max_node 600", gomocup, "ABOUT"), ("uci", uci, "uci")] {
         let commands: Vec<&str> = commands.split('|').collect();
         let script: Vec<&str> = (0..1500).map(|_| *commands.choose(&mut random).unwrap()).collect();
-        let mut engine = assert_cmd::Command::new(env!("CARGO_BIN_EXE_fivefold"));
-        let run = engine
-            .write_stdin(format!("{first}\n{}\n{last}\n", script.join("\n")))
-            .assert()
-            .success()
-            .stderr("");
-        let output = str::from_utf8(&run.get_output().stdout).unwrap();
+        let run = Folder::new().run_with_input("", format!("{first}\n{}\n{last}\n", script.join("\n")));
+        assert_eq!(run.stderr, "");
+        let output = run.stdout;
         assert_eq!(output.lines().find(|line| line.contains("failed")), None);
         assert!(output.ends_with("developers\"\n") || output.ends_with("uciok\n"));
     }

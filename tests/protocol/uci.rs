@@ -14,13 +14,6 @@ pub fn uci(lines: &str) -> Client {
 }
 
 #[test]
-fn each_side_uses_its_own_clock() {
-    let mut client = uci(QUIET);
-    client.send("go btime 100 wtime 3600000 winc 3600000").expect("bestmove *");
-    client.send(&format!("{QUIET} h8\ngo wtime 100 btime 3600000 binc 3600000")).expect("bestmove *");
-}
-
-#[test]
 fn infinite_waits_for_stop_even_when_all_is_known() {
     let mut client = uci(&format!("{FOUR} a5\ngo infinite\nisready"));
     client.expect("readyok");

@@ -134,6 +134,57 @@ fn unsupported_commands_are_consumed_whole() {
 }
 
 #[test]
+fn a_comment_is_never_obeyed() {
+    let mut client = gui(3, 500);
+    let long_line = "x".repeat(20_000);
+    for comment in
+        ["End of line\nend\r\nBegin", r#"a \"quote\" and \\"#, "\ndone\n\\\"\nend\n", &long_line, ""]
+    {
+        for points in ["7,7\n8,8\n", ""] {
+            client.write(format!("yxedittextdatabase \"{comment}\"{points}done\n").as_bytes());
+            client.send("yxshowforbid").expect("FORBID .");
+        }
+    }
+    client.send("yxeditlabeldatabase 7,7 \"end\n7,7\ndone\nyxshowforbid").expect("FORBID .");
+    assert_eq!(client.commentary, [""; 0]);
+}
+
+#[test]
+fn a_path_is_never_obeyed() {
+    let mut client = gui(3, 500);
+    let commands =
+        "hashdump hashload setdatabase dbtopos dbtotxt dbtotxtall txttodb libtodb dbtolib dbmerge dbsplit";
+    for command in commands.split(' ') {
+        for path in ["end", "Begin here.db", "\"start 9", ""] {
+            client.send(&format!("yx{command}\n{path}\nyxshowforbid")).expect("FORBID .");
+        }
+    }
+}
+
+#[test]
+fn balancing_has_an_answer_up_to_the_last_point() {
+    let mut client = gui(0, 500);
+    let mut answer = |empty: &[&str], request: &str| {
+        let points = (0..15).flat_map(|row| (0..15).map(move |column| format!("{row},{column}")));
+        let field = |point: String| format!("{point},{}\n", if point == "0,0" { 2 } else { 3 });
+        let fields: String = points.filter(|point| !empty.contains(&point.as_str())).map(field).collect();
+        client.send(&format!("yxboard\n{fields}done\n{request}")).expect("*")
+    };
+    for request in ["yxbalanceone 0", "yxbalancetwo 0", "yxnbest 3", "yxsearchdefend"] {
+        assert_eq!(answer(&["1,1"], request), "1,1");
+        assert_eq!(answer(&["9,9"], request), "9,9");
+        assert_eq!(answer(&[], request), "ERROR the board is full");
+    }
+    assert!(["1,1 2,2", "2,2 1,1"].contains(&answer(&["1,1", "2,2"], "yxbalancetwo 0").as_str()));
+    assert_eq!(answer(&["1,1", "9,9", "9,8"], "yxblock\n1,1\n9,8\ndone\nyxbalanceone 0"), "9,9");
+}
+
+#[test]
+fn balancing_has_an_answer_after_a_five() {
+    gui(0, 500).board("yxboard", "h8a1i8a3j8a5k8a7l8").send("yxbalanceone 0").expect_move();
+}
+
+#[test]
 fn endless_analysis_yields_to_a_new_game_and_to_the_end_of_input() {
     let mut client = gui(1, -1);
     client.board("yxboard", QUIET).send("yxnbest 3").expect_silence().send("start 15 15").expect_move();

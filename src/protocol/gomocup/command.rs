@@ -73,7 +73,8 @@ pub enum Command {
 impl link::Command for Command {
     fn urgency(&self) -> Urgency {
         match self {
-            Self::Stop | Self::End | Self::Info(_, Ok(Info::TurnTime(0))) => Urgency::Stops,
+            Self::End => Urgency::Quits,
+            Self::Stop | Self::Info(_, Ok(Info::TurnTime(0))) => Urgency::Stops,
             // Yixin-Board begins a new game with one of these, and no stop.
             Self::YixinStart(_) | Self::Swap2Open => Urgency::Stops,
             Self::QueryDatabase => Urgency::Ping(EMPTY_DATABASE),
@@ -171,7 +172,7 @@ fn parse_unsupported(name: String) -> Option<Head> {
     let command = Command::Unsupported(name.clone());
     Some(match feature {
         "hashdump" | "hashload" | "setdatabase" | "dbtopos" | "dbtotxt" | "dbtotxtall" | "txttodb"
-        | "libtodb" | "dbmerge" | "dbsplit" => Head::Path(command),
+        | "libtodb" | "dbtolib" | "dbmerge" | "dbsplit" => Head::Path(command),
         "forbid" | "dbcheck" | "dbfix" | "printfeature" | "soosorvstep1" => Head::Command(command),
         "savedatabase" | "blockpathreset" | "draw" | "resign" => Head::Ignored,
         "blockpath" | "blockpathundo" | "soosorvstep2" | "soosorvstep3" | "soosorvstep4" | "soosorvstep5"

@@ -1,15 +1,16 @@
 //! What the engine says about a search, in the forms that GUIs parse.
 
 use std::fmt::Display;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use ahash::AHashSet;
 
 use super::board::{Axes, Board};
-use crate::engine::{Line, Progress, Report, Score};
+use crate::engine::{Limits, Line, Progress, Report, Score};
 use crate::grid::{Point, Size};
 use crate::protocol::output::Output;
 use crate::protocol::player::{Choice, Grounds};
+use crate::stopwatch::Stopwatch;
 
 /// Until a search has run this long, its moves change faster than a GUI can draw them.
 const FIRST_MARKS: Duration = Duration::from_millis(200);
@@ -35,30 +36,29 @@ pub struct Commentary<'a> {
     axes: Axes,
     detail: u8,
     tells_iterations: bool,
-    started: Instant,
+    stopwatch: Stopwatch,
     /// The marks that the GUI has. A search for many lines tries each move many times, and repeats would freeze it.
     marks: AHashSet<(Mark, Point)>,
     /// When the GUI will have drawn the last iteration.
-    busy_until: Instant,
+    busy_until: Duration,
 }
 
 impl<'a> Commentary<'a> {
-    pub fn new(output: &'a Output, board: &Board, detail: u8, is_analysis: bool) -> Self {
-        let started = Instant::now();
+    pub fn new(output: &'a Output, board: &Board, detail: u8, limits: &Limits) -> Self {
         Self {
             output,
             size: board.position.size(),
             axes: board.axes,
             detail,
-            tells_iterations: is_analysis || detail >= MARKS_DETAIL,
-            started,
+            tells_iterations: limits.analysing || detail >= MARKS_DETAIL,
+            stopwatch: limits.running_stopwatch(),
             marks: AHashSet::new(),
-            busy_until: started,
+            busy_until: Duration::ZERO,
         }
     }
 
     pub fn progress(&mut self, progress: Progress<'_>) {
-        let shows_marks = self.detail >= MARKS_DETAIL && self.started.elapsed() >= FIRST_MARKS;
+        let shows_marks = self.detail >= MARKS_DETAIL && self.stopwatch.elapsed() >= FIRST_MARKS;
         match progress {
             Progress::Iteration(report) if self.tells_iterations => self.iteration(report),
             Progress::Trying(point) if shows_marks => self.mark(Mark::Trying, point),
@@ -85,7 +85,7 @@ impl<'a> Commentary<'a> {
     }
 
     fn iteration(&mut self, report: &Report) {
-        if Instant::now() < self.busy_until {
+        if self.stopwatch.elapsed() < self.busy_until {
             return;
         }
         if self.detail >= MARKS_DETAIL {
@@ -97,7 +97,7 @@ impl<'a> Commentary<'a> {
         }
         self.report(report);
         if report.lines.len() > FEW_LINES {
-            self.busy_until = Instant::now() + TIME_TO_DRAW_LINE * report.lines.len() as u32;
+            self.busy_until = self.stopwatch.elapsed() + TIME_TO_DRAW_LINE * report.lines.len() as u32;
         }
     }
 

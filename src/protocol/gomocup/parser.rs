@@ -1,12 +1,12 @@
 //! Gathers lines into requests. A block is one request, so a bad one gets one refusal.
 
-use std::time::Instant;
-
 use super::command::{Body, Command, Head, parse_field, parse_head, parse_pair};
 use crate::grid::Size;
+use crate::protocol::dialect;
 use crate::protocol::inbox::Request;
-use crate::protocol::lines::{Line, split_word};
+use crate::protocol::lines::{InputLine, is_blank, split_word};
 use crate::protocol::refusal::Refusal;
+use crate::stopwatch::Stopwatch;
 
 /// A line for each point of the largest board.
 const LONGEST_BLOCK: usize = Size::MAX_SIDE as usize * Size::MAX_SIDE as usize;
@@ -14,11 +14,11 @@ const LONGEST_BLOCK: usize = Size::MAX_SIDE as usize * Size::MAX_SIDE as usize;
 struct Block {
     body: Body,
     lines: Result<Vec<String>, Refusal>,
-    arrived: Instant,
+    arrived: Stopwatch,
 }
 
 impl Block {
-    fn add(&mut self, line: Result<String, Refusal>) {
+    fn add(&mut self, line: InputLine) {
         match (&mut self.lines, line) {
             (Ok(lines), Ok(line)) if lines.len() < LONGEST_BLOCK => lines.push(line),
             (Ok(_), Ok(_)) => {
@@ -46,22 +46,32 @@ fn parse_all<T>(
     lines?.iter().map(|line| parse(line)).collect()
 }
 
-pub struct Parser<L> {
-    lines: L,
-    /// A line that ended a block by beginning another command.
-    put_back: Option<Line>,
+#[derive(Default)]
+pub struct Parser {
     block: Option<Block>,
+    /// The next line is this request's path, whatever it may look like.
+    awaiting_path: Option<Request<Command>>,
     is_yixin_board: bool,
 }
 
-impl<L: Iterator<Item = Line>> Parser<L> {
-    pub fn new(lines: L) -> Self {
-        Self { lines, put_back: None, block: None, is_yixin_board: false }
+impl dialect::Parser<Command> for Parser {
+    fn push(&mut self, line: InputLine, arrived: Stopwatch) -> Vec<Request<Command>> {
+        if let Some(request) = self.awaiting_path.take() {
+            vec![request]
+        } else if is_blank(&line) {
+            Vec::new()
+        } else if let Some(block) = self.block.take() {
+            self.continue_block(block, line, arrived)
+        } else {
+            Vec::from_iter(self.begin(line, arrived))
+        }
     }
+}
 
-    fn begin(&mut self, Line { text, arrived }: Line) -> Option<Request<Command>> {
+impl Parser {
+    fn begin(&mut self, line: InputLine, arrived: Stopwatch) -> Option<Request<Command>> {
         let head =
-            text.and_then(|text| parse_head(&text).unwrap_or(Err(Refusal::unknown(&split_word(&text).0))));
+            line.and_then(|text| parse_head(&text).unwrap_or(Err(Refusal::unknown(&split_word(&text).0))));
         let command = match head {
             Ok(Head::Command(Command::Start(size))) if self.is_yixin_board => Ok(Command::YixinStart(size)),
             Ok(Head::Command(command)) => {
@@ -69,8 +79,8 @@ impl<L: Iterator<Item = Line>> Parser<L> {
                 Ok(command)
             }
             Ok(Head::Path(command)) => {
-                self.lines.next();
-                Ok(command)
+                self.awaiting_path = Some(Request { command: Ok(command), arrived });
+                return None;
             }
             Ok(Head::Block(body)) => {
                 self.block = Some(Block { body, lines: Ok(Vec::new()), arrived });
@@ -82,45 +92,31 @@ impl<L: Iterator<Item = Line>> Parser<L> {
         Some(Request { command, arrived })
     }
 
-    fn continue_block(&mut self, mut block: Block, line: Line) -> Option<Request<Command>> {
-        let text = line.text.as_deref().unwrap_or_default();
+    fn continue_block(
+        &mut self,
+        mut block: Block,
+        line: InputLine,
+        arrived: Stopwatch,
+    ) -> Vec<Request<Command>> {
+        let text = line.as_deref().unwrap_or_default();
         if text.eq_ignore_ascii_case("done") {
-            return block.finish();
+            return Vec::from_iter(block.finish());
         }
         let request = match parse_head(text) {
             None => {
-                block.add(line.text);
+                block.add(line);
                 None
             }
             // A GUI can send these at any moment, as they come straight from its user.
-            Some(Ok(Head::Command(Command::Info(..) | Command::Stop) | Head::Ignored)) => self.begin(line),
+            Some(Ok(Head::Command(Command::Info(..) | Command::Stop) | Head::Ignored)) => {
+                self.begin(line, arrived)
+            }
             Some(_) => {
-                self.put_back = Some(line);
                 block.add(Err(Refusal::error("DONE is missing")));
-                return block.finish();
+                return block.finish().into_iter().chain(self.begin(line, arrived)).collect();
             }
         };
         self.block = Some(block);
-        request
-    }
-}
-
-impl<L: Iterator<Item = Line>> Iterator for Parser<L> {
-    type Item = Request<Command>;
-
-    fn next(&mut self) -> Option<Request<Command>> {
-        loop {
-            let line = self.put_back.take().or_else(|| self.lines.next())?;
-            if line.text.as_ref().is_ok_and(String::is_empty) {
-                continue;
-            }
-            let request = match self.block.take() {
-                Some(block) => self.continue_block(block, line),
-                None => self.begin(line),
-            };
-            if request.is_some() {
-                return request;
-            }
-        }
+        Vec::from_iter(request)
     }
 }

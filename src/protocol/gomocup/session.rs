@@ -3,18 +3,22 @@
 mod searches;
 
 use std::fmt::Display;
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Duration;
 
 use super::board::{Axes, Board};
 use super::clock::GameClock;
 use super::command::{Command, EMPTY_DATABASE};
 use super::info::Info;
+use super::parser::Parser;
 use crate::engine::{Engine, Limits};
 use crate::game::Rule;
 use crate::grid::{Point, Size};
-use crate::protocol::link::Link;
+use crate::protocol::dialect::Dialect;
+use crate::protocol::link::{Ending, Link};
 use crate::protocol::player::Player;
 use crate::protocol::refusal::Refusal;
+use crate::stopwatch::Stopwatch;
 
 /// qpiskvork goes by the first letter of a line, so this must begin with `name`.
 const ABOUT: &str = concat!(
@@ -28,8 +32,8 @@ const LARGEST_TABLE_EXPONENT: u32 = 24;
 const YIXIN_RENJU: u8 = 2;
 const MOST_COMPLAINTS: usize = 8;
 
-pub struct Session<'a> {
-    link: &'a Link<Command>,
+pub struct Session {
+    link: Arc<Link<Command>>,
     player: Player,
     /// `None` until the first `START`.
     board: Option<Board>,
@@ -46,8 +50,11 @@ pub struct Session<'a> {
     complaints: Vec<Refusal>,
 }
 
-impl<'a> Session<'a> {
-    pub fn new(link: &'a Link<Command>) -> Self {
+impl Dialect for Session {
+    type Command = Command;
+    type Parser = Parser;
+
+    fn new(link: Arc<Link<Command>>) -> Self {
         Self {
             link,
             player: Player::new(),
@@ -63,8 +70,8 @@ impl<'a> Session<'a> {
         }
     }
 
-    pub fn obey(&mut self, command: Command, arrived: Instant) -> Result<(), Refusal> {
-        let started = self.player.start_of(arrived);
+    fn obey(&mut self, command: Command, arrived: Stopwatch) -> Result<(), Refusal> {
+        let started = &self.player.start_of(arrived);
         match command {
             Command::About => self.say(ABOUT),
             Command::YixinStart(size) => self.empty_board(size, Axes::RowFirst),
@@ -123,6 +130,20 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
+    /// Searches the opponent's position until input arrives, which leaves the table ready for any reply.
+    fn ponder(&mut self) {
+        if let Some(Board { position, .. }) = &self.board
+            && self.may_ponder
+            && self.awaits_reply
+            && self.link.is_idle()
+            && position.outcome().is_none()
+        {
+            self.player.search(&self.link, position, &Limits::default(), Ending::Idle, |_| {});
+        }
+    }
+}
+
+impl Session {
     /// Freeing a large table takes a while, so it is done before the `OK` and not on the first move's time.
     fn new_game(&mut self, size: Size, axes: Axes) {
         self.player.new_game();

@@ -2,10 +2,13 @@
 
 use super::go::Go;
 use super::options;
-use crate::protocol::lines::split_word;
+use crate::protocol::dialect;
+use crate::protocol::inbox::Request;
+use crate::protocol::lines::{InputLine, split_word};
 use crate::protocol::link::{self, Urgency};
 use crate::protocol::refusal::Refusal;
 use crate::prover::Method;
+use crate::stopwatch::Stopwatch;
 
 #[derive(Debug)]
 pub enum Command {
@@ -28,8 +31,18 @@ pub enum Command {
     Nothing,
 }
 
+/// Each line is a request.
+#[derive(Default)]
+pub struct Parser;
+
+impl dialect::Parser<Command> for Parser {
+    fn push(&mut self, line: InputLine, arrived: Stopwatch) -> Vec<Request<Command>> {
+        vec![Request { command: line.and_then(|text| Command::parse(&text)), arrived }]
+    }
+}
+
 impl Command {
-    pub fn parse(line: &str) -> Result<Self, Refusal> {
+    fn parse(line: &str) -> Result<Self, Refusal> {
         let (name, rest) = split_word(line);
         Ok(match name.as_str() {
             "uci" => Self::Uci,
@@ -61,7 +74,8 @@ impl link::Command for Command {
     fn urgency(&self) -> Urgency {
         match self {
             Self::IsReady => Urgency::Ping(&["readyok"]),
-            Self::Stop | Self::Quit => Urgency::Stops,
+            Self::Stop => Urgency::Stops,
+            Self::Quit => Urgency::Quits,
             Self::NewGame | Self::Position(_) | Self::Go(_) | Self::Solve(..) | Self::PonderHit => {
                 Urgency::Supersedes
             }

@@ -6,11 +6,9 @@ mod options;
 mod position;
 
 use std::fmt::Display;
-use std::io;
-use std::time::Instant;
+use std::sync::Arc;
 
-use super::inbox::Request;
-use super::lines::Line;
+use super::dialect::Dialect;
 use super::link::{Ending, Link};
 use super::output::Output;
 use super::player::{Choice, Grounds, Player, ending_of};
@@ -19,36 +17,32 @@ use crate::engine::{Limits, Progress, Report, Score};
 use crate::game::{Position, Rule};
 use crate::grid::Size;
 use crate::prover::{Answer, Method};
-use command::Command;
+use crate::stopwatch::Stopwatch;
+use command::{Command, Parser};
 use go::Go;
 use options::Change;
 
-pub fn serve(lines: impl Iterator<Item = Line> + Send + 'static, output: Output) -> io::Result<()> {
-    let parse =
-        |Line { text, arrived }| Request { command: text.and_then(|text| Command::parse(&text)), arrived };
-    let link = Link::open(lines.map(parse), output)?;
-    let position = Position::new(Size::default(), Rule::default());
-    let mut session = Session { link: &link, player: Player::new(), position, lines: 1 };
-    while let Some(request) = link.next_request()? {
-        if matches!(request.command, Ok(Command::Quit)) {
-            break;
-        }
-        if let Err(refusal) = request.command.and_then(|command| session.obey(command, request.arrived)) {
-            link.output.line(refusal);
-        }
-    }
-    Ok(())
-}
-
-struct Session<'a> {
-    link: &'a Link<Command>,
+pub struct Session {
+    link: Arc<Link<Command>>,
     player: Player,
     position: Position,
     lines: usize,
 }
 
-impl Session<'_> {
-    fn obey(&mut self, command: Command, arrived: Instant) -> Result<(), Refusal> {
+impl Dialect for Session {
+    type Command = Command;
+    type Parser = Parser;
+
+    fn new(link: Arc<Link<Command>>) -> Self {
+        Self {
+            link,
+            player: Player::new(),
+            position: Position::new(Size::default(), Rule::default()),
+            lines: 1,
+        }
+    }
+
+    fn obey(&mut self, command: Command, arrived: Stopwatch) -> Result<(), Refusal> {
         let (size, rule) = (self.position.size(), self.position.rule());
         match command {
             Command::Uci => {
@@ -78,7 +72,9 @@ impl Session<'_> {
         }
         Ok(())
     }
+}
 
+impl Session {
     fn set_option(&mut self, name: &str, value: &str) -> Result<(), Refusal> {
         match options::parse(name, value)? {
             Change::Rule(rule) => self.position.set_rule(rule),
@@ -93,14 +89,14 @@ impl Session<'_> {
         Ok(())
     }
 
-    fn go(&mut self, go: &Go, arrived: Instant) -> Result<(), Refusal> {
+    fn go(&mut self, go: &Go, arrived: Stopwatch) -> Result<(), Refusal> {
         let mut limits = self.limits(go, arrived)?;
         if go.is_ponder {
             let choice =
                 self.search(&Limits { move_time: None, clock: None, ..limits.clone() }, Ending::Held);
             // After a hit the search starts again under its limits, and the table soon brings it back to depth.
-            limits.started = self.link.take_interruption(|command| matches!(command, Command::PonderHit));
-            if limits.started.is_none() {
+            limits.stopwatch = self.link.take_interruption(|command| matches!(command, Command::PonderHit));
+            if limits.stopwatch.is_none() {
                 self.announce(choice);
                 return Ok(());
             }
@@ -113,9 +109,9 @@ impl Session<'_> {
         Ok(())
     }
 
-    fn solve(&mut self, method: Method, go: &Go, arrived: Instant) -> Result<(), Refusal> {
+    fn solve(&mut self, method: Method, go: &Go, arrived: Stopwatch) -> Result<(), Refusal> {
         let limits = self.limits(go, arrived)?;
-        match self.player.prove(self.link, &self.position, &limits, method)? {
+        match self.player.prove(&self.link, &self.position, &limits, method)? {
             Answer::Win(proof) => {
                 self.say(format_args!(
                     "solution win {}",
@@ -127,14 +123,14 @@ impl Session<'_> {
         Ok(())
     }
 
-    fn limits(&self, go: &Go, arrived: Instant) -> Result<Limits, Refusal> {
-        let started = Some(self.player.start_of(arrived));
-        Ok(Limits { lines: self.lines, started, ..go.limits(&self.position)? })
+    fn limits(&self, go: &Go, arrived: Stopwatch) -> Result<Limits, Refusal> {
+        let stopwatch = Some(self.player.start_of(arrived));
+        Ok(Limits { lines: self.lines, stopwatch, ..go.limits(&self.position)? })
     }
 
     fn search(&mut self, limits: &Limits, ending: Ending) -> Option<Choice> {
         let (output, size) = (&self.link.output, self.position.size());
-        self.player.choose(self.link, &self.position, limits, ending, |progress| {
+        self.player.search(&self.link, &self.position, limits, ending, |progress| {
             if let Progress::Iteration(report) = progress {
                 tell(output, size, report);
             }

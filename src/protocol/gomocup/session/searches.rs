@@ -1,29 +1,27 @@
 //! The commands that make the engine think.
 
-use std::time::Instant;
-
 use super::Session;
 use crate::engine::{Limits, Progress};
 use crate::grid::Point;
 use crate::protocol::gomocup::board::Board;
 use crate::protocol::gomocup::command::Pair;
 use crate::protocol::gomocup::commentary::Commentary;
-use crate::protocol::link::Ending;
 use crate::protocol::player::{Choice, Grounds, ending_of};
 use crate::protocol::refusal::Refusal;
 use crate::prover::{Answer, Method};
+use crate::stopwatch::Stopwatch;
 
 /// The stones with which the first player opens a game of swap2.
 const OFFERED_STONES: usize = 3;
 /// The stones on the board if the second player has passed the choice back.
 const RETURNED_STONES: usize = 5;
 
-impl Session<'_> {
-    pub(super) fn play(&mut self, board: &Board, started: Instant) -> Result<(), Refusal> {
+impl Session {
+    pub(super) fn play(&mut self, board: &Board, started: &Stopwatch) -> Result<(), Refusal> {
         let limits = self.prepare(started);
         let choice = match self.player.recall(&board.position, &limits) {
             Some(choice) => {
-                Commentary::new(&self.link.output, board, self.detail, false).conclude(&choice);
+                Commentary::new(&self.link.output, board, self.detail, &limits).conclude(&choice);
                 choice
             }
             None => self.search(board, &limits)?,
@@ -34,34 +32,22 @@ impl Session<'_> {
         Ok(())
     }
 
-    /// Searches the opponent's position until input arrives, which leaves the table ready for any reply.
-    pub fn ponder(&mut self) {
-        if let Some(Board { position, .. }) = &self.board
-            && self.may_ponder
-            && self.awaits_reply
-            && self.link.is_idle()
-            && position.outcome().is_none()
-        {
-            self.player.choose(self.link, position, &Limits::default(), Ending::Idle, |_| {});
-        }
-    }
-
-    pub(super) fn analyse(&mut self, lines: usize, started: Instant) -> Result<(), Refusal> {
+    pub(super) fn analyse(&mut self, lines: usize, started: &Stopwatch) -> Result<(), Refusal> {
         let board = self.board()?.clone();
         let limits = Limits { lines, analysing: true, ..self.prepare(started) };
         let choice = self.search(&board, &limits)?;
         self.answer(&board, &[choice.point])
     }
 
-    pub(super) fn balance(&mut self, stones: usize, lead: i32, started: Instant) -> Result<(), Refusal> {
+    pub(super) fn balance(&mut self, stones: usize, lead: i32, started: &Stopwatch) -> Result<(), Refusal> {
         let (board, limits) = (self.board()?.clone(), self.prepare(started));
-        let points = self.player.level(self.link, &board.position, &limits, stones, lead)?;
+        let points = self.player.level(&self.link, &board.position, &limits, stones, lead)?;
         self.answer(&board, &points)
     }
 
-    pub(super) fn solve(&mut self, method: Method, started: Instant) -> Result<(), Refusal> {
+    pub(super) fn solve(&mut self, method: Method, started: &Stopwatch) -> Result<(), Refusal> {
         let (board, limits) = (self.board()?.clone(), self.prepare(started));
-        let solution = match self.player.prove(self.link, &board.position, &limits, method)? {
+        let solution = match self.player.prove(&self.link, &board.position, &limits, method)? {
             Answer::Win(proof) => format!("SOLUTION win {}", board.axes.write(&proof.main_line())),
             other => format!("SOLUTION {}", other.name()),
         };
@@ -73,7 +59,7 @@ impl Session<'_> {
         Ok(())
     }
 
-    pub(super) fn swap2_board(&mut self, pairs: &[Pair], started: Instant) -> Result<(), Refusal> {
+    pub(super) fn swap2_board(&mut self, pairs: &[Pair], started: &Stopwatch) -> Result<(), Refusal> {
         let empty = self.board()?.emptied();
         if pairs.is_empty() {
             let stones = self.offer(&empty, started)?;
@@ -91,7 +77,7 @@ impl Session<'_> {
     }
 
     /// The GUI sends no `START` first, so the last game may still be on the board.
-    pub(super) fn yixin_swap2_open(&mut self, started: Instant) -> Result<(), Refusal> {
+    pub(super) fn yixin_swap2_open(&mut self, started: &Stopwatch) -> Result<(), Refusal> {
         let empty = self.board()?.emptied();
         self.clock.new_game();
         let stones = self.offer(&empty, started)?;
@@ -103,15 +89,15 @@ impl Session<'_> {
     }
 
     /// If the engine takes White, the GUI asks for the move separately.
-    pub(super) fn yixin_swap2_choose(&mut self, chance: u8, started: Instant) -> Result<(), Refusal> {
+    pub(super) fn yixin_swap2_choose(&mut self, chance: u8, started: &Stopwatch) -> Result<(), Refusal> {
         let takes_black = self.move_as_white(&self.board()?.clone(), started)?.is_none();
         self.message(format_args!("SWAP2 SWAP{chance} {}", if takes_black { "YES" } else { "NO" }));
         Ok(())
     }
 
-    fn offer(&mut self, empty: &Board, started: Instant) -> Result<Vec<Point>, Refusal> {
+    fn offer(&mut self, empty: &Board, started: &Stopwatch) -> Result<Vec<Point>, Refusal> {
         let limits = self.prepare(started);
-        let stones = self.player.level(self.link, &empty.position, &limits, OFFERED_STONES, 0)?;
+        let stones = self.player.level(&self.link, &empty.position, &limits, OFFERED_STONES, 0)?;
         self.clock.charge(started.elapsed());
         Ok(stones)
     }
@@ -119,7 +105,7 @@ impl Session<'_> {
     /// White's move, or `None` if Black is the better side to take.
     ///
     /// The engine never adds two stones, as the best that they can do is to leave the game level.
-    fn move_as_white(&mut self, board: &Board, started: Instant) -> Result<Option<Point>, Refusal> {
+    fn move_as_white(&mut self, board: &Board, started: &Stopwatch) -> Result<Option<Point>, Refusal> {
         if ![OFFERED_STONES, RETURNED_STONES].contains(&board.position.stones().len()) {
             return Err(Refusal::error("a side is chosen with three or five stones on the board"));
         }
@@ -131,20 +117,18 @@ impl Session<'_> {
     }
 
     fn search(&mut self, board: &Board, limits: &Limits) -> Result<Choice, Refusal> {
-        let mut commentary = Commentary::new(&self.link.output, board, self.detail, limits.analysing);
+        let mut commentary = Commentary::new(&self.link.output, board, self.detail, limits);
         let progress = |progress: Progress<'_>| commentary.progress(progress);
-        let choice = self.player.choose(self.link, &board.position, limits, ending_of(limits), progress);
-        choice
-            .inspect(|choice| commentary.conclude(choice))
-            .ok_or_else(|| Refusal::error("the board is full"))
+        let choice = self.player.search(&self.link, &board.position, limits, ending_of(limits), progress);
+        choice.inspect(|choice| commentary.conclude(choice)).ok_or_else(Refusal::full_board)
     }
 
     /// Voices the complaints that were held back, and gives the limits in force.
-    fn prepare(&mut self, started: Instant) -> Limits {
+    fn prepare(&mut self, started: &Stopwatch) -> Limits {
         for complaint in std::mem::take(&mut self.complaints) {
             self.message(format_args!("warning: {}", complaint.reason()));
         }
-        let mut limits = Limits { started: Some(started), ..self.limits.clone() };
+        let mut limits = Limits { stopwatch: Some(started.clone()), ..self.limits.clone() };
         self.clock.apply_to(&mut limits);
         limits
     }
