@@ -33,6 +33,87 @@ fn typed_positions() {
 }
 
 #[test]
+fn links_and_numbered_lists_are_positions() {
+    let folder = Folder::new();
+    for typed in [
+        "'https://www.gomocalc.com/#/h8i9j7'",
+        "'playok.com/p/?g=gm+h8i9j7#3'",
+        "'1. h8 i9 2. j7'",
+        "1. h8 i9 2. j7 1-0",
+    ] {
+        assert_eq!(folder.json(&format!("show {typed}"))["moves"], json!(["h8", "i9", "j7"]), "{typed}");
+        assert_eq!(folder.json(&format!("analyse {typed} --nodes 100"))["turn"], "white");
+    }
+    folder.refuses("show 'https://www.playok.com/p/?g=gm123456'", "with the moves in it");
+    folder.refuses("show 1.sgf", "1.sgf: ");
+}
+
+#[test]
+fn the_end_and_the_forbidden_points_are_reported() {
+    let folder =
+        Folder::new().with("a.sgf", "(;RE[W+T];B[hh];W[aa];B[ih];W[ac];B[jh];W[ae];B[kh];W[ag];B[lh])");
+    let won = folder.json("show a.sgf");
+    assert_eq!((&won["result"], &won["outcome"]), (&json!("white"), &json!("black")));
+    assert_holds(
+        &folder.run("show a.sgf").stdout,
+        "White won: time\nOn the board: Black wins with h8 i8 j8 k8 l8\n",
+    );
+    assert_eq!(folder.json("show a.sgf --move 8")["outcome"], json!(null));
+    let cross = "show g8a1i8a3h7a5h9a7";
+    assert_eq!(folder.json(&format!("{cross} --rule renju"))["forbidden"], json!(["h8"]));
+    assert_holds(&folder.run(&format!("{cross} --rule renju")).stdout, "\nForbidden to Black: h8\n");
+    assert_eq!(folder.json(cross)["forbidden"], json!([]));
+}
+
+#[test]
+fn no_input_is_lost_to_an_output() {
+    let games = fixture("game.sgf").repeat(2);
+    let folder = Folder::new().with("a.sgf", &games).with("cut.sgf", "(;B[hh];W[hh];B[aa])");
+    for line in [
+        "show a.sgf --html a.sgf",
+        "show a.sgf --svg ./a.sgf",
+        "review a.sgf --html a.sgf",
+        "convert a.sgf a.sgf --game 1",
+        "convert a.sgf a.sgf --move 2",
+        "convert a.sgf a.sgf --to pos",
+        "convert cut.sgf cut.sgf",
+        "show a.sgf --svg both --html both",
+    ] {
+        folder.refuses(line, "cannot write");
+    }
+    assert_eq!((folder.read_bytes("a.sgf"), folder.read("cut.sgf")), (games, "(;B[hh];W[hh];B[aa])".into()));
+    let expected = folder.run("convert a.sgf - --to sgf").stdout;
+    folder.run("convert a.sgf a.sgf");
+    assert_eq!(folder.read("a.sgf"), expected);
+}
+
+#[test]
+fn nothing_is_written_under_the_name_of_another_format() {
+    let folder = Folder::new();
+    for (command, name) in [
+        ("show h8 --svg", "x.png"),
+        ("show h8 --svg", "x.html"),
+        ("show h8 --html", "x.SVG"),
+        ("show h8 --html", "x.sgf"),
+        ("review h8 --sgf", "x.psq"),
+        ("review h8 --sgf", "x.lib"),
+        ("review h8 --sgf", "x.html"),
+    ] {
+        folder.refuses(&format!("{command} {name}"), &format!("cannot write {name}: it would be"));
+        assert!(!folder.path(name).exists());
+    }
+}
+
+#[test]
+fn one_move_games_stay_apart() {
+    let folder = Folder::new().with("a.sgf", "(;B[hh])(;B[ig])(;B[hh])");
+    assert_eq!(folder.run("convert a.sgf b.POS").stderr, "");
+    assert_eq!(folder.run("show b.POS").stderr, "");
+    assert_eq!(folder.json_lines("show b.POS").len(), 3);
+    folder.run("convert a.sgf b.txt --to pos").saying("read back as one game");
+}
+
+#[test]
 fn stones_are_numbered() {
     let expected = "\
  5  .  .  .  .  .
@@ -43,7 +124,7 @@ fn stones_are_numbered() {
     a  b  c  d  e
 3 moves, renju. White to move
 ";
-    assert_eq!(Folder::new().run("show c3d4a1 --size 5 --rule renju").out.trim_start(), expected);
+    assert_eq!(Folder::new().run("show c3d4a1 --size 5 --rule renju").stdout.trim_start(), expected);
 }
 
 #[test]
@@ -52,22 +133,22 @@ fn names_cannot_break_out_of_a_picture() {
     folder.run("show a.sgf --svg a.svg --html a.html");
     assert_holds(&folder.read("a.svg"), "&lt;/script&gt;&lt;b&gt;&amp; [2J");
     assert!(!folder.read("a.html").contains("<b>"));
-    assert!(!folder.run("show a.sgf").out.contains('\x1b'));
+    assert!(!folder.run("show a.sgf").stdout.contains('\x1b'));
 }
 
 #[test]
 fn a_conversion_says_what_it_drops() {
     let folder = Folder::new().with("a.sgf", fixture("game.sgf").repeat(2));
-    assert_eq!(folder.run("convert a.sgf b.SGF").err, "");
-    assert_eq!(folder.run("show b.SGF --json").out.lines().count(), 2);
-    let warnings = folder.run("convert a.sgf b.txt").err;
+    assert_eq!(folder.run("convert a.sgf b.SGF").stderr, "");
+    assert_eq!(folder.run("show b.SGF --json").stdout.lines().count(), 2);
+    let warnings = folder.run("convert a.sgf b.txt").stderr;
     assert_holds(&warnings, "only the first of 2");
     assert_holds(
         &warnings,
         "drops variations, comments, move times, the players' names, the rule, the result",
     );
     assert_eq!(folder.read("b.txt").as_bytes(), fixture("game.txt"));
-    assert_eq!(folder.run_with_input("convert - - --to pos --move 2", fixture("game.lib")).out, "h8i9\n");
+    assert_eq!(folder.run_with_input("convert - - --to pos --move 2", fixture("game.lib")).stdout, "h8i9\n");
 }
 
 #[test]
@@ -82,9 +163,9 @@ fn a_failed_conversion_leaves_the_old_file() {
 #[test]
 fn warnings_name_the_game_and_are_few() {
     let printed = Folder::new().with("a.pos", "h8h8\n".repeat(30)).run("show a.pos --json");
-    assert_eq!(printed.out.lines().count(), 30);
-    assert_holds(&printed.err, "a.pos, game 2: line 2: move 2: h8 is occupied");
-    assert!(printed.err.ends_with("and 10 more\n"));
+    assert_eq!(printed.stdout.lines().count(), 30);
+    assert_holds(&printed.stderr, "a.pos, game 2: line 2: move 2: h8 is occupied");
+    assert!(printed.stderr.ends_with("and 10 more\n"));
 }
 
 #[test]
@@ -92,7 +173,7 @@ fn analysis_gives_the_best_lines() {
     let folder = Folder::new();
     let result = folder.json("analyse h8g8i8a1j8a3k8 --depth 2 --lines 3 --threads 1");
     assert_eq!((&result["best"], result["lines"].as_array().unwrap().len()), (&json!("l8"), 3));
-    let text = folder.run("analyse h8g8i8a1j8a3k8a5 --nodes 1000").out;
+    let text = folder.run("analyse h8g8i8a1j8a3k8a5 --nodes 1000").stdout;
     assert_holds(&text, " 8  .  .  .  .  .  .  O  X  X  X  X  .");
     assert_holds(&text, "+M1 100%  l8");
     folder.refuses("analyse h8a1i8a3j8a5k8a7l8", "the game is over");

@@ -10,9 +10,10 @@ use crate::support::*;
 
 #[test]
 fn notations_are_told_apart() {
-    let list = "# A title\n0,0, 1,-1\r\n\n 0, 0,1, −1, # why\n(0,0) (+1,-1)\n0;0;1;-1;;\nh8i9\n\"H8, I9\"\n";
+    let list = "# A title\n0,0, 1,-1\r\n\n 0, 0,1, −1, # why\n(0,0) (+1,-1)\n0;0;1;-1;;\nh8i9\n\"H8, I9\"\n\
+                1. h8 i9#why\nhttps://gomocalc.com/#/h8i9 # why\n";
     let openings = openings::parse(list, Size::default(), Rule::Renju).unwrap();
-    assert_eq!(openings, vec![vec![Point::new(7, 7), Point::new(8, 6)]; 6]);
+    assert_eq!(openings, vec![vec![Point::new(7, 7), Point::new(8, 6)]; 8]);
     let on_twenty = openings::parse("-10,9", Size::square(20).unwrap(), Rule::Freestyle).unwrap();
     assert_eq!(on_twenty, [[Point::new(0, 19)]]);
 }

@@ -71,10 +71,10 @@ fn routes_are_legal_and_as_short_as_a_naive_search_finds() {
 #[test]
 fn mazes_as_people_type_them() {
     for maze in ["S#G\n.#.\n...\n", "\u{feff}\r\n  s # g \r\n\r\n  . # .\r\n  . . ."] {
-        assert_eq!(Folder::new().with("maze", maze).run("route maze").out, "S#G\n*#*\n***\n6 steps\n");
+        assert_eq!(Folder::new().with("maze", maze).run("route maze").stdout, "S#G\n*#*\n***\n6 steps\n");
     }
     assert_eq!(
-        Folder::new().with("maze", "S# G\n # #\n  \n##").run("route maze").out,
+        Folder::new().with("maze", "S# G\n # #\n  \n##").run("route maze").stdout,
         "S#*G\n*#*#\n*** \n##  \n7 steps\n"
     );
     let faults =
@@ -90,6 +90,6 @@ fn none_is_an_answer() {
     assert_eq!(folder.json("route maze --piece knight"), json!({"steps": 1, "path": [[0, 0], [2, 1]]}));
     assert_eq!(folder.json("route maze --piece horse"), json!({"steps": null, "path": null}));
     assert_eq!(folder.json("tour 4")["path"], Value::Null);
-    assert_holds(&folder.run("tour 3").out, "There is no knight's tour");
+    assert_holds(&folder.run("tour 3").stdout, "There is no knight's tour");
     assert_eq!(folder.json("tour 26")["path"].as_array().unwrap().len(), 676);
 }

@@ -4,14 +4,13 @@ use std::time::Duration;
 
 use fivefold::game::{Colour, Outcome, Rule};
 use fivefold::grid::Size;
-use fivefold::record::{Format, GameFile};
+use fivefold::record::GameFile;
 
 use crate::support::*;
 
 /// The SGF of a file's one game, from just after its size.
 fn body(bytes: impl Into<Vec<u8>>) -> String {
-    let text = Format::Sgf.write(&clean(bytes)).text.replace('\n', "");
-    text.split_once("SZ[15]").unwrap().1.to_owned()
+    sgf_body(&clean(bytes))
 }
 
 #[test]
@@ -57,7 +56,7 @@ fn renlib_keeps_variations_comments_marks_and_labels() {
 fn resaving_changes_nothing() {
     let utf16 =
         |text: &str, unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect::<Vec<u8>>();
-    for name in FIXTURES.into_iter().filter(|&name| name != "game.lib") {
+    for name in FIXTURES.into_iter().filter(|name| !["game.lib", "binary.pos"].contains(name)) {
         let text = String::from_utf8(fixture(name)).unwrap().replace('\r', "").replace("first", "黑方");
         let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
         let same = [
@@ -69,7 +68,9 @@ fn resaving_changes_nothing() {
         ];
         same.into_iter().for_each(|bytes| assert_eq!(body(bytes), body(text.clone()), "{name}"));
         let spaced = text.replace('\n', " \n\n\t").replace(',', " , ");
-        for text in [text.to_uppercase(), text.to_lowercase(), spaced] {
+        // XML's names are case-sensitive.
+        let capitals = if name == "game.rif" { text.clone() } else { text.to_uppercase() };
+        for text in [capitals, text.to_lowercase(), spaced] {
             assert_eq!(main_line(&clean(text)), "h8i9j7", "{name}");
         }
     }
@@ -117,6 +118,14 @@ fn a_game_is_kept_up_to_its_fault() {
         ("15\n1 7 7 B\n2 6 8 red\n3 1 1 B", "line 3: move 2: '2 6 8 red' is not"),
         ("15\n1 7 7 B\n12", "line 3: move 2: '12' is not"),
         ("15\n2 7 7 B", "line 2: turn 2 follows turn 0"),
+        ("15\n15\n2\n7 7\n7 15", "line 5: move 2: '7 15' is off the 15x15 board"),
+        ("15\n15\n2\n7 7", "line 4: the file is cut short"),
+        ("{[C5][a][b];B(H,8);\nW(H8;B(A,1)}", "line 2: move 2: 'W(H8' is not a move"),
+        ("[GameType \"61,15\"]\n1. h8\nh8 0-1", "line 3: move 2: h8 is occupied"),
+        (
+            "<database><game id='1'>\n<move>h8 ?? a1</move></game></database>",
+            "line 2: move 2: '??' is not a point",
+        ),
         ("h8i99j7", "line 1: move 2: i99 is off the 15x15 board"),
     ];
     for (text, warning) in cases {

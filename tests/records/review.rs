@@ -1,5 +1,8 @@
 //! `review`, on games whose faults are beyond doubt.
 
+use fivefold::engine::Limits;
+use fivefold::record::{Format, Record};
+use fivefold::review::Reviewer;
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -43,7 +46,7 @@ fn threads_do_not_change_the_verdicts() {
 fn annotations_join_the_record_once() {
     let folder =
         Folder::new().with("a.sgf", "(;B[hh]C[mine];W[hg];B[ih];W[ig];B[jh];W[ao];B[kh];W[gh];B[lh])");
-    let text = folder.run("review a.sgf --nodes 3000 --sgf b.sgf").out;
+    let text = folder.run("review a.sgf --nodes 3000 --sgf b.sgf").stdout;
     assert_holds(&text, "White lost the game at move 6, a1.");
     let annotated = folder.read("b.sgf");
     assert_holds(&annotated, "C[mine\nReview: ");
@@ -51,6 +54,64 @@ fn annotations_join_the_record_once() {
     assert_eq!(main_line(&clean(annotated.clone())), LOST);
     folder.run("review b.sgf --nodes 3000 --sgf b.sgf");
     assert_eq!(folder.read("b.sgf"), annotated);
+}
+
+/// The game that is lost at move 6, with `notes` on that move and `variations` in its place.
+fn lost_game(notes: &str, variations: &str) -> String {
+    format!("(;B[hh];W[hg];B[ih];W[ig];B[jh](;W[ao]{notes};B[kh];W[gh];B[lh]){variations})")
+}
+
+fn annotated(record: &Record, limits: &Limits, moves: usize) -> Record {
+    let mut record = record.clone();
+    Reviewer::new(&record).up_to(moves).run(limits, || {}).annotate(&mut record);
+    record
+}
+
+#[test]
+fn a_second_review_replaces_the_first_and_keeps_what_is_the_users() {
+    let (rough, careful) = (Limits::nodes(1), Limits::nodes(3000));
+    let own_lines = "(;W[gh])(;W[kh])(;W[fh])(;W[lh])";
+    for (notes, variations) in [("", ""), ("BM[1]C[Review: to do for Monday\n]", own_lines)] {
+        let original = clean(lost_game(notes, variations));
+        let once = annotated(&original, &careful, usize::MAX);
+        assert_holds(&sgf_body(&once), "losing move");
+        let saved = |record: &Record| clean(Format::Sgf.write(record).text);
+        let twice = annotated(&saved(&annotated(&original, &rough, usize::MAX)), &careful, usize::MAX);
+        assert_eq!(sgf_body(&twice), sgf_body(&once));
+        // A review of no moves only takes the last one out.
+        assert_eq!(sgf_body(&annotated(&saved(&once), &rough, 0)), sgf_body(&original));
+    }
+}
+
+#[test]
+fn a_better_line_stays_as_far_as_the_user_has_written_on_it() {
+    let notes = "BM[2]C[Review: -M4 for White, losing move; better is g8 k8 l8 (-120)]";
+    let record = clean(lost_game(notes, "(;W[gh];B[kh]C[mine];W[lh])"));
+    let expected = clean(lost_game("", "(;W[gh];B[kh]C[mine])"));
+    assert_eq!(sgf_body(&annotated(&record, &Limits::nodes(1), 0)), sgf_body(&expected));
+}
+
+#[test]
+fn one_game_of_a_collection_is_annotated_in_place() {
+    let (before, after) =
+        ("# club night\n(;AP[other]RE[B+12];B[aa];W[aa])\n\n", "\n(;GM[2])\n(;B[cc] ;W[dd])\n");
+    let folder = Folder::new().with("a.sgf", format!("{before}{}{after}", lost_game("", "")));
+    let alone = folder.run("review a.sgf --game 2 --nodes 3000 --json --sgf b.sgf").stdout;
+    assert_eq!(folder.run("review a.sgf --game 2 --nodes 3000 --json --sgf ./a.sgf").stdout, alone);
+    let annotated = format!("{before}{}{after}", folder.read("b.sgf").trim_end());
+    assert_eq!(folder.read("a.sgf"), annotated);
+    folder
+        .refuses("review a.sgf --game 1 --sgf a.sgf", "game 1 has a fault (line 2: move 2: a15 is occupied");
+    assert_eq!(folder.read("a.sgf"), annotated);
+}
+
+#[test]
+fn a_file_that_would_change_in_other_ways_is_not_annotated_in_place() {
+    for bytes in [b"(;PB[Ren\xe9];B[hh])".to_vec(), fixture("game.psq"), gzipped(b"(;B[hh])")] {
+        let folder = Folder::new().with("a.sgf", &bytes);
+        folder.refuses("review a.sgf --sgf a.sgf", "only SGF in UTF-8");
+        assert_eq!(folder.read_bytes("a.sgf"), bytes);
+    }
 }
 
 #[test]

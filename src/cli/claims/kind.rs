@@ -20,7 +20,16 @@ const MAGICS: [(usize, &[u8], Kind); 3] =
 /// A script, and the programs of Linux, Windows and macOS.
 const PROGRAMS: [&[u8]; 4] = [b"#!", b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe"];
 /// Names that promise a format which no command writes.
-const FOREIGN_EXTENSIONS: [&str; 7] = ["png", "jpg", "jpeg", "gif", "webp", "bmp", "pdf"];
+const FOREIGN_EXTENSIONS: [&str; 13] =
+    ["png", "jpg", "jpeg", "gif", "webp", "bmp", "pdf", "gz", "zip", "lib", "rif", "sav", "rec"];
+/// Names that promise one kind of output.
+const OWN_EXTENSIONS: [(&str, Kind); 5] = [
+    ("svg", Kind::Picture),
+    ("html", Kind::Page),
+    ("htm", Kind::Page),
+    ("sgf", Kind::Games),
+    ("psq", Kind::Games),
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -55,7 +64,9 @@ impl Kind {
     /// Fails if other programs would take a file of this name for something else.
     pub(super) fn check_name(self, path: &Path) -> Result<()> {
         let extension = path.extension().unwrap_or_default();
-        let Some(foreign) = FOREIGN_EXTENSIONS.iter().find(|name| extension.eq_ignore_ascii_case(name))
+        let of_other_kinds = OWN_EXTENSIONS.iter().filter(|(_, kind)| *kind != self).map(|(name, _)| name);
+        let Some(foreign) =
+            FOREIGN_EXTENSIONS.iter().chain(of_other_kinds).find(|name| extension.eq_ignore_ascii_case(name))
         else {
             return Ok(());
         };
