@@ -13,6 +13,18 @@ use super::text::excerpt;
 /// How much the detector sees, from the first byte that is not ASCII. It is far slower than any reader.
 const SAMPLE_BYTES: usize = 1 << 20;
 
+/// The detector takes its hint as the top-level domain where an encoding is at home.
+static DOMAINS: [(&encoding_rs::Encoding, &str); 8] = [
+    (encoding_rs::GBK, "cn"),
+    (encoding_rs::GB18030, "cn"),
+    (encoding_rs::BIG5, "tw"),
+    (encoding_rs::SHIFT_JIS, "jp"),
+    (encoding_rs::EUC_JP, "jp"),
+    (encoding_rs::EUC_KR, "kr"),
+    (encoding_rs::WINDOWS_1250, "cz"),
+    (encoding_rs::WINDOWS_1251, "ru"),
+];
+
 /// A text encoding. It parses from any label that browsers know, such as `gbk`, `shift_jis` or `latin1`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Encoding(&'static encoding_rs::Encoding);
@@ -31,12 +43,14 @@ pub(super) struct Decoded {
 }
 
 impl Encoding {
-    pub(super) fn detect(bytes: &[u8]) -> Self {
+    /// What a file has `declared` is often untrue, so it is only a hint to the detector.
+    pub(super) fn detect(bytes: &[u8], declared: Option<Self>) -> Self {
         let end = bytes.len().min(encoding_rs::Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES);
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         // The sample, like a file that is cut short, may end inside a character.
         detector.feed(&bytes[..end], false);
-        Self(detector.guess(None, Utf8Detection::Allow))
+        let domain = DOMAINS.iter().find(|&&(encoding, _)| Some(Self(encoding)) == declared);
+        Self(detector.guess(domain.map(|(_, domain)| domain.as_bytes()), Utf8Detection::Allow))
     }
 
     pub(super) fn decode(self, bytes: &[u8]) -> Decoded {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use flate2::read::MultiGzDecoder;
 
-use super::formats::{BINARY_READERS, BinaryReader, Games, TEXT_READERS, TextReader, one_game, sgf};
+use super::formats::{BINARY_READERS, BinaryReader, Games, TEXT_READERS, TextReader, one_game, sgf, terms};
 use super::text::{self, Passage, Text};
 use super::{Encoding, Format, Problem, ReadError, Record};
 use crate::grid::Size;
@@ -92,7 +92,8 @@ impl GameFile {
         if is_packed {
             bytes = unpack(&bytes)?;
         }
-        let as_text = || Self::from_text(Text::decode(&bytes, encoding), name.as_ref(), is_packed);
+        let declared = sgf::declared_encoding(&bytes);
+        let as_text = || Self::from_text(Text::decode(&bytes, encoding, declared), name.as_ref(), is_packed);
         let is_text =
             || bytes.len() <= MAX_AMBIGUOUS_BYTES && as_text().is_ok_and(|file| file.is_faultless());
         match binary_reader(&bytes).filter(|_| !is_text()) {
@@ -136,7 +137,11 @@ impl GameFile {
             Content::Binary { reader, bytes, encoding } => one_game((reader.read)(bytes, *encoding)),
             Content::Text(content) => (content.reader.games)(content.passage(), size),
         };
-        games.map(|game| Ok(refuse_if_empty(game?)?))
+        games.map(|game| {
+            let mut game = refuse_if_empty(game?)?;
+            game.record.rule = game.record.rule.or_else(|| terms::implied_rule(&game.record));
+            Ok(game)
+        })
     }
 
     /// The text of an SGF file, with the games for which `replacement` has a record replaced, and all else as it is.

@@ -30,7 +30,7 @@ pub fn read_all(source: impl Read) -> Result<Vec<u8>, ReadError> {
 
 /// Decodes a file, with every line end made `\n`.
 pub fn decode(bytes: Vec<u8>) -> String {
-    Text::decode(&bytes, None).content
+    Text::decode(&bytes, None, None).content
 }
 
 /// A decoded file.
@@ -43,11 +43,12 @@ pub(super) struct Text {
 }
 
 impl Text {
-    /// With no `encoding`, it is detected.
-    pub fn decode(bytes: &[u8], encoding: Option<Encoding>) -> Self {
-        let mut decoded = encoding.unwrap_or_else(|| Encoding::detect(bytes)).decode(bytes);
+    /// With no `encoding`, it is detected. There is no doubt if that is the one which the file has `declared`.
+    pub fn decode(bytes: &[u8], encoding: Option<Encoding>, declared: Option<Encoding>) -> Self {
+        let mut decoded = encoding.unwrap_or_else(|| Encoding::detect(bytes, declared)).decode(bytes);
         decoded.text = tidy(decoded.text);
-        let doubt = decoded.doubt(encoding.is_none(), |is_wanted| {
+        let is_guess = encoding.is_none() && declared != Some(decoded.encoding);
+        let doubt = decoded.doubt(is_guess, |is_wanted| {
             Place::Line(decoded.text.lines().position(|line| line.contains(is_wanted)).unwrap_or(0) + 1)
         });
         Self { content: decoded.text, encoding: decoded.encoding, doubt }
@@ -94,6 +95,13 @@ impl<'a> Passage<'a> {
     pub fn first_line(self) -> &'a str {
         self.text.lines().next().unwrap_or_default().trim()
     }
+}
+
+/// A line of one field, without the quotes and the empty cells that a spreadsheet adds.
+pub(super) fn lone_field(line: &str) -> &str {
+    let is_quoted = line.starts_with('"');
+    let is_padding = |c: char| c.is_whitespace() || c == ',' || c == ';' || is_quoted && c == '"';
+    line.trim_matches(is_padding)
 }
 
 /// The fields of a line that is just `N` whole numbers.

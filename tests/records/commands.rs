@@ -175,6 +175,6 @@ fn analysis_gives_the_best_lines() {
     assert_eq!((&result["best"], result["lines"].as_array().unwrap().len()), (&json!("l8"), 3));
     let text = folder.run("analyse h8g8i8a1j8a3k8a5 --nodes 1000").stdout;
     assert_holds(&text, " 8  .  .  .  .  .  .  O  X  X  X  X  .");
-    assert_holds(&text, "+M1 100%  l8");
+    assert_holds(&text, "+M1  100%  l8");
     folder.refuses("analyse h8a1i8a3j8a5k8a7l8", "the game is over");
 }

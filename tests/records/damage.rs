@@ -80,6 +80,7 @@ fn a_game_that_is_cut_short_is_kept_up_to_there_with_a_warning() {
         let mut stumps = stumps(&fixture(name));
         // The first line of a .sav is an empty plain record.
         stumps.retain(|stump| name != "game.sav" || !stump.0.is_empty());
+        stumps.sort();
         stumps.dedup();
         let lines = if name == "game.sav" { &["h8", "h8i9"][..] } else { &["h8", "h8i9", "h8i9j7"] };
         assert_eq!(stumps, lines.iter().map(|line| (line.to_string(), true)).collect::<Vec<_>>(), "{name}");

@@ -9,7 +9,7 @@ use crate::support::*;
 
 /// The second byte of 表 in Shift JIS and of 功 in Big5 is a backslash. In GBK, é and a bracket would be one character.
 const COMMENTS: [(&encoding_rs::Encoding, &str); 6] = [
-    (SHIFT_JIS, "これは定石どおりの一覧表"),
+    (SHIFT_JIS, "黒はここで三を打ち、白は止めるしかありません。次は定石の一覧表"),
     (BIG5, "黑棋在這裡的進攻沒有成功"),
     (GB18030, "黑棋在这里的进攻没有成功"),
     (EUC_KR, "흑이 여기서 공격을 시작한다"),
@@ -32,6 +32,17 @@ fn a_legacy_encoding_is_detected_and_named() {
             let [warning] = &[file.warnings(), &game.warnings].concat()[..] else { panic!("{comment}") };
             assert_holds(&warning.to_string(), &format!("{place}: the text is not UTF-8, and is read as "));
         }
+    }
+}
+
+#[test]
+fn a_true_declaration_settles_a_short_text_without_remark() {
+    for (encoding, name) in
+        [(SHIFT_JIS, "表"), (BIG5, "成功"), (encoding_rs::GBK, "棋"), (WINDOWS_1251, "Ия")]
+    {
+        let text = format!("(;CA[{}]PB[{name}];B[hh])", encoding.name());
+        let record = clean(encoding.encode(&text).0);
+        assert_eq!((players(&record)[0], main_line(&record).as_str()), (name, "h8"));
     }
 }
 

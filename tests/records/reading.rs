@@ -102,6 +102,13 @@ fn hand_written_records() {
 }
 
 #[test]
+fn a_spreadsheet_adds_nothing_to_a_name_or_a_size() {
+    let psq = clean("Piskvorky 15x15, 11:11, 0\n8,8,0\nfirst,,\n\"second\",\"\",\"\"\n-1,,\n");
+    assert_eq!(players(&psq), ["first", "second"]);
+    assert_eq!(main_line(&clean("15, , ,\n1, 7, 7, B")), "h8");
+}
+
+#[test]
 fn a_game_is_kept_up_to_its_fault() {
     let cases = [
         ("Piskvorky 15x15\n8,8,0\n8,8,0\n1,1,0", "line 3: move 2: h8 is occupied"),

@@ -50,7 +50,6 @@ fn read(scanner: &mut Scanner, size: Size) -> Result<Game, Problem> {
     let mut builder = Builder::new(size);
     builder.record.players.0 = [first, second].map(|team| (!team.is_empty()).then(|| team.to_owned()));
     builder.record.result = terms::result(result);
-    builder.record.rule = terms::rule_mentioned(event);
     builder.describe("RE", if builder.record.result.is_none() { result } else { "" });
     builder.describe("DT", date);
     builder.describe("EV", event);

@@ -12,7 +12,7 @@ mod renlib;
 mod renlib_pos;
 mod sav;
 pub(super) mod sgf;
-mod terms;
+pub(super) mod terms;
 pub(super) mod writing;
 
 use std::iter;

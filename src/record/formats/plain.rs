@@ -16,7 +16,7 @@ pub(super) fn starts(passage: Passage) -> bool {
 }
 
 fn size_text(line: &str) -> Option<&str> {
-    let size = line.trim_matches([',', ';', '"']);
+    let size = text::lone_field(line);
     let is_number = |side: &str| side.trim().parse::<u32>().is_ok();
     size.splitn(2, ['x', 'X']).all(is_number).then_some(size)
 }

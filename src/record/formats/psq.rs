@@ -103,6 +103,7 @@ fn rule_of_league(line: &str) -> Option<Rule> {
 }
 
 fn read_name(line: &str) -> Option<String> {
+    let line = text::lone_field(line);
     let name = line.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')).unwrap_or(line);
     (line != UNKNOWN_PLAYER).then(|| name.to_owned())
 }
@@ -110,7 +111,8 @@ fn read_name(line: &str) -> Option<String> {
 /// A name that could pass for any other kind of line goes in quotes.
 fn write_name(name: Option<&str>) -> String {
     let Some(name) = name.map(text::one_line) else { return UNKNOWN_PLAYER.to_owned() };
-    let is_plain = name.starts_with(char::is_alphabetic) && !is_header(&name);
+    let is_plain =
+        name.starts_with(char::is_alphabetic) && !is_header(&name) && text::lone_field(&name) == name;
     if is_plain { name } else { format!("'{name}'") }
 }
 

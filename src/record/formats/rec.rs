@@ -11,14 +11,10 @@ const SIDE: usize = 20;
 
 /// The format has no signature. A name is not a number, and has no columns as the heading of a table would.
 pub(super) fn starts(passage: Passage) -> bool {
-    let is_name = |line| text::numbers::<1>(line).is_none() && !name(line).contains([',', ';', '\t']);
+    let is_name =
+        |line| text::numbers::<1>(line).is_none() && !text::lone_field(line).contains([',', ';', '\t']);
     let mut lines = passage.lines().map(|(_, line)| line);
     lines.by_ref().take(2).all(is_name) && lines.next().and_then(text::numbers::<3>).is_some()
-}
-
-/// A spreadsheet pads the line to the width of the moves.
-fn name(line: &str) -> &str {
-    line.trim_matches([',', ';', '"'])
 }
 
 pub(super) fn games(passage: Passage<'_>, _: Size) -> Games<'_> {
@@ -30,7 +26,7 @@ fn read(passage: Passage) -> Result<Game, Problem> {
     let mut builder = Builder::new(size);
     let mut lines = passage.lines().peekable();
     builder.record.players.0 =
-        [lines.next(), lines.next()].map(|line| line.map(|line| name(line.1).to_owned()));
+        [lines.next(), lines.next()].map(|line| line.map(|line| text::lone_field(line.1).to_owned()));
     while let Some((number, line)) = lines.next() {
         let (place, is_last) = (Place::Line(number), lines.peek().is_none());
         if is_last && text::numbers::<1>(line).is_some() {

@@ -148,7 +148,7 @@ fn settle_encoding(builder: &mut Builder, entries: Entries, given: Option<Encodi
     let mut entries = entries.filter(|entry| !entry.comment.is_ascii() || !entry.label.is_ascii()).peekable();
     let first = Place::Byte(entries.peek().map_or(0, |entry| entry.offset));
     let strings = entries.flat_map(|entry| [entry.comment, entry.label]).collect::<Vec<_>>().join(&b'\n');
-    let encoding = given.unwrap_or_else(|| Encoding::detect(&strings));
+    let encoding = given.unwrap_or_else(|| Encoding::detect(&strings, None));
     if let Some(doubt) = encoding.decode(&strings).doubt(given.is_none(), |_| first) {
         builder.report(doubt);
     }

@@ -26,16 +26,17 @@ fn read(passage: Passage) -> Result<Game, Problem> {
     let [height, width, count] = header(passage).unwrap_or_default();
     let size = format!("{width}x{height}").parse().map_err(|error| Problem::on_line(passage.line, error))?;
     let mut builder = Builder::new(size);
-    let (mut moves, mut last_line) = (0, passage.line);
+    let mut moves = 0;
     for (number, line) in passage.lines().skip(HEADER_LINES) {
         let point = match text::numbers(line) {
             Some([row, column]) => point_on(size, column, row, line).map_err(|error| error.to_string()),
             None => Err(format!("'{}' is not 'row column'", text::excerpt(line))),
         };
         builder.play(Place::Line(number), point, builder.turn());
-        (moves, last_line) = (moves + 1, number);
+        moves += 1;
     }
     if moves < count {
+        let last_line = passage.lines().last().map_or(passage.line, |(number, _)| number);
         builder.report(Problem::cut_short(Place::Line(last_line)));
     } else if moves > count {
         let message = format!("the header counts {count} moves, but {moves} follow");

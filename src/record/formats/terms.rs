@@ -1,6 +1,11 @@
 //! The words in which records name a rule or a result.
 
+use super::sgf::FIFTH_MOVES;
 use crate::game::{Colour, Outcome, Rule};
+use crate::record::Record;
+
+/// The properties for the name of a game, the remarks on it and its event.
+const DESCRIPTIONS: [&str; 3] = ["GN", "GC", "EV"];
 
 /// Chinese records say whether there are forbidden moves. Each denial holds the word that it denies, so comes first.
 const FOUL_TERMS: [(Rule, &[&str]); 2] =
@@ -31,8 +36,19 @@ pub(super) fn rule_named(field: &str) -> Option<Rule> {
     field.parse().ok().or_else(|| find_rule(field, |_, _| true))
 }
 
+/// The rule of a game whose record has no field for it. Only renju has offers of fifth moves.
+pub(in crate::record) fn implied_rule(record: &Record) -> Option<Rule> {
+    let notes = record.notes();
+    let descriptions = notes.properties.iter().filter(|property| DESCRIPTIONS.contains(&&*property.name));
+    let mut texts = descriptions.flat_map(|property| &property.values).chain([&notes.comment]);
+    let mut properties = record.main_line().flat_map(|(_, node)| &node.details().notes.properties);
+    let has_offer =
+        properties.any(|property| property.name == FIFTH_MOVES && !property.values.concat().is_empty());
+    texts.find_map(|text| rule_mentioned(text)).or(has_offer.then_some(Rule::Renju))
+}
+
 /// The rule in free text. Opening rules are named after players, so a name counts only beside the word "rule".
-pub(super) fn rule_mentioned(text: &str) -> Option<Rule> {
+fn rule_mentioned(text: &str) -> Option<Rule> {
     find_rule(text, |before, after| {
         let is_filler = |c: char| !c.is_alphabetic();
         let before = before.trim_end_matches([' ', ':', '：', '=']);

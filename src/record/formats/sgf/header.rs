@@ -1,6 +1,6 @@
 //! The root's properties that describe the game: its size, rule, players and result.
 
-use super::lexer::{FIFTH_MOVES, RawProperty};
+use super::lexer::RawProperty;
 use crate::game::{Colour, Outcome, Rule};
 use crate::grid::Size;
 use crate::record::formats::terms;
@@ -8,8 +8,6 @@ use crate::record::{Problem, Record, text};
 
 /// Gomoku is `GM[4]`, but programs also save it as 1 and 5.
 const GAME_TYPES: [&str; 4] = ["1", "4", "5", ""];
-/// The name of the game, the remarks on it and its event.
-const DESCRIPTIONS: [&str; 3] = ["GN", "GC", "EV"];
 /// The letters after the `+` of a result.
 const REASONS: [(&str, &str); 3] = [("R", "resignation"), ("T", "time"), ("F", "forfeit")];
 
@@ -54,17 +52,6 @@ pub(super) fn absorb(record: &mut Record, property: &RawProperty) -> bool {
 pub(super) fn parse_rule(value: &str) -> Option<Rule> {
     let by_code = || Rule::from_gomocup_code(value.trim().parse().ok()?);
     terms::rule_named(value).or_else(by_code)
-}
-
-/// The rule of a game with no `RU` that names one. Only renju has offers of fifth moves.
-pub(super) fn implied_rule(record: &Record) -> Option<Rule> {
-    let notes = record.notes();
-    let descriptions = notes.properties.iter().filter(|property| DESCRIPTIONS.contains(&&*property.name));
-    let mut texts = descriptions.flat_map(|property| &property.values).chain([&notes.comment]);
-    let mut properties = record.main_line().flat_map(|(_, node)| &node.details().notes.properties);
-    let has_offer =
-        properties.any(|property| property.name == FIFTH_MOVES && !property.values.concat().is_empty());
-    texts.find_map(|text| terms::rule_mentioned(text)).or(has_offer.then_some(Rule::Renju))
 }
 
 fn parse_result(value: &str) -> Option<(Outcome, Option<&'static str>)> {

@@ -15,7 +15,11 @@ pub(in crate::record) use read::spans;
 pub(super) use write::write;
 
 use crate::grid::Point;
+use crate::record::Encoding;
 use crate::record::text::Passage;
+
+/// How far into a file its `CA` property is looked for.
+const HEADER_BYTES: usize = 4096;
 
 /// A game may follow other text on its line, if a property shows that it is one.
 pub(in crate::record) fn starts(passage: Passage) -> bool {
@@ -25,6 +29,13 @@ pub(in crate::record) fn starts(passage: Passage) -> bool {
         after.is_empty() || lexer::starts_with_property(after)
     };
     line.starts_with('(') || line.match_indices("(;").any(opens_game)
+}
+
+/// The encoding that the file's `CA` property names.
+pub(in crate::record) fn declared_encoding(bytes: &[u8]) -> Option<Encoding> {
+    let head = &bytes[..bytes.len().min(HEADER_BYTES)];
+    let start = head.windows(3).position(|window| window.eq_ignore_ascii_case(b"CA["))? + 3;
+    str::from_utf8(head[start..].split(|&byte| byte == b']').next()?).ok()?.parse().ok()
 }
 
 /// The column and then the row, as letters from the top left.

@@ -80,7 +80,6 @@ fn build(events: &mut Events, line: usize, size: Size) -> Result<Game, Problem> 
             Event::Node(properties) => add_nodes(&mut builder, properties),
         }
     }
-    builder.record.rule = builder.record.rule.or_else(|| header::implied_rule(&builder.record));
     Ok(builder.finish())
 }
 
