@@ -4,6 +4,8 @@
 //! |---|---|
 //! | Set up a position, and judge it by the rules | [`grid`], [`game`] |
 //! | Find the best moves | [`engine`] |
+//! | Read, fill and grow an opening book, or make balanced openings | [`book`], [`preparation`] |
+//! | Be an engine for a GUI, a match runner or a web page | [`protocol`] |
 //! | Prove a forced win, or check a proof | [`prover`], [`proof`] |
 //! | Read and write game files | [`record`] |
 //! | Find the mistakes in a game | [`review`] |
@@ -83,14 +85,12 @@ pub mod eval;
 #[allow(rustdoc::private_intra_doc_links)]
 pub mod search;
 
-pub mod engine;
-
-#[doc(hidden)]
-#[allow(rustdoc::private_intra_doc_links)]
 pub mod book;
 
-#[doc(hidden)]
-#[allow(rustdoc::private_intra_doc_links)]
+pub mod engine;
+
+pub mod preparation;
+
 pub mod protocol;
 
 pub mod review;

@@ -11,9 +11,9 @@ use serde::{Deserialize, Serialize};
 use super::schedule::derive_seed;
 use super::stored::as_point_lists;
 use super::{MatchSettings, SettingsError};
-use crate::book::balanced_opening;
 use crate::game::{Position, Rule};
 use crate::grid::{Point, Size};
+use crate::preparation::balanced_opening;
 
 /// Games are handed out in order, so only the latest rounds are asked for again.
 const ROUNDS_KEPT: usize = 16;

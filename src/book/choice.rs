@@ -15,7 +15,12 @@ const RESULT_MARGIN: f64 = 0.05;
 
 impl Book {
     /// One of the [playable](Entry::playable) moves, in any of its mirror images, and not on an `excluded` point.
-    pub fn choose(&self, position: &Position, excluded: &[Point], random: &mut impl Rng) -> Option<BookMove> {
+    pub(crate) fn choose(
+        &self,
+        position: &Position,
+        excluded: &[Point],
+        random: &mut impl Rng,
+    ) -> Option<BookMove> {
         let entry = self.probe(position)?;
         // An imported game may have overlooked a five.
         if position
@@ -63,7 +68,7 @@ impl Tally {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::Score;
+    use crate::eval::Score;
 
     /// The indices of the playable moves.
     fn playable(moves: &[(Option<Score>, [u32; 3])]) -> Vec<u8> {

@@ -11,7 +11,7 @@ use thiserror::Error;
 
 use super::key::Key;
 use super::{Book, BookMove, Entry, Tally};
-use crate::engine::Score;
+use crate::eval::Score;
 use crate::game::{Colour, Rule, Stone};
 use crate::grid::{Point, Size};
 use crate::store::{Format, SealError, replace_file, seal, unseal};
@@ -20,19 +20,26 @@ const FORMAT: Format = Format { name: "opening book", magic: *b"5FOLDBOK", versi
 /// Room for about two million positions.
 const LARGEST_FILE: usize = 128 << 20;
 
+/// Why a book's file cannot be used.
 #[derive(Debug, Error)]
+#[non_exhaustive]
 pub enum BookError {
+    /// It cannot be read.
     #[error("cannot read {0}: {1}")]
     Unreadable(PathBuf, io::Error),
+    /// It cannot be written.
     #[error("cannot write {0}: {1}")]
     Unwritable(PathBuf, io::Error),
+    /// It holds no intact book.
     #[error("{0}: {1}")]
     Invalid(PathBuf, SealError),
+    /// It passes the limit on size.
     #[error("{0}: a book may hold at most {limit} MiB", limit = LARGEST_FILE >> 20)]
     TooLarge(PathBuf),
 }
 
 impl Book {
+    /// Reads a book's file.
     pub fn load(path: &Path) -> Result<Self, BookError> {
         let unreadable = |error| BookError::Unreadable(path.to_owned(), error);
         let (file, mut bytes) = (File::open(path).map_err(unreadable)?, Vec::new());
@@ -47,7 +54,7 @@ impl Book {
         Self::decode(&bytes).map_err(|error| BookError::Invalid(path.to_owned(), error))
     }
 
-    /// An empty book if there is no such file yet.
+    /// As [`load`](Self::load), but gives an empty book if there is no such file yet.
     pub fn load_or_new(path: &Path) -> Result<Self, BookError> {
         match Self::load(path) {
             Err(BookError::Unreadable(_, error)) if error.kind() == io::ErrorKind::NotFound => {
@@ -66,14 +73,16 @@ impl Book {
         replace_file(path, bytes).map_err(|error| BookError::Unwritable(path.to_owned(), error))
     }
 
-    fn encode(&self) -> Vec<u8> {
+    /// The contents of the book's file.
+    pub fn encode(&self) -> Vec<u8> {
         let mut entries: Vec<Vec<u8>> =
             self.entries.iter().map(|(key, entry)| write_entry(key, entry)).collect();
         entries.sort_unstable();
         seal(FORMAT, &entries.concat())
     }
 
-    pub(super) fn decode(bytes: &[u8]) -> Result<Self, SealError> {
+    /// Reads the contents of a book's file.
+    pub fn decode(bytes: &[u8]) -> Result<Self, SealError> {
         let (mut reader, mut book) = (Reader(unseal(FORMAT, bytes)?.body), Self::default());
         while !reader.0.is_empty() {
             let new_entry = reader.entry().filter(|(key, _)| !book.entries.contains_key(key));

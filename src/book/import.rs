@@ -1,8 +1,11 @@
 //! Fills a book from games and libraries.
 
-use super::Book;
+use std::cmp::Reverse;
+
 use super::key::View;
-use crate::game::Outcome;
+use super::{Book, Entry};
+use crate::game::{Outcome, Position, Rule};
+use crate::grid::Size;
 use crate::record::Record;
 
 impl Book {
@@ -24,5 +27,14 @@ impl Book {
             added += 1;
         });
         added
+    }
+
+    /// The positions that came from records, the most often seen first.
+    pub(crate) fn imported(&self, size: Size, rule: Rule) -> impl Iterator<Item = Position> {
+        let games = |entry: &Entry| entry.moves.iter().map(|known| u64::from(known.tally.games)).sum::<u64>();
+        let mut entries: Vec<_> = self.entries.iter().collect();
+        entries.retain(|(key, entry)| (key.size, key.rule) == (size, rule) && games(entry) > 0);
+        entries.sort_by_cached_key(|(key, entry)| (Reverse(games(entry)), key.rank()));
+        entries.into_iter().map(|(key, _)| key.position())
     }
 }

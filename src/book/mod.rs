@@ -1,28 +1,40 @@
-//! Openings: the book, balanced starts for matches, and the stones that swap2 asks for.
+//! Opening books: known moves for early positions, from games and from searches.
 //!
-//! A book holds one [`Entry`] for all the mirror images of a position, in the orientation that [`key`] picks.
-//! Points are turned on their way in and out, so callers see only their own orientation.
+//! An [engine](crate::engine::Engine::set_book) plays from a book, and [`preparation`](crate::preparation) grows one.
+//!
+//! ```
+//! use fivefold::book::Book;
+//! use fivefold::game::{Position, Rule};
+//! use fivefold::grid::Size;
+//! use fivefold::record::Record;
+//!
+//! let size = Size::square(15)?;
+//! let mut game = Record::new(size);
+//! size.parse_points("h8h9i9g7")?.into_iter().try_for_each(|point| game.push(point))?;
+//! let mut book = Book::default();
+//! book.add_record(&game, 10);
+//!
+//! // The book knows the game's mirror images too.
+//! let mirrored = Position::from_moves(size, Rule::Freestyle, &size.parse_points("h8h9g9")?)?;
+//! let entry = Book::decode(&book.encode())?.probe(&mirrored).expect("the game went this way");
+//! assert_eq!(size.name(entry.moves[0].point), "i7");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-mod balance;
 mod choice;
 mod file;
-mod growth;
 mod import;
-mod key;
-mod levelling;
+pub(crate) mod key;
 
 use std::cmp::Reverse;
-use std::hash::Hash;
 use std::sync::{Arc, LazyLock};
 
 use ahash::AHashMap;
 
-pub use balance::{balanced_opening, balanced_opening_by};
+pub use crate::store::SealError;
 pub use file::BookError;
-pub use growth::{Finding, Plan};
-pub use levelling::Leveller;
 
-use crate::engine::Score;
+use crate::eval::Score;
 use crate::game::{Position, Rule};
 use crate::grid::{Point, Size};
 use key::{Key, View};
@@ -30,13 +42,18 @@ use key::{Key, View};
 /// Roughly what an entry takes in memory, with its key and moves.
 const BYTES_PER_ENTRY: usize = 320;
 
-/// Known moves for positions of any rule and size.
+/// Known moves for positions of any rule and size. The default book is empty.
+///
+/// It holds one [`Entry`] for all the mirror images of a position. Points are turned on their way in and out, so
+/// callers see only their own orientation.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Book {
     entries: AHashMap<Key, Entry>,
 }
 
+/// What a book knows of one position.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Entry {
     /// The budget of the search that scored the moves, if there was one.
     pub nodes: Option<u64>,
@@ -44,33 +61,53 @@ pub struct Entry {
     pub moves: Vec<BookMove>,
 }
 
+/// What a book knows of one move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct BookMove {
+    /// Where it is played.
     pub point: Point,
     /// For the side that plays it, if it was among a search's best moves.
     pub score: Option<Score>,
+    /// Its record in imported games.
     pub tally: Tally,
 }
 
 /// How often a move was seen in imported files, and how its player fared. The rest were drawn or have no result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Tally {
+    /// The games and variations that have the move.
     pub games: u32,
+    /// Those that its player won.
     pub wins: u32,
+    /// Those that its player lost.
     pub losses: u32,
 }
 
 /// What a book holds for one rule and size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Section {
+    /// The rule.
     pub rule: Rule,
+    /// The board.
     pub size: Size,
+    /// How many positions there are, counting mirror images once.
     pub positions: usize,
+    /// How many of them have scores.
     pub searched: usize,
 }
 
+/// The result of one position's search, in the orientation of its key.
+pub(crate) struct Finding {
+    pub key: Key,
+    pub nodes: u64,
+    pub scores: Vec<(Point, Score)>,
+}
+
 impl Book {
-    /// The book that the engine plays with unless it is given another.
+    /// The book that is built in, which covers the first moves of freestyle, standard and renju.
     pub fn embedded() -> Arc<Self> {
         static EMBEDDED: LazyLock<Arc<Book>> = LazyLock::new(|| {
             Arc::new(
@@ -90,6 +127,7 @@ impl Book {
         Some(entry)
     }
 
+    /// What the book holds, by rule and size.
     pub fn sections(&self) -> Vec<Section> {
         let mut sections = AHashMap::new();
         for (&Key { rule, size, .. }, entry) in &self.entries {
@@ -106,14 +144,20 @@ impl Book {
     }
 
     /// An estimate of the memory that the book takes.
-    pub fn memory_bytes(&self) -> usize {
+    pub(crate) fn memory_bytes(&self) -> usize {
         self.entries.len() * BYTES_PER_ENTRY
     }
-}
 
-/// A value that is the same for a position and its mirror images, and for no other position without walls.
-pub fn shape_of(position: &Position) -> impl Eq + Hash + use<> {
-    View::of(position).map(|view| view.key)
+    /// Replaces the scores of a position, unless they come from a longer search. Imported moves stay.
+    pub(crate) fn add_finding(&mut self, Finding { key, nodes, scores }: Finding) {
+        let entry = self.entries.entry(key).or_default();
+        if entry.nodes <= Some(nodes) {
+            entry.nodes = Some(nodes);
+            entry.moves.retain(|known| known.tally.games > 0);
+            entry.moves.iter_mut().for_each(|known| known.score = None);
+            scores.into_iter().for_each(|(point, score)| entry.move_at(point).score = Some(score));
+        }
+    }
 }
 
 impl Entry {

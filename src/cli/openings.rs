@@ -2,26 +2,15 @@
 
 use std::path::PathBuf;
 
-use ahash::AHashSet;
 use anyhow::{Result, ensure};
-use rand::{RngCore, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
-use rayon::iter::{IntoParallelIterator, ParallelIterator};
 use serde_json::json;
 
 use super::claims::{Claims, Kind};
 use super::options::{BoardOptions, ThreadOptions};
 use super::output::{print, progress_bar, warn};
-use crate::book::{balanced_opening, shape_of};
-use crate::engine::{Engine, Limits};
-use crate::game::Position;
 use crate::grid::Point;
+use crate::preparation::BalancedOpenings;
 use crate::record::openings::Notation;
-
-/// After this many candidates in a row have failed, the board is taken to have no more openings.
-const MOST_FAILURES: usize = 300;
-/// The candidates that are tried at once, for each thread.
-const BATCH_PER_THREAD: usize = 4;
 
 /// Write balanced openings for matches, one to a line
 ///
@@ -38,10 +27,10 @@ pub struct Args {
     #[arg(long, value_enum, default_value_t = Style::Offsets)]
     notation: Style,
     /// The nodes of the search that checks each opening
-    #[arg(long, value_name = "N", default_value_t = 50_000)]
+    #[arg(long, value_name = "N", default_value_t = BalancedOpenings::DEFAULT_NODES)]
     nodes: u64,
     /// The largest score that this search may give either side
-    #[arg(long, value_name = "POINTS", default_value_t = 80)]
+    #[arg(long, value_name = "POINTS", default_value_t = BalancedOpenings::DEFAULT_MARGIN)]
     margin: u32,
     /// Chooses the openings
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -89,30 +78,12 @@ pub fn run(args: Args) -> Result<()> {
     }
 }
 
-/// Candidates are taken in the order of their seeds, so the number of threads makes no difference.
 fn find(args: &Args) -> Result<Vec<Vec<Point>>> {
-    let (pool, bar) = (args.threads.pool()?, progress_bar(args.count.into(), "openings"));
-    let mut seeds = Xoshiro256PlusPlus::seed_from_u64(args.seed);
-    let mut candidates = std::iter::repeat_with(|| {
-        let batch: Vec<u64> =
-            (0..BATCH_PER_THREAD * args.threads.count()).map(|_| seeds.next_u64()).collect();
-        pool.install(|| batch.into_par_iter().map(|seed| candidate(args, seed)).collect::<Vec<_>>())
-    })
-    .flatten();
-    let (mut shapes, mut openings) = (AHashSet::new(), Vec::new());
-    while openings.len() < args.count as usize {
-        let mut balanced = candidates.by_ref().take(MOST_FAILURES).flatten();
-        let Some(position) = balanced.find(|position| shapes.insert(shape_of(position))) else { break };
-        openings.push(position.stones().iter().map(|stone| stone.point).collect());
-        bar.inc(1);
-    }
+    let &Args { count, nodes, margin, seed, board, .. } = args;
+    let balanced = BalancedOpenings { size: board.size(), rule: board.rule(), nodes, margin, seed };
+    let (pool, bar) = (args.threads.pool()?, progress_bar(count.into(), "openings"));
+    let openings =
+        pool.install(|| balanced.generate().take(count as usize).inspect(|_| bar.inc(1)).collect());
     bar.finish_and_clear();
     Ok(openings)
-}
-
-fn candidate(args: &Args, seed: u64) -> Option<Position> {
-    let (size, rule) = (args.board.size(), args.board.rule());
-    let position = Position::from_moves(size, rule, &balanced_opening(size, rule, seed)).ok()?;
-    let score = Engine::new().search(&position, &Limits::nodes(args.nodes))?.score();
-    (score.points().unsigned_abs() <= args.margin && !score.is_decisive()).then_some(position)
 }

@@ -13,20 +13,24 @@
 //! ```
 
 mod bench;
+mod choice;
+mod evaluation;
 mod strength;
 
 use std::sync::Arc;
 
-use crate::eval::Weights;
+use crate::book::Book;
 use crate::game::Position;
 use crate::search::{self, Budget, Job, Table};
 
-pub use crate::eval::Score;
+pub use crate::eval::{Score, Weights, WeightsError};
 pub use crate::search::{Clock, Limits, Line, Progress, Report};
 pub use crate::stop::Stop;
 pub use crate::stopwatch::Stopwatch;
 #[doc(hidden)]
 pub use bench::bench_positions;
+pub use choice::Choice;
+pub use evaluation::Evaluation;
 pub use strength::{Strength, StrengthError};
 
 /// A generous guess at one thread's speed, which turns a time into a size of table.
@@ -44,6 +48,7 @@ pub struct Engine {
     strength: Strength,
     seed: u64,
     weights: Arc<Weights>,
+    book: Option<Arc<Book>>,
 }
 
 impl Engine {
@@ -52,7 +57,7 @@ impl Engine {
     /// The most threads that a search uses.
     pub const MAX_THREADS: usize = 256;
 
-    /// An engine with one thread, at full strength.
+    /// An engine with one thread, the embedded weights and no book, at full strength.
     pub fn new() -> Self {
         Self {
             table: Table::new(0),
@@ -62,6 +67,7 @@ impl Engine {
             strength: Strength::FULL,
             seed: 0,
             weights: Weights::embedded(),
+            book: None,
         }
     }
 
@@ -83,18 +89,23 @@ impl Engine {
         self.strength = strength;
     }
 
-    /// Seeds the mistakes of a weakened engine.
+    /// Seeds the choice among book moves, and the mistakes of a weakened engine.
     pub fn set_seed(&mut self, seed: u64) {
         self.seed = seed;
     }
 
-    #[doc(hidden)]
+    /// Evaluates with other weights, and so forgets all earlier searches.
     pub fn set_weights(&mut self, weights: Arc<Weights>) {
         self.weights = weights;
         self.clear();
     }
 
-    /// Forgets all earlier searches.
+    /// Gives [`choose`](Self::choose) a book to play from, or takes it away. A [search](Self::search) never uses one.
+    pub fn set_book(&mut self, book: Option<Arc<Book>>) {
+        self.book = book;
+    }
+
+    /// Forgets all earlier searches. What the engine then plays depends only on its settings and what it is asked.
     pub fn clear(&mut self) {
         (self.table, self.table_bytes) = (Table::new(0), 0);
     }
@@ -128,7 +139,7 @@ impl Engine {
             Job { position, limits: &weakened, stop, table, weights, threads },
             &mut progress,
         )?;
-        self.strength.choose(&mut report, position, self.seed);
+        self.strength.choose(&mut report, &mut self.random_for(position));
         report.lines.truncate(limits.lines.max(1));
         Some(report)
     }

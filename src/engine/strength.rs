@@ -3,13 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
-use rand::{Rng, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
+use rand::Rng;
 use thiserror::Error;
 
 use super::{Limits, Report};
-use crate::game::Position;
-use crate::game::zobrist::Key;
 
 /// How many moves a weakened engine chooses among.
 const CHOICES: usize = 4;
@@ -49,10 +46,9 @@ impl Strength {
     }
 
     /// Brings the move to play to the front of the report.
-    pub(super) fn choose(self, report: &mut Report, position: &Position, seed: u64) {
+    pub(super) fn choose(self, report: &mut Report, random: &mut impl Rng) {
         // Before the first iteration ends, only the first line has a meaningful score.
         if self != Self::FULL && report.depth > 0 {
-            let mut random = Xoshiro256PlusPlus::seed_from_u64(seed ^ Key::of(position).0);
             let noise = NOISE_PER_LEVEL * i32::from(Self::FULL.0 - self.0);
             report.lines.sort_by_cached_key(|line| {
                 -if line.score.is_decisive() {
@@ -85,7 +81,7 @@ mod tests {
 
     use super::*;
     use crate::engine::Engine;
-    use crate::game::Rule;
+    use crate::game::{Position, Rule};
     use crate::grid::Size;
 
     fn replies(moves: &str) -> BTreeSet<String> {

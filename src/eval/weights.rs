@@ -22,6 +22,18 @@ const EMBEDDED_FINGERPRINT: u32 = 0x434a_2b2d;
 /// The checksum of the first embedded weights to be released. Self-play that names no revision was played by them.
 const RELEASED_CHECKSUM: u32 = 0x9757_f3b0;
 
+/// What the engine's network has learned: the embedded weights, or those from `fivefold train`.
+///
+/// ```
+/// use std::sync::Arc;
+///
+/// use fivefold::engine::{Engine, Weights};
+///
+/// let bytes = std::fs::read("assets/default.weights")?;
+/// Engine::new().set_weights(Arc::new(Weights::decode(&bytes)?));
+/// assert!(Weights::decode(&bytes[..1000]).is_err());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Weights {
     pub(super) table: Box<Table<i16>>,
     network: Option<Box<Network<i16>>>,
@@ -33,10 +45,14 @@ pub struct Weights {
     revision: u32,
 }
 
+/// Why a file of weights cannot be used.
 #[derive(Debug, Error)]
+#[non_exhaustive]
 pub enum WeightsError {
+    /// It cannot be read.
     #[error("cannot read {0}: {1}")]
     Unreadable(PathBuf, io::Error),
+    /// It holds no intact weights.
     #[error("{0}: {1}")]
     Invalid(PathBuf, SealError),
 }
@@ -53,10 +69,12 @@ impl Weights {
         Arc::clone(&EMBEDDED)
     }
 
+    #[doc(hidden)]
     pub fn untrained() -> Self {
         Self::new(Table::untrained(), None)
     }
 
+    #[doc(hidden)]
     pub fn new(table: Box<Table<i16>>, network: Option<Box<Network<i16>>>) -> Self {
         let fingerprint = file::fingerprint(parts(&table, network.as_deref()));
         Self::prepare(Contents { table, network, fingerprint })
@@ -75,6 +93,7 @@ impl Weights {
     }
 
     /// The weights that a user asks for: `embedded`, `untrained`, or else a file.
+    #[doc(hidden)]
     pub fn named(name: &Path) -> Result<Arc<Self>, WeightsError> {
         match name.to_str() {
             Some("embedded") => Ok(Self::embedded()),
@@ -83,6 +102,7 @@ impl Weights {
         }
     }
 
+    /// Reads a weights file.
     pub fn load(path: &Path) -> Result<Self, WeightsError> {
         let mut bytes = Vec::new();
         let read = File::open(path).and_then(|file| file.take(LARGEST_FILE).read_to_end(&mut bytes));
@@ -91,31 +111,37 @@ impl Weights {
     }
 
     /// Tells one choice of weights from another. For all but the embedded ones, it is a checksum of the numbers.
+    #[doc(hidden)]
     pub fn fingerprint(&self) -> u32 {
         self.fingerprint
     }
 
     /// Tells apart the embedded weights of different releases, which share a fingerprint. It is 0 for the first of them,
     /// and for any file.
+    #[doc(hidden)]
     pub fn revision(&self) -> u32 {
         self.revision
     }
 
+    #[doc(hidden)]
     pub fn has_network(&self) -> bool {
         self.network.is_some()
     }
 
     /// Every number, in the order of the file.
+    #[doc(hidden)]
     pub fn parts(&self) -> impl Iterator<Item = &[i16]> {
         parts(&self.table, self.network.as_deref())
     }
 
     /// The contents of a weights file.
+    #[doc(hidden)]
     pub fn encode(&self) -> Vec<u8> {
         file::encode(self.parts())
     }
 
-    pub(super) fn decode(bytes: &[u8]) -> Result<Self, SealError> {
+    /// Reads the contents of a weights file.
+    pub fn decode(bytes: &[u8]) -> Result<Self, SealError> {
         file::decode(bytes).map(Self::prepare)
     }
 }

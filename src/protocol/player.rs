@@ -10,11 +10,11 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::link::{Command, Ending, Link};
 use super::refusal::Refusal;
 use super::setting::Setting;
-use crate::book::{Book, Leveller};
-use crate::engine::{Engine, Limits, Progress, Report, Score, Strength};
-use crate::eval::Weights;
+use crate::book::Book;
+use crate::engine::{Engine, Evaluation, Limits, Progress, Report, Score, Weights};
 use crate::game::Position;
 use crate::grid::Point;
+use crate::preparation::Leveller;
 use crate::prover::{self, Answer, Method};
 use crate::search::Budget;
 use crate::stopwatch::Stopwatch;
@@ -25,7 +25,7 @@ const FIXED_BYTES: u64 = 20 << 20;
 const BYTES_PER_THREAD: u64 = 1 << 20;
 
 /// A move, with the grounds for it.
-pub struct Choice {
+pub struct Decision {
     pub point: Point,
     pub grounds: Grounds,
 }
@@ -43,7 +43,6 @@ pub struct Player {
     /// `None` after a book has failed to load.
     book: Option<Arc<Book>>,
     uses_book: bool,
-    strength: Strength,
     threads: usize,
     table_bytes: Option<u64>,
     memory_bytes: Option<u64>,
@@ -56,11 +55,12 @@ pub struct Player {
 
 impl Player {
     pub fn new() -> Self {
+        let mut engine = Engine::new();
+        engine.set_book(Some(Book::embedded()));
         Self {
-            engine: Engine::new(),
+            engine,
             book: Some(Book::embedded()),
             uses_book: true,
-            strength: Strength::FULL,
             threads: 1,
             table_bytes: None,
             memory_bytes: None,
@@ -75,23 +75,30 @@ impl Player {
             Setting::Threads(threads) => self.threads = threads.clamp(1, Engine::MAX_THREADS),
             Setting::Table(bytes) => self.table_bytes = bytes,
             Setting::Memory(bytes) => self.memory_bytes = bytes,
-            Setting::Strength(strength) => self.strength = strength,
+            Setting::Strength(strength) => self.engine.set_strength(strength),
             Setting::Seed(seed) => {
                 (self.seed, self.random) = (Some(seed), Xoshiro256PlusPlus::seed_from_u64(seed))
             }
             Setting::Weights(name) => self.engine.set_weights(Weights::named(Path::new(&name))?),
-            Setting::UsesBook(uses_book) => self.uses_book = uses_book,
-            Setting::Book(name) if name == "embedded" => self.book = Some(Book::embedded()),
+            Setting::UsesBook(uses_book) => {
+                self.uses_book = uses_book;
+                self.set_book(self.book.clone());
+            }
+            Setting::Book(name) if name == "embedded" => self.set_book(Some(Book::embedded())),
             Setting::Book(path) => {
-                self.book = None;
-                self.book = Some(Arc::new(Book::load(Path::new(&path))?));
+                self.set_book(None);
+                self.set_book(Some(Arc::new(Book::load(Path::new(&path))?)));
             }
         }
-        self.engine.set_strength(self.strength);
         let (threads, table_bytes) = self.shares();
         self.engine.set_threads(threads);
         self.engine.set_table_limit(table_bytes);
         Ok(())
+    }
+
+    fn set_book(&mut self, book: Option<Arc<Book>>) {
+        self.engine.set_book(book.clone().filter(|_| self.uses_book));
+        self.book = book;
     }
 
     /// Keeps only the settings, so that a game does not depend on those before it.
@@ -111,16 +118,19 @@ impl Player {
         self.engine.table_permille_used()
     }
 
+    pub fn evaluate(&self, position: &Position) -> Evaluation {
+        self.engine.evaluate(position)
+    }
+
     /// When the time for a request began to run. One that queued behind a search is not charged for the wait.
     pub fn start_of(&self, arrived: Stopwatch) -> Stopwatch {
         self.free_since.iter().cloned().fold(arrived, Stopwatch::later)
     }
 
-    /// A move from the book, if it is in use. A weakened engine does without.
-    pub fn recall(&mut self, position: &Position, limits: &Limits) -> Option<Choice> {
-        let book = self.book.as_ref().filter(|_| self.uses_book && self.strength == Strength::FULL)?;
-        let known = book.choose(position, &limits.excluded, &mut self.random)?;
-        Some(Choice { point: known.point, grounds: Grounds::Book(known.score) })
+    pub fn book_move(&mut self, position: &Position, limits: &Limits) -> Option<Decision> {
+        self.engine.set_seed(self.random.next_u64());
+        let known = self.engine.book_move(position, limits)?;
+        Some(Decision { point: known.point, grounds: Grounds::Book(known.score) })
     }
 
     /// Searches for a move, and has one even if the search fails. There is none only if the board is full.
@@ -131,7 +141,7 @@ impl Player {
         limits: &Limits,
         ending: Ending,
         mut progress: impl FnMut(Progress<'_>) + Send,
-    ) -> Option<Choice> {
+    ) -> Option<Decision> {
         self.engine.set_seed(self.random.next_u64());
         let mut best_so_far = None;
         let outcome = link.think(ending, |stop| {
@@ -147,11 +157,11 @@ impl Player {
         }
         match outcome {
             Ok(report) => {
-                report.map(|report| Choice { point: report.best(), grounds: Grounds::Search(report) })
+                report.map(|report| Decision { point: report.best(), grounds: Grounds::Search(report) })
             }
             Err(reason) => {
                 let point = best_so_far.or_else(|| plain_move(position))?;
-                Some(Choice { point, grounds: Grounds::Failure(reason) })
+                Some(Decision { point, grounds: Grounds::Failure(reason) })
             }
         }
     }
@@ -185,8 +195,8 @@ impl Player {
     ) -> Result<Vec<Point>, Refusal> {
         let (mut position, mut moves) = (position.clone(), Vec::new());
         while moves.is_empty() || moves.len() < stones && position.outcome().is_none() {
-            let choice = self.search(link, &position, limits, ending_of(limits), |_| {});
-            let Choice { point, .. } = choice.ok_or_else(Refusal::full_board)?;
+            let decision = self.search(link, &position, limits, ending_of(limits), |_| {});
+            let Decision { point, .. } = decision.ok_or_else(Refusal::full_board)?;
             position.place(point, position.turn())?;
             moves.push(point);
         }
@@ -275,9 +285,9 @@ mod tests {
         for (moves, wanted) in [("h8g8i8a1j8a3k8", "l8"), ("h8a1i8a2j8a3k8a4g7g8", "l8")] {
             let position =
                 Position::from_moves(size, Rule::Renju, &size.parse_points(moves).unwrap()).unwrap();
-            let choice =
+            let decision =
                 player.search(&link, &position, &Limits::depth(3), Ending::Limited, |_| panic!("a bug"));
-            let Choice { point, grounds } = choice.unwrap();
+            let Decision { point, grounds } = decision.unwrap();
             assert_eq!(size.name(point), wanted);
             assert!(matches!(grounds, Grounds::Failure(reason) if reason == "a bug"));
         }

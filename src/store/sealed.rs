@@ -21,15 +21,24 @@ pub struct Unsealed<'a> {
     pub body: &'a [u8],
 }
 
-/// Why a file cannot be used. The caller adds the file's name.
+/// Why bytes are not the file that they should be. Each variant names that kind of file.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum SealError {
+    /// They are some other kind of file.
     #[error("this is not a Fivefold {0}")]
     Foreign(&'static str),
+    /// They are damaged or cut short.
     #[error("this {0} is damaged or cut short")]
     Damaged(&'static str),
+    /// A later release wrote them.
     #[error("this {name} has format version {version}, which needs a newer Fivefold")]
-    TooNew { name: &'static str, version: u32 },
+    TooNew {
+        /// The kind of file.
+        name: &'static str,
+        /// The version of its format.
+        version: u32,
+    },
 }
 
 /// Wraps `body` as a file of `format`.

@@ -12,11 +12,11 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 use super::game::{Game, JOURNAL_KIND};
 use super::revisions::Revisions;
 use super::wander::wander;
-use crate::book::balanced_opening_by;
 use crate::engine::{Engine, Limits, Stop};
 use crate::eval::Weights;
 use crate::game::{Outcome, Position, Rule};
 use crate::grid::{Point, Size};
+use crate::preparation::balanced_opening_by;
 use crate::store::{Journal, JournalError, Shard};
 
 /// A game this long is called a draw. It would cost as much as many decisive games, and teach less.

@@ -87,6 +87,7 @@ fn random_commands_never_end_the_engine() {
         INFO timeout_match 99999999999999999999|INFO time_increment 99999999999999999999|INFO max_memory 1|INFO thread_num 0|\
         INFO strength 0|INFO pondering 1|INFO show_detail 2";
     let uci = "ucinewgame|position startpos moves c3 b2|position setup walls a1 turn white|position startpos moves|d|stop|\
+        legalmoves|outcome|value|policy|\
         go nodes 300|go infinite|go ponder depth 0|ponderhit|go btime -1 wtime 0 movestogo 0|go depth 1 searchmoves a1|\
         solve nodes 0|setoption name BoardSize value 5|setoption name MultiPV value 484|setoption name Rule value renju";
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);

@@ -11,5 +11,6 @@ mod input;
 #[cfg(target_os = "linux")]
 mod memory;
 mod new_game;
+mod queries;
 mod uci;
 mod yixin;

@@ -95,6 +95,8 @@ fn the_book_answers_play_and_never_analysis() {
     assert!(
         !uses_book("go depth 2") && !uses_book("go nodes 500 movetime 20") && !uses_book("go infinite\nstop")
     );
+    assert!(!uses_book("setoption name UCI_AnalyseMode value true\ngo movetime 20"));
+    assert!(uses_book("setoption name UCI_AnalyseMode value false\ngo movetime 20"));
     assert!(!uses_book("setoption name OwnBook value false\ngo movetime 20"));
     assert!(!uses_book("setoption name OwnBook value true\nsetoption name Strength value 1\ngo movetime 20"));
 }

@@ -9,7 +9,7 @@ use super::board::{Axes, Board};
 use crate::engine::{Limits, Line, Progress, Report, Score};
 use crate::grid::{Point, Size};
 use crate::protocol::output::Output;
-use crate::protocol::player::{Choice, Grounds};
+use crate::protocol::player::{Decision, Grounds};
 use crate::stopwatch::Stopwatch;
 
 /// Until a search has run this long, its moves change faster than a GUI can draw them.
@@ -70,8 +70,8 @@ impl<'a> Commentary<'a> {
 
     /// pygomo takes the last message for the result, so that one is about the move to be played. There are no
     /// marks, as after an undo they would land on another position.
-    pub fn conclude(&self, choice: &Choice) {
-        match &choice.grounds {
+    pub fn conclude(&self, decision: &Decision) {
+        match &decision.grounds {
             Grounds::Search(report) => {
                 self.report(report);
                 if let [best, _, ..] = &report.lines[..] {

@@ -2,6 +2,7 @@
 
 use super::go::Go;
 use super::options;
+use super::query::Query;
 use crate::protocol::dialect;
 use crate::protocol::inbox::Request;
 use crate::protocol::lines::{InputLine, split_word};
@@ -26,7 +27,7 @@ pub enum Command {
     PonderHit,
     Stop,
     Quit,
-    Draw,
+    Query(Query),
     /// `debug` and `register`, which have nothing to do here.
     Nothing,
 }
@@ -63,7 +64,11 @@ impl Command {
             "ponderhit" => Self::PonderHit,
             "stop" => Self::Stop,
             "quit" => Self::Quit,
-            "d" => Self::Draw,
+            "d" => Self::Query(Query::Diagram),
+            "legalmoves" => Self::Query(Query::LegalMoves),
+            "outcome" => Self::Query(Query::Outcome),
+            "value" => Self::Query(Query::Value),
+            "policy" => Self::Query(Query::Policy),
             "" | "debug" | "register" => Self::Nothing,
             _ => return Err(Refusal::unknown(&name)),
         })
@@ -79,7 +84,7 @@ impl link::Command for Command {
             Self::NewGame | Self::Position(_) | Self::Go(_) | Self::Solve(..) | Self::PonderHit => {
                 Urgency::Supersedes
             }
-            Self::Uci | Self::SetOption { .. } | Self::Draw | Self::Nothing => Urgency::None,
+            Self::Uci | Self::SetOption { .. } | Self::Query(_) | Self::Nothing => Urgency::None,
         }
     }
 }

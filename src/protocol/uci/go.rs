@@ -13,6 +13,7 @@ const PLIES_PER_MATING_MOVE: usize = 4;
 pub struct Go {
     pub is_infinite: bool,
     pub is_ponder: bool,
+    seeks_mate: bool,
     times: ByColour<Option<Duration>>,
     increments: ByColour<Duration>,
     moves_to_go: Option<u32>,
@@ -38,7 +39,10 @@ impl Go {
                 "movestogo" => go.moves_to_go = Some(number(value())?).filter(|&moves| moves > 0),
                 "movetime" => go.move_time = Some(milliseconds(value())?),
                 "depth" => go.depth = Some(number(value())?),
-                "mate" => go.depth = Some(number::<usize>(value())?.saturating_mul(PLIES_PER_MATING_MOVE)),
+                "mate" => {
+                    go.seeks_mate = true;
+                    go.depth = Some(number::<usize>(value())?.saturating_mul(PLIES_PER_MATING_MOVE));
+                }
                 "nodes" => go.nodes = Some(number(value())?),
                 "searchmoves" => {
                     while let Some(point) = words.next_if(|word| word.ends_with(|c: char| c.is_ascii_digit()))
@@ -52,10 +56,19 @@ impl Go {
         Ok(go)
     }
 
-    /// Is this a move in a game, where the book may answer? Any limit but time asks for analysis.
-    pub fn is_play(&self) -> bool {
-        let is_timed = self.move_time.is_some() || self.times.0.iter().any(Option::is_some);
-        is_timed && !self.is_infinite && self.depth.is_none() && self.nodes.is_none()
+    /// A limit other than time asks for a search, if only to compare one with another.
+    pub fn may_use_book(&self) -> bool {
+        self.is_timed() && self.depth.is_none() && self.nodes.is_none()
+    }
+
+    /// Is this a request that no game would make? Games are played to a depth or a number of nodes too.
+    pub fn is_analysis(&self) -> bool {
+        let has_limit = self.is_timed() || self.depth.is_some() || self.nodes.is_some();
+        self.is_infinite || self.seeks_mate || !has_limit && !self.is_ponder
+    }
+
+    fn is_timed(&self) -> bool {
+        self.move_time.is_some() || self.times.0.iter().any(Option::is_some)
     }
 
     pub fn limits(&self, position: &Position) -> Result<Limits, Refusal> {
@@ -65,7 +78,7 @@ impl Go {
         let excluded =
             size.points().filter(|point| !only_moves.is_empty() && !only_moves.contains(point)).collect();
         if self.is_infinite {
-            return Ok(Limits { excluded, analysing: true, ..Limits::default() });
+            return Ok(Limits { excluded, ..Limits::default() });
         }
         let clock = |left| Clock { left, increment: self.increments[us], moves_to_go: self.moves_to_go };
         let (move_time, depth, nodes) = (self.move_time, self.depth, self.nodes);

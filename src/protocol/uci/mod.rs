@@ -4,6 +4,7 @@ mod command;
 mod go;
 mod options;
 mod position;
+mod query;
 
 use std::fmt::Display;
 use std::sync::Arc;
@@ -11,22 +12,25 @@ use std::sync::Arc;
 use super::dialect::Dialect;
 use super::link::{Ending, Link};
 use super::output::Output;
-use super::player::{Choice, Grounds, Player, ending_of};
+use super::player::{Decision, Grounds, Player, ending_of};
 use super::refusal::Refusal;
 use crate::engine::{Limits, Progress, Report, Score};
-use crate::game::{Position, Rule};
+use crate::game::Rule;
 use crate::grid::Size;
 use crate::prover::{Answer, Method};
 use crate::stopwatch::Stopwatch;
 use command::{Command, Parser};
 use go::Go;
 use options::Change;
+use position::GameState;
 
 pub struct Session {
     link: Arc<Link<Command>>,
     player: Player,
-    position: Position,
+    game: GameState,
     lines: usize,
+    /// The client has said that every search is analysis.
+    is_analysing: bool,
 }
 
 impl Dialect for Session {
@@ -37,13 +41,14 @@ impl Dialect for Session {
         Self {
             link,
             player: Player::new(),
-            position: Position::new(Size::default(), Rule::default()),
+            game: GameState::new(Size::default(), Rule::default()),
             lines: 1,
+            is_analysing: false,
         }
     }
 
     fn obey(&mut self, command: Command, arrived: Stopwatch) -> Result<(), Refusal> {
-        let (size, rule) = (self.position.size(), self.position.rule());
+        let (size, rule) = (self.game.position.size(), self.game.position.rule());
         match command {
             Command::Uci => {
                 self.say(concat!("id name Fivefold ", env!("CARGO_PKG_VERSION")));
@@ -59,14 +64,13 @@ impl Dialect for Session {
             }
             Command::NewGame => {
                 self.player.new_game();
-                self.position = Position::new(size, rule);
+                self.game = GameState::new(size, rule);
             }
-            Command::Position(text) => self.position = position::parse(&text, size, rule)?,
+            Command::Position(text) => self.game = position::parse(&text, size, rule)?,
             Command::Go(go) => self.go(&go, arrived)?,
             Command::Solve(method, go) => self.solve(method, &go, arrived)?,
-            Command::Draw => {
-                self.position.to_string().lines().for_each(|row| self.say(row));
-                self.say(format_args!("{rule}, {} to move", self.position.turn()));
+            Command::Query(query) => {
+                query.answer(&self.game, &self.player).lines().for_each(|line| self.say(line))
             }
             Command::PonderHit | Command::Stop | Command::Quit | Command::Nothing => {}
         }
@@ -77,11 +81,12 @@ impl Dialect for Session {
 impl Session {
     fn set_option(&mut self, name: &str, value: &str) -> Result<(), Refusal> {
         match options::parse(name, value)? {
-            Change::Rule(rule) => self.position.set_rule(rule),
-            Change::Size(size) if size != self.position.size() => {
-                self.position = Position::new(size, self.position.rule());
+            Change::Rule(rule) => self.game.set_rule(rule),
+            Change::Size(size) if size != self.game.position.size() => {
+                self.game = GameState::new(size, self.game.position.rule());
             }
             Change::Lines(lines) => self.lines = lines,
+            Change::Analysing(is_analysing) => self.is_analysing = is_analysing,
             Change::ClearTable => self.player.clear(),
             Change::Player(setting) => self.player.set(setting)?,
             Change::Size(_) | Change::Nothing => {}
@@ -92,30 +97,30 @@ impl Session {
     fn go(&mut self, go: &Go, arrived: Stopwatch) -> Result<(), Refusal> {
         let mut limits = self.limits(go, arrived)?;
         if go.is_ponder {
-            let choice =
+            let decision =
                 self.search(&Limits { move_time: None, clock: None, ..limits.clone() }, Ending::Held);
             // After a hit the search starts again under its limits, and the table soon brings it back to depth.
             limits.stopwatch = self.link.take_interruption(|command| matches!(command, Command::PonderHit));
             if limits.stopwatch.is_none() {
-                self.announce(choice);
+                self.announce(decision);
                 return Ok(());
             }
         }
         let known =
-            if go.is_play() && self.lines == 1 { self.player.recall(&self.position, &limits) } else { None };
+            if go.may_use_book() { self.player.book_move(&self.game.position, &limits) } else { None };
         let ending = if go.is_infinite { Ending::Held } else { ending_of(&limits) };
-        let choice = known.or_else(|| self.search(&limits, ending));
-        self.announce(choice);
+        let decision = known.or_else(|| self.search(&limits, ending));
+        self.announce(decision);
         Ok(())
     }
 
     fn solve(&mut self, method: Method, go: &Go, arrived: Stopwatch) -> Result<(), Refusal> {
         let limits = self.limits(go, arrived)?;
-        match self.player.prove(&self.link, &self.position, &limits, method)? {
+        match self.player.prove(&self.link, &self.game.position, &limits, method)? {
             Answer::Win(proof) => {
                 self.say(format_args!(
                     "solution win {}",
-                    self.position.size().names(&proof.main_line()).join(" ")
+                    self.game.position.size().names(&proof.main_line()).join(" ")
                 ));
             }
             other => self.say(format_args!("solution {}", other.name())),
@@ -125,21 +130,22 @@ impl Session {
 
     fn limits(&self, go: &Go, arrived: Stopwatch) -> Result<Limits, Refusal> {
         let stopwatch = Some(self.player.start_of(arrived));
-        Ok(Limits { lines: self.lines, stopwatch, ..go.limits(&self.position)? })
+        let analysing = self.is_analysing || self.lines > 1 || go.is_analysis();
+        Ok(Limits { lines: self.lines, stopwatch, analysing, ..go.limits(&self.game.position)? })
     }
 
-    fn search(&mut self, limits: &Limits, ending: Ending) -> Option<Choice> {
-        let (output, size) = (&self.link.output, self.position.size());
-        self.player.search(&self.link, &self.position, limits, ending, |progress| {
+    fn search(&mut self, limits: &Limits, ending: Ending) -> Option<Decision> {
+        let (output, size) = (&self.link.output, self.game.position.size());
+        self.player.search(&self.link, &self.game.position, limits, ending, |progress| {
             if let Progress::Iteration(report) = progress {
                 tell(output, size, report);
             }
         })
     }
 
-    fn announce(&self, choice: Option<Choice>) {
-        let Some(Choice { point, grounds }) = choice else { return self.say("bestmove (none)") };
-        let size = self.position.size();
+    fn announce(&self, decision: Option<Decision>) {
+        let Some(Decision { point, grounds }) = decision else { return self.say("bestmove (none)") };
+        let size = self.game.position.size();
         let mut answer = format!("bestmove {}", size.name(point));
         match grounds {
             Grounds::Search(report) => {

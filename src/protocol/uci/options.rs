@@ -18,6 +18,7 @@ pub enum Change {
     Rule(Rule),
     Size(Size),
     Lines(usize),
+    Analysing(bool),
     ClearTable,
     /// `Ponder` only announces that `go ponder` may come.
     Nothing,
@@ -46,6 +47,7 @@ pub fn descriptions() -> Vec<String> {
         "BookFile type string default embedded".to_owned(),
         "Seed type string default <empty>".to_owned(),
         "Weights type string default embedded".to_owned(),
+        "UCI_AnalyseMode type check default false".to_owned(),
     ]
 }
 
@@ -58,6 +60,7 @@ pub fn parse(name: &str, value: &str) -> Result<Change, Refusal> {
         "clear hash" => Change::ClearTable,
         "threads" => Change::Player(Setting::Threads(within(THREADS, value)?)),
         "multipv" => Change::Lines(within(LINES, value)?),
+        "uci_analysemode" => Change::Analysing(switch(value)?),
         "ponder" => switch(value).map(|_| Change::Nothing)?,
         "strength" => Change::Player(Setting::Strength(value.parse()?)),
         "seed" if value.is_empty() => Change::Nothing,

@@ -1,8 +1,40 @@
-//! The arguments of `position`.
+//! The arguments of `position`, and the game that they describe.
 
-use crate::game::{Colour, Position, Rule};
-use crate::grid::Size;
+use crate::game::{Colour, Foul, IllegalMove, Outcome, Position, Rule};
+use crate::grid::{Point, Size};
 use crate::protocol::refusal::Refusal;
+
+pub struct GameState {
+    pub position: Position,
+    /// The forbidden move by which Black has lost, which the stones alone do not show.
+    pub foul: Option<(Point, Foul)>,
+}
+
+impl GameState {
+    pub fn new(size: Size, rule: Rule) -> Self {
+        Self { position: Position::new(size, rule), foul: None }
+    }
+
+    pub fn set_rule(&mut self, rule: Rule) {
+        self.foul = self.foul.filter(|_| rule == self.position.rule());
+        self.position.set_rule(rule);
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        if self.foul.is_some() { Some(Outcome::Win(Colour::White)) } else { self.position.outcome() }
+    }
+
+    /// A foul is let pass, since the client is the judge.
+    fn play(&mut self, point: Point) -> Result<(), IllegalMove> {
+        if self.position.turn() == Colour::Black
+            && let Some(foul) = self.position.foul(point)
+            && self.position.winning_row().is_none()
+        {
+            self.foul.get_or_insert((point, foul));
+        }
+        self.position.place(point, self.position.turn())
+    }
+}
 
 /// What is done with the points that follow a keyword.
 #[derive(Clone, Copy)]
@@ -13,14 +45,14 @@ enum List {
 }
 
 /// Reads `startpos [moves ...]` or `setup [black ...] [white ...] [walls ...] [turn COLOUR] [moves ...]`.
-pub fn parse(text: &str, size: Size, rule: Rule) -> Result<Position, Refusal> {
+pub fn parse(text: &str, size: Size, rule: Rule) -> Result<GameState, Refusal> {
     let mut words = text.split_whitespace();
     let is_setup = match words.next().unwrap_or_default() {
         "startpos" => false,
         "setup" => true,
         other => return Err(Refusal::expected("startpos or setup", other)),
     };
-    let mut position = Position::new(size, rule);
+    let mut game = GameState::new(size, rule);
     let (mut list, mut stated_turn) = (None, None);
     while let Some(word) = words.next() {
         let takes_setup = is_setup && !matches!(list, Some(List::Moves));
@@ -30,17 +62,17 @@ pub fn parse(text: &str, size: Size, rule: Rule) -> Result<Position, Refusal> {
             ("walls", _) if takes_setup => list = Some(List::Walls),
             ("turn", _) if takes_setup => stated_turn = Some(colour(words.next().unwrap_or_default())?),
             (_, Some(list)) => size.parse_points(word)?.into_iter().try_for_each(|point| match list {
-                List::Stones(colour) => position.place(point, colour),
-                List::Walls => position.place_wall(point),
-                List::Moves => position.place(point, position.turn()),
+                List::Stones(colour) => game.position.place(point, colour),
+                List::Walls => game.position.place_wall(point),
+                List::Moves => game.play(point),
             })?,
             (_, None) => return Err(Refusal::expected("a keyword such as moves", word)),
         }
         if takes_setup {
-            position.set_turn(stated_turn.unwrap_or_else(|| position.turn_by_count()));
+            game.position.set_turn(stated_turn.unwrap_or_else(|| game.position.turn_by_count()));
         }
     }
-    Ok(position)
+    Ok(game)
 }
 
 fn colour(word: &str) -> Result<Colour, Refusal> {

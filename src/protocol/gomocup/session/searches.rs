@@ -6,27 +6,31 @@ use crate::grid::Point;
 use crate::protocol::gomocup::board::Board;
 use crate::protocol::gomocup::command::Pair;
 use crate::protocol::gomocup::commentary::Commentary;
-use crate::protocol::player::{Choice, Grounds, ending_of};
+use crate::protocol::link::Ending;
+use crate::protocol::player::{Decision, Grounds, ending_of};
 use crate::protocol::refusal::Refusal;
 use crate::prover::{Answer, Method};
 use crate::stopwatch::Stopwatch;
 
 /// The stones with which the first player opens a game of swap2.
 const OFFERED_STONES: usize = 3;
-/// The stones on the board if the second player has passed the choice back.
+/// The stones on the board if the second player has passed the decision back.
 const RETURNED_STONES: usize = 5;
 
 impl Session {
     pub(super) fn play(&mut self, board: &Board, started: &Stopwatch) -> Result<(), Refusal> {
         let limits = self.prepare(started);
-        let choice = match self.player.recall(&board.position, &limits) {
-            Some(choice) => {
-                Commentary::new(&self.link.output, board, self.detail, &limits).conclude(&choice);
-                choice
+        let decision = match self.player.book_move(&board.position, &limits) {
+            Some(decision) => {
+                Commentary::new(&self.link.output, board, self.detail, &limits).conclude(&decision);
+                decision
             }
-            None => self.search(board, &limits)?,
+            // With no limit, this is how Yixin-Board asks for analysis.
+            None => {
+                self.search(board, &Limits { analysing: ending_of(&limits) == Ending::Unlimited, ..limits })?
+            }
         };
-        self.answer(board, &[choice.point])?;
+        self.answer(board, &[decision.point])?;
         self.clock.charge(started.elapsed());
         self.awaits_reply = true;
         Ok(())
@@ -35,12 +39,13 @@ impl Session {
     pub(super) fn analyse(&mut self, lines: usize, started: &Stopwatch) -> Result<(), Refusal> {
         let board = self.board()?.clone();
         let limits = Limits { lines, analysing: true, ..self.prepare(started) };
-        let choice = self.search(&board, &limits)?;
-        self.answer(&board, &[choice.point])
+        let decision = self.search(&board, &limits)?;
+        self.answer(&board, &[decision.point])
     }
 
     pub(super) fn balance(&mut self, stones: usize, lead: i32, started: &Stopwatch) -> Result<(), Refusal> {
-        let (board, limits) = (self.board()?.clone(), self.prepare(started));
+        let board = self.board()?.clone();
+        let limits = Limits { analysing: true, ..self.prepare(started) };
         let points = self.player.level(&self.link, &board.position, &limits, stones, lead)?;
         self.answer(&board, &points)
     }
@@ -109,18 +114,18 @@ impl Session {
         if ![OFFERED_STONES, RETURNED_STONES].contains(&board.position.stones().len()) {
             return Err(Refusal::error("a side is chosen with three or five stones on the board"));
         }
-        let limits = Limits { analysing: true, ..self.prepare(started) };
-        let Choice { point, grounds } = self.search(board, &limits)?;
+        let limits = self.prepare(started);
+        let Decision { point, grounds } = self.search(board, &limits)?;
         self.clock.charge(started.elapsed());
         let is_worse = matches!(grounds, Grounds::Search(report) if report.score().points() < 0);
         Ok((!is_worse).then_some(point))
     }
 
-    fn search(&mut self, board: &Board, limits: &Limits) -> Result<Choice, Refusal> {
+    fn search(&mut self, board: &Board, limits: &Limits) -> Result<Decision, Refusal> {
         let mut commentary = Commentary::new(&self.link.output, board, self.detail, limits);
         let progress = |progress: Progress<'_>| commentary.progress(progress);
-        let choice = self.player.search(&self.link, &board.position, limits, ending_of(limits), progress);
-        choice.inspect(|choice| commentary.conclude(choice)).ok_or_else(Refusal::full_board)
+        let decision = self.player.search(&self.link, &board.position, limits, ending_of(limits), progress);
+        decision.inspect(|decision| commentary.conclude(decision)).ok_or_else(Refusal::full_board)
     }
 
     /// Voices the complaints that were held back, and gives the limits in force.

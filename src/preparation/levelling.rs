@@ -6,10 +6,11 @@
 use rand::Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use crate::engine::{Engine, Limits, Stop};
+use crate::engine::{Engine, Limits};
 use crate::game::Position;
 use crate::grid::Point;
 use crate::search::Budget;
+use crate::stop::Stop;
 
 const MOST_CANDIDATES: usize = 128;
 /// How far a new stone may lie from the others.
@@ -69,7 +70,7 @@ impl Leveller {
             let rounds = self.candidates.len().next_power_of_two().ilog2();
             let share = all_nodes.saturating_sub(spent).min(in_time) / u64::from(rounds);
             let nodes = (share / self.candidates.len() as u64).max(FEWEST_NODES);
-            let each = Limits { depth: limits.depth, analysing: true, ..Limits::nodes(nodes) };
+            let each = Limits { depth: limits.depth, analysing: limits.analysing, ..Limits::nodes(nodes) };
             let mut misses = Vec::new();
             for candidate in self.candidates.iter().take((share / nodes).max(2) as usize) {
                 if stop.is_requested() || time_left().is_some_and(|left| left.is_zero()) {

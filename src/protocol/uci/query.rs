@@ -1,0 +1,60 @@
+//! Questions about the position that need no search, for scripts that have only the text protocol.
+
+use super::position::GameState;
+use crate::game::{Outcome, Position};
+use crate::grid::Point;
+use crate::protocol::player::Player;
+use crate::record::picture;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Query {
+    Diagram,
+    LegalMoves,
+    Outcome,
+    Value,
+    Policy,
+}
+
+impl Query {
+    pub fn answer(self, game: &GameState, player: &Player) -> String {
+        let (position, is_over) = (&game.position, game.outcome().is_some());
+        match self {
+            Self::Diagram => diagram(game),
+            Self::LegalMoves => {
+                format!("legalmoves{}", names(position, position.legal_moves().filter(|_| !is_over)))
+            }
+            Self::Outcome => match game.outcome() {
+                None => "outcome none".to_owned(),
+                Some(Outcome::Draw) => "outcome draw".to_owned(),
+                Some(Outcome::Win(winner)) => format!("outcome {winner}").to_lowercase(),
+            },
+            Self::Value if is_over => "value none".to_owned(),
+            Self::Value => {
+                let value = player.evaluate(position).value;
+                format!("value cp {} chance {:.4}", value.points(), value.winning_chance())
+            }
+            Self::Policy => {
+                let policy = if is_over { Vec::new() } else { player.evaluate(position).policy };
+                let describe = |(point, chance)| format!(" {} {chance:.6}", position.size().name(point));
+                format!("policy{}", policy.into_iter().map(describe).collect::<String>())
+            }
+        }
+    }
+}
+
+/// The state of the game comes last, so that a script knows where the answer ends.
+fn diagram(game: &GameState) -> String {
+    let position = &game.position;
+    let state = match game.foul {
+        Some((point, foul)) => format!("White wins, as {} is forbidden: {foul}", position.size().name(point)),
+        None => picture::state(position),
+    };
+    let forbidden = names(position, position.forbidden_points().filter(|_| game.outcome().is_none()));
+    let forbidden = if forbidden.is_empty() { forbidden } else { format!("forbidden{forbidden}\n") };
+    format!("{}\n{forbidden}{}, {state}", position.to_string().trim_end(), position.rule())
+}
+
+/// Each name has a space before it.
+fn names(position: &Position, points: impl Iterator<Item = Point>) -> String {
+    points.map(|point| format!(" {}", position.size().name(point))).collect()
+}
