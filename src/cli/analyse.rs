@@ -78,7 +78,7 @@ pub fn run(args: Args) -> Result<()> {
     );
     if !args.json {
         let heading = format!("{}, {}", picture::state(&position), position.rule());
-        output::print(picture::board(&position, output::ink()) + &heading)?;
+        output::print(picture::board(&position, output::text_style()) + &heading)?;
     }
     let limits = Limits { lines: args.lines.into(), analysing: true, ..args.search.limits(DEFAULT_TIME) };
     let report = search(&position, &limits, args.threads.count())?;

@@ -6,16 +6,20 @@ use std::io::{self, Write};
 use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::record::picture::Ink;
+use crate::record::picture::TextStyle;
 
 /// Colour, if stdout takes it and the user has not declined it.
-pub fn ink() -> Ink {
-    if AutoStream::choice(&io::stdout()) == ColorChoice::Never { Ink::Plain } else { Ink::Colour }
+pub fn text_style() -> TextStyle {
+    if AutoStream::choice(&io::stdout()) == ColorChoice::Never {
+        TextStyle::Plain
+    } else {
+        TextStyle::Coloured
+    }
 }
 
 /// Prints a line of the result. Unlike `println!`, it returns an error when the pipe is closed.
 pub fn print(line: impl Display) -> io::Result<()> {
-    // Only what `ink` allowed is in colour. The stream makes Windows's console show it.
+    // Only what `style` allowed is in colour. The stream makes Windows's console show it.
     writeln!(AutoStream::always(io::stdout().lock()), "{line}")
 }
 

@@ -41,7 +41,7 @@ pub fn run(args: Args) -> Result<()> {
     let svg_file = claims.replace_if_given(args.svg.as_deref(), Kind::Picture)?;
     let html_file = claims.replace_if_given(args.html.as_deref(), Kind::Page)?;
     let mut page = args.html.is_some().then(|| Page::new(&args.position.title()));
-    let (mut svg, mut games, ink) = (None, 0, output::ink());
+    let (mut svg, mut games, style) = (None, 0, output::text_style());
     args.position.for_each_record(|number, record| {
         let (moves, position) = (args.position.move_count(&record)?, args.position.position_in(&record)?);
         let figure = Figure::new(&record, moves, &position);
@@ -50,7 +50,7 @@ pub fn run(args: Args) -> Result<()> {
             output::print(serde_json::to_string(&Summary::new(&record, moves, &position))?)?;
         } else if args.svg.is_none() && args.html.is_none() {
             let heading = if games > 1 { format!("\nGame {number}\n") } else { String::new() };
-            output::print(heading + &figure.text(ink))?;
+            output::print(heading + &figure.text(style))?;
         }
         if args.svg.is_some() {
             svg.get_or_insert_with(|| figure.svg());

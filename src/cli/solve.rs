@@ -112,7 +112,7 @@ fn describe(position: &Position, method: Method, answer: &Answer) -> Result<Stri
 pub fn draw_main_line(proof: &Proof) -> Result<String> {
     let (line, mut record) = (proof.main_line(), Record::from_setup(proof.position()));
     record.add_line(0, &line)?;
-    let board = Figure::new(&record, line.len(), &record.final_position()).text(output::ink());
+    let board = Figure::new(&record, line.len(), &record.final_position()).text(output::text_style());
     Ok(format!("{board}\nMain line: {}", record.size().names(&line).join(" ")))
 }
 

@@ -29,14 +29,14 @@ impl fmt::Display for Foul {
 
 /// A stone imagined on a position, perhaps on top of other imagined stones of its colour.
 #[derive(Clone, Copy)]
-pub(super) struct Trial<'a> {
+pub(super) struct TrialMove<'a> {
     position: &'a Position,
     colour: Colour,
     point: Point,
-    earlier: Option<&'a Trial<'a>>,
+    earlier: Option<&'a TrialMove<'a>>,
 }
 
-impl<'a> Trial<'a> {
+impl<'a> TrialMove<'a> {
     pub(super) fn new(position: &'a Position, point: Point, colour: Colour) -> Self {
         Self { position, colour, point, earlier: None }
     }
@@ -89,13 +89,13 @@ impl<'a> Trial<'a> {
     }
 
     /// One more stone at either end of this stone's row.
-    fn extensions(&self, direction: Direction) -> impl Iterator<Item = Trial<'_>> {
+    fn extensions(&self, direction: Direction) -> impl Iterator<Item = TrialMove<'_>> {
         let row = self.row(direction);
         [row.start - 1, row.end]
             .into_iter()
             .filter(move |&offset| self.content(direction, offset) == Content::Empty)
             .filter_map(move |offset| self.step(direction, offset))
-            .map(|point| Trial { point, earlier: Some(self), ..*self })
+            .map(|point| TrialMove { point, earlier: Some(self), ..*self })
     }
 
     fn wins_along(&self, direction: Direction) -> bool {
@@ -117,14 +117,14 @@ impl<'a> Trial<'a> {
 
     fn content(&self, direction: Direction, offset: i32) -> Content {
         match self.step(direction, offset) {
-            Some(point) if self.imagines(point) => Content::Stone(self.colour),
+            Some(point) if self.has_trial_stone_on(point) => Content::Stone(self.colour),
             Some(point) => self.position.content(point),
             None => Content::Wall,
         }
     }
 
-    fn imagines(&self, point: Point) -> bool {
-        self.point == point || self.earlier.is_some_and(|earlier| earlier.imagines(point))
+    fn has_trial_stone_on(&self, point: Point) -> bool {
+        self.point == point || self.earlier.is_some_and(|earlier| earlier.has_trial_stone_on(point))
     }
 
     fn step(&self, direction: Direction, offset: i32) -> Option<Point> {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use thiserror::Error;
 
-use super::judge::Trial;
+use super::judge::TrialMove;
 use super::{Colour, Foul, Rule};
 use crate::grid::{Point, Size, diagram};
 
@@ -151,7 +151,7 @@ impl Position {
     /// May the side to move play on `point`? A five already on the board does not prevent it.
     pub fn check(&self, point: Point) -> Result<(), IllegalMove> {
         self.check_empty(point)?;
-        match Trial::new(self, point, self.turn).foul() {
+        match TrialMove::new(self, point, self.turn).foul() {
             Some(foul) => Err(IllegalMove::Forbidden(self.size.name(point), foul)),
             None => Ok(()),
         }
@@ -194,13 +194,13 @@ impl Position {
 
     /// Is `point` empty, and would a stone of `colour` win there?
     pub fn would_win(&self, point: Point, colour: Colour) -> bool {
-        self.content(point) == Content::Empty && Trial::new(self, point, colour).wins()
+        self.content(point) == Content::Empty && TrialMove::new(self, point, colour).wins()
     }
 
     /// The foul that Black would commit on the empty `point`, whoever is to move. Only renju has fouls.
     pub fn foul(&self, point: Point) -> Option<Foul> {
         if self.content(point) == Content::Empty {
-            Trial::new(self, point, Colour::Black).foul()
+            TrialMove::new(self, point, Colour::Black).foul()
         } else {
             None
         }
@@ -214,7 +214,7 @@ impl Position {
     /// A winning row on the board, with its owner.
     pub fn winning_row(&self) -> Option<(Colour, Vec<Point>)> {
         self.size.points().find_map(|point| match self.content(point) {
-            Content::Stone(colour) => Some((colour, Trial::new(self, point, colour).winning_row()?)),
+            Content::Stone(colour) => Some((colour, TrialMove::new(self, point, colour).winning_row()?)),
             _ => None,
         })
     }

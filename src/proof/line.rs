@@ -23,7 +23,8 @@ impl Proof {
             if position.play(step.attack).is_err() {
                 break;
             }
-            let reply = best_branch(step, &position, &lengths).or_else(|| last_try(step, &position));
+            let reply =
+                best_branch(step, &position, &lengths).or_else(|| nearest_legal_reply(step, &position));
             let Some(reply) = reply.filter(|&reply| position.play(reply).is_ok()) else { break };
             next = step.branch(reply).or(step.fallback);
         }
@@ -57,7 +58,7 @@ fn makes_four(position: &Position, point: Point, colour: Colour) -> bool {
 }
 
 /// With no defence left, the legal move nearest to the coming five.
-fn last_try(step: &Step, position: &Position) -> Option<Point> {
+fn nearest_legal_reply(step: &Step, position: &Position) -> Option<Point> {
     let target = winning_points(position, !position.turn()).first().copied().unwrap_or(step.attack);
     position.legal_moves().min_by_key(|point| point.x.abs_diff(target.x) + point.y.abs_diff(target.y))
 }

@@ -3,7 +3,7 @@
 use fivefold::game::Rule;
 use fivefold::grid::Size;
 use fivefold::puzzle::{Maze, Piece, shortest_route};
-use fivefold::record::picture::{Figure, Ink, Page};
+use fivefold::record::picture::{Figure, Page, TextStyle};
 use fivefold::record::{Format, GameFile, Record, openings, text};
 use rand::Rng;
 use rand::seq::IndexedRandom;
@@ -59,7 +59,7 @@ fn assert_is_sound(record: &Record) {
     let sgf = Format::Sgf.write(record).text;
     assert_eq!(clean(sgf.clone()).final_position(), position, "{sgf}");
     assert_eq!(clean(Format::Plain.write(record).text).final_position().stones(), position.stones());
-    let drawing = Figure::new(record, record.moves().count(), &position).text(Ink::Plain);
+    let drawing = Figure::new(record, record.moves().count(), &position).text(TextStyle::Plain);
     assert!(!drawing.replace('\n', "").contains(char::is_control), "{drawing:?}");
     Page::new("").add_game(record);
 }

@@ -216,7 +216,7 @@ fn draw(position: &Position, moves: usize) -> io::Result<()> {
     let last = position.stones().last().filter(|_| moves > 0);
     let played =
         last.map(|stone| format!("{moves}. {} played {}. ", stone.colour, position.size().name(stone.point)));
-    let (board, state) = (picture::board(position, output::ink()), picture::state(position));
+    let (board, state) = (picture::board(position, output::text_style()), picture::state(position));
     output::print(format_args!("\n{board}{}{state}.", played.unwrap_or_default()))
 }
 

@@ -7,7 +7,7 @@ mod svg;
 mod terminal;
 
 pub use page::{Assessment, Page};
-pub use terminal::{Ink, board};
+pub use terminal::{TextStyle, board};
 
 use super::{Record, text};
 use crate::game::{Outcome, Position, Rule};

@@ -17,11 +17,11 @@ const WHITE: Ansi256Color = Ansi256Color(231);
 
 /// Whether text may hold ANSI colour codes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ink {
+pub enum TextStyle {
     /// It may not.
     Plain,
     /// It may.
-    Colour,
+    Coloured,
 }
 
 /// What makes a stone stand out.
@@ -33,8 +33,8 @@ enum Emphasis {
 }
 
 /// The board of a game in play: `[X]` is the newest stone, `(X)` a winning one, and `!` is forbidden to Black.
-pub fn board(position: &Position, ink: Ink) -> String {
-    draw(position, 3, ink, |_, symbol, emphasis| match emphasis {
+pub fn board(position: &Position, style: TextStyle) -> String {
+    draw(position, 3, style, |_, symbol, emphasis| match emphasis {
         Emphasis::None => format!(" {symbol} "),
         Emphasis::Newest => format!("[{symbol}]"),
         Emphasis::Winning => format!("({symbol})"),
@@ -43,9 +43,9 @@ pub fn board(position: &Position, ink: Ink) -> String {
 
 impl Figure<'_> {
     /// The players, the board with stones like `X1` and `O2`, and how the game stands.
-    pub fn text(&self, ink: Ink) -> String {
+    pub fn text(&self, style: TextStyle) -> String {
         let width = self.moves.to_string().len() + 2;
-        let board = draw(self.position, width, ink, |point, symbol, _| {
+        let board = draw(self.position, width, style, |point, symbol, _| {
             let is_stone = matches!(self.position.content(point), Content::Stone(_));
             let number = self.number(point).filter(|_| is_stone).map(|number| number.to_string());
             format!("{:^width$}", format!("{symbol}{}", number.unwrap_or_default()))
@@ -59,7 +59,7 @@ impl Figure<'_> {
 fn draw(
     position: &Position,
     width: usize,
-    ink: Ink,
+    style: TextStyle,
     label: impl Fn(Point, char, Emphasis) -> String,
 ) -> String {
     let newest = position.stones().last().map(|stone| stone.point);
@@ -79,9 +79,9 @@ fn draw(
             (false, false) => (Emphasis::None, WOOD),
         };
         let label = label(point, symbol, emphasis);
-        match ink {
-            Ink::Plain => label,
-            Ink::Colour => {
+        match style {
+            TextStyle::Plain => label,
+            TextStyle::Coloured => {
                 let style = foreground.on(background).bold();
                 format!("{style}{label}{style:#}")
             }
