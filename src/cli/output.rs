@@ -19,7 +19,7 @@ pub fn text_style() -> TextStyle {
 
 /// Prints a line of the result. Unlike `println!`, it returns an error when the pipe is closed.
 pub fn print(line: impl Display) -> io::Result<()> {
-    // Only what `style` allowed is in colour. The stream makes Windows's console show it.
+    // Only what `text_style` allowed is in colour. The stream makes Windows's console show it.
     writeln!(AutoStream::always(io::stdout().lock()), "{line}")
 }
 

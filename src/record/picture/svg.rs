@@ -96,13 +96,13 @@ impl Figure<'_> {
     pub fn svg(&self) -> String {
         let mut content = String::new();
         for stone in self.position.stones() {
-            let (name, style) =
+            let (name, fill) =
                 if stone.colour == Colour::Black { ("black", "#fff") } else { ("white", "#111") };
             content += &shape(name, stone.point);
             if let Some(number) = self.number(stone.point) {
                 let (x, y) = at(stone.point);
                 content +=
-                    &format!("<text x=\"{x}\" y=\"{y}\" dy=\".35em\" fill=\"{style}\">{number}</text>\n");
+                    &format!("<text x=\"{x}\" y=\"{y}\" dy=\".35em\" fill=\"{fill}\">{number}</text>\n");
                 content.extend((number == self.moves).then(|| shape("newest", stone.point)));
             }
         }
