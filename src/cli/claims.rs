@@ -42,7 +42,6 @@ enum Access {
     Keep,
 }
 
-#[allow(dead_code)]
 impl Claims {
     /// Claims files that are only read. `-` is standard input, and a folder stands for all that is in it.
     pub fn read(&mut self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
@@ -190,6 +189,7 @@ impl Output {
     }
 
     /// Replaces the file, so that a crash leaves either the old contents or the new.
+    #[expect(clippy::disallowed_methods, reason = "this is the one place")]
     pub fn write(&self, bytes: impl AsRef<[u8]>) -> Result<()> {
         match self.target {
             Target::File => replace_file(&self.path, bytes),

@@ -14,7 +14,7 @@ use anyhow::{Result, bail, ensure};
 use super::output::{note, print};
 use crate::cluster::{Allocation, ranges};
 use crate::store::Shard;
-use split::{Planning, Split};
+use split::{PlanArgs, SplitCommand};
 
 /// Split a queens count, match or self-play over a Slurm cluster, or under GNU parallel
 ///
@@ -58,11 +58,11 @@ enum Step {
     /// Show which shards are finished, queued or still to run, and the result
     #[command(after_help = "Example:
   fivefold cluster status n24")]
-    Status(Showing),
+    Status(ShowArgs),
     /// Check a command and make its folder, but run nothing
     #[command(after_help = "Example:
   fivefold cluster plan n20 --shards 8 -- queens count 20")]
-    Plan(Planning),
+    Plan(PlanArgs),
     /// Print the number of each unfinished shard
     #[command(after_help = "Example:
   fivefold cluster unfinished n20 | parallel fivefold cluster run n20 {} --cores 1")]
@@ -86,11 +86,11 @@ enum Step {
     /// Put the shards together, or say which are unfinished
     #[command(after_help = "Example:
   fivefold cluster merge n20")]
-    Merge(Showing),
+    Merge(ShowArgs),
 }
 
 #[derive(Debug, clap::Args)]
-struct Showing {
+struct ShowArgs {
     /// The folder of the shards
     dir: PathBuf,
     /// Print JSON
@@ -102,20 +102,20 @@ pub fn run(args: Args) -> Result<()> {
     match args.step {
         Step::Submit { args, json } => submit::submit(args, json),
         Step::Script(args) => submit::script(args),
-        Step::Status(Showing { dir, json }) => status::run(&Split::open(&dir)?, json),
+        Step::Status(ShowArgs { dir, json }) => status::run(&SplitCommand::open(&dir)?, json),
         Step::Plan(planning) => {
             note(format_args!("planned `{}`", planning.open()?.folder.plan().command_line()));
             Ok(())
         }
         Step::Unfinished { dir } => {
-            Ok(Split::open(&dir)?.progress()?.unfinished.iter().try_for_each(print)?)
+            Ok(SplitCommand::open(&dir)?.progress()?.unfinished.iter().try_for_each(print)?)
         }
-        Step::Run { dir, index, cores } => run_shard(Split::open(&dir)?, index, cores),
-        Step::Merge(Showing { dir, json }) => merge(&Split::open(&dir)?, json),
+        Step::Run { dir, index, cores } => run_shard(SplitCommand::open(&dir)?, index, cores),
+        Step::Merge(ShowArgs { dir, json }) => merge(&SplitCommand::open(&dir)?, json),
     }
 }
 
-fn run_shard(split: Split, index: u32, cores: Option<u16>) -> Result<()> {
+fn run_shard(split: SplitCommand, index: u32, cores: Option<u16>) -> Result<()> {
     let shards = split.folder.plan().shards;
     let Ok(shard) = Shard::new(index, shards) else {
         bail!("there is no shard {index}: they run from 1 to {shards}");
@@ -129,12 +129,12 @@ fn run_shard(split: Split, index: u32, cores: Option<u16>) -> Result<()> {
     split.work.run(shard, part, allocation)
 }
 
-fn merge(split: &Split, json: bool) -> Result<()> {
-    let Split { folder, work } = split;
+fn merge(split: &SplitCommand, json: bool) -> Result<()> {
+    let SplitCommand { folder, work } = split;
     let progress = split.progress()?;
     let is_whole = progress.unfinished.is_empty();
     let mut printed = Ok(());
-    if is_whole || (progress.done > 0 && work.is_useful_in_part()) {
+    if is_whole || (progress.done > 0 && work.can_merge_early()) {
         let report = work.merge(&progress.parts, folder.path())?;
         if is_whole {
             folder.save_report(&report)?;

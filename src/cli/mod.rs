@@ -1,5 +1,8 @@
 //! The commands. Only this module touches the process's own streams and exit status.
 
+// `.clippy.toml` lists the ways to write a file without claiming it.
+#![deny(clippy::disallowed_methods)]
+
 mod analyse;
 mod bench;
 mod book;

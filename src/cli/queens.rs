@@ -5,7 +5,7 @@ mod estimate;
 mod merge;
 mod solutions;
 
-use super::cluster::work::Work;
+use super::cluster::work::Splittable;
 
 /// Count, find and list N-queens solutions
 #[derive(Debug, clap::Args)]
@@ -37,7 +37,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
 }
 
-pub fn split(args: Args) -> anyhow::Result<Box<dyn Work>> {
+pub fn split(args: Args) -> anyhow::Result<Box<dyn Splittable>> {
     match args.command {
         Command::Count(args) => count::split(args),
         _ => anyhow::bail!("of the `queens` commands, only `count` can be split"),

@@ -20,7 +20,7 @@ pub struct Args {
     /// The maze's file (- for standard input)
     maze: PathBuf,
     /// step (up, down, left or right), knight (jumps walls) or horse (xiangqi's: a wall blocks its leg)
-    #[arg(long, default_value = "step", value_parser = parse_piece)]
+    #[arg(long, default_value = "step")]
     piece: Piece,
     /// Print the route as JSON
     #[arg(long)]
@@ -31,15 +31,6 @@ pub struct Args {
 struct Route {
     steps: Option<usize>,
     path: Option<Vec<[usize; 2]>>,
-}
-
-fn parse_piece(text: &str) -> Result<Piece, &'static str> {
-    match text.to_ascii_lowercase().as_str() {
-        "step" => Ok(Piece::Step),
-        "knight" => Ok(Piece::Knight),
-        "horse" => Ok(Piece::Horse),
-        _ => Err("choose from step, knight, horse"),
-    }
 }
 
 pub fn run(args: Args) -> Result<()> {

@@ -52,7 +52,7 @@ pub struct Args {
 }
 
 impl Args {
-    fn claim(&self, claims: &mut Claims) -> anyhow::Result<()> {
+    fn claim_files(&self, claims: &mut Claims) -> anyhow::Result<()> {
         claims.read(self.weights.file())?;
         claims.keep(&self.journal)
     }
@@ -72,7 +72,7 @@ impl Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let Args { journal, games, shard, .. } = &args;
-    args.claim(&mut Claims::default())?;
+    args.claim_files(&mut Claims::default())?;
     let mut run = Run::open(journal, args.settings()?)?;
     let (wanted, before) = (shard.items(*games).count() as u64, run.played(*games, *shard));
     if run.has_other_weights() {

@@ -7,7 +7,7 @@ use std::path::{self, Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{ClusterError, Request, quote_all};
+use super::{ClusterError, SlurmRequest, quote_all};
 use crate::store::{Shard, replace_file, wait_for_lock};
 
 pub const MOST_SHARDS: u32 = 100_000;
@@ -32,7 +32,7 @@ pub struct Plan {
     /// A checksum of what the command reads from files. No shard may run with another.
     pub inputs: u32,
     /// `None` until Slurm is used. It alone may change.
-    pub slurm: Option<Request>,
+    pub slurm: Option<SlurmRequest>,
 }
 
 impl Plan {
@@ -122,7 +122,7 @@ impl Folder {
     }
 
     /// Keeps `request` for later submissions, and makes the folder for the logs, which Slurm would not.
-    pub fn prepare_for_slurm(&mut self, request: Request) -> Result<(), ClusterError> {
+    pub fn prepare_for_slurm(&mut self, request: SlurmRequest) -> Result<(), ClusterError> {
         let logs = self.path.join(LOGS_FOLDER);
         fs::create_dir_all(&logs).map_err(cannot_write(&logs))?;
         self.plan.slurm = Some(request);

@@ -6,6 +6,7 @@
 
 mod allocation;
 mod folder;
+mod progress;
 mod queue;
 mod sbatch;
 mod shell;
@@ -19,8 +20,9 @@ use thiserror::Error;
 
 pub use allocation::Allocation;
 pub use folder::{Folder, MOST_SHARDS, Plan, Report};
+pub use progress::{PartProgress, Progress};
 pub use queue::Queue;
-pub use sbatch::{Request, SbatchOptions};
+pub use sbatch::{SbatchOptions, SlurmRequest};
 pub use shell::{quote_all, ranges};
 pub use submission::Submission;
 

@@ -23,7 +23,7 @@ const REFUSED: [Refused; 5] = [
 const SHORT_FLAGS: [char; 8] = ['h', 'H', 'O', 'Q', 's', 'v', 'V', 'W'];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Request {
+pub struct SlurmRequest {
     /// For the array and the merge job.
     pub sbatch: Vec<String>,
     /// For the merge job, after the others.
@@ -32,7 +32,7 @@ pub struct Request {
     pub at_once: Option<u32>,
 }
 
-impl Request {
+impl SlurmRequest {
     /// Fails if the jobs could not be found again. `variable` looks in the environment, where `sbatch` also finds options.
     pub fn check(&self, variable: impl Fn(&str) -> Option<String>) -> Result<(), ClusterError> {
         let value = |name| variable(name).filter(|value| !value.is_empty());
@@ -107,7 +107,8 @@ mod tests {
         for text in
             ["-J 'n 20'", "'-Jn 20'", "-J x --job-name 'n 20' -c4", "--job-name='n 20'", "--job 'n 20'"]
         {
-            let request = Request { sbatch: text.parse::<SbatchOptions>().unwrap().0, ..Request::default() };
+            let request =
+                SlurmRequest { sbatch: text.parse::<SbatchOptions>().unwrap().0, ..SlurmRequest::default() };
             assert_eq!(request.job_name(), Some("n 20"));
         }
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::folder::{LOGS_FOLDER, as_text};
-use super::{ClusterError, Folder, Queue, Request, quote_all, ranges, tool};
+use super::{ClusterError, Folder, Queue, SlurmRequest, quote_all, ranges, tool};
 
 /// The merge runs however the shards end. It then names those that are unfinished, where `afterok` would leave it
 /// pending for ever.
@@ -87,7 +87,7 @@ fn output_option(folder: &str, log: &str) -> String {
     }
 }
 
-fn array_option(shards: &[u32], request: &Request) -> String {
+fn array_option(shards: &[u32], request: &SlurmRequest) -> String {
     let limit = request.at_once.map(|tasks| format!("%{tasks}"));
     format!("--array={}{}", ranges(shards), limit.unwrap_or_default())
 }

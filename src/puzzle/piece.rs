@@ -1,5 +1,7 @@
 //! The one move generator, on a field of open squares and walls.
 
+use std::str::FromStr;
+
 /// A square, from 0 at the top left. Mazes are far larger than any [`Point`](crate::grid::Point) can name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Square {
@@ -41,6 +43,19 @@ pub enum Piece {
     Knight,
     /// The xiangqi horse: a knight whose first, straight step must not be onto a wall.
     Horse,
+}
+
+impl FromStr for Piece {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        match name.to_ascii_lowercase().as_str() {
+            "step" => Ok(Self::Step),
+            "knight" => Ok(Self::Knight),
+            "horse" => Ok(Self::Horse),
+            _ => Err("choose from step, knight, horse"),
+        }
+    }
 }
 
 const STEPS: [(isize, isize); 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];

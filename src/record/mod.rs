@@ -14,6 +14,8 @@
 //! # Ok::<(), fivefold::record::ReadError>(())
 //! ```
 
+#[doc(hidden)]
+pub mod addition;
 mod builder;
 mod encoding;
 mod file;

@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod outputs;
 mod play;
 mod saving;
 mod wrong_files;

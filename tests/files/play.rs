@@ -65,10 +65,12 @@ fn black_with_only_forbidden_points_loses_here_as_in_a_match() {
         cells.filter(move |&((found, _), _)| found == symbol).map(|((_, x), y)| format!("{x}{y}"))
     };
     let moves: String = points('X').zip(points('O')).map(|(black, white)| black + &white).collect();
-    let folder = Folder::new().with("opening.txt", &moves);
+    let folder = Folder::new().with("opening.txt", moves.strip_suffix("g1").unwrap());
     let (out, _) = play(&folder, &format!("{moves} --size 7x6 --rule renju"), "");
     assert_holds(&out, "White wins: every empty point is forbidden to Black");
-    let line = "match --engine random --engine random --size 7x6 --rule renju --openings opening.txt --out m";
+    // The opening stops a move short, and in some games White happens to play that move.
+    let line =
+        "match --engine random --engine random --size 7x6 --rule renju --openings opening.txt --games 20";
     assert_holds(&folder.run(line).stderr, "0-1 (every empty point is forbidden to Black)");
 }
 

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use clap::Parser;
 
-use super::work::Work;
+use super::work::Splittable;
 use crate::cli::{matches, queens, selfplay};
 
 #[derive(Parser)]
@@ -15,7 +15,7 @@ enum Command {
 }
 
 /// `words` follow `fivefold`. Wrong usage ends the process, as it does anywhere else on the command line.
-pub fn parse(words: &[String]) -> Result<Box<dyn Work>> {
+pub fn parse(words: &[String]) -> Result<Box<dyn Splittable>> {
     let words: Vec<_> = ["fivefold"].into_iter().chain(words.iter().map(String::as_str)).collect();
     if !matches!(words[1..], ["queens" | "match" | "selfplay", ..]) {
         bail!("`{}` cannot be split: only `queens count`, `match` and `selfplay` can", words.join(" "));

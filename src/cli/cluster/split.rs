@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::command;
-use super::work::Work;
-use crate::cluster::{Folder, MOST_SHARDS, Plan};
+use super::work::Splittable;
+use crate::cli::claims::Claims;
+use crate::cluster::{Folder, MOST_SHARDS, Plan, Progress};
 use crate::store::Shard;
 
 #[derive(Debug, clap::Args)]
-pub struct Planning {
+pub struct PlanArgs {
     /// The folder for the shards, logs and result. Every node must be able to reach it
     dir: PathBuf,
     /// How many shards to make
@@ -23,11 +24,11 @@ pub struct Planning {
     command: Vec<String>,
 }
 
-impl Planning {
+impl PlanArgs {
     /// Opens the folder, or makes it once its command has passed every check.
-    pub fn open(mut self) -> Result<Split> {
+    pub fn open(mut self) -> Result<SplitCommand> {
         let Some(shards) = self.shards else {
-            let split = Split::open(&self.dir)?;
+            let split = SplitCommand::open(&self.dir)?;
             split.check_inputs()?;
             split.work.check()?;
             return Ok(split);
@@ -41,32 +42,25 @@ impl Planning {
             "there are too few {} for {shards} shards: some would have none",
             work.unit()
         );
+        let mut claims = Claims::default();
+        claims.keep_folder(&self.dir, &Folder::ENTRIES)?;
+        work.claim(claims)?;
         work.check()?;
         let directory = env::current_dir().context("cannot find the current folder")?;
-        let plan = Plan { command: self.command, directory, shards, inputs: work.inputs()?, slurm: None };
-        let split = Split { folder: Folder::create(&self.dir, &plan)?, work };
+        let plan =
+            Plan { command: self.command, directory, shards, inputs: work.input_checksum()?, slurm: None };
+        let split = SplitCommand { folder: Folder::create(&self.dir, &plan)?, work };
         split.check_inputs()?;
         Ok(split)
     }
 }
 
-pub struct Split {
+pub struct SplitCommand {
     pub folder: Folder,
-    pub work: Box<dyn Work>,
+    pub work: Box<dyn Splittable>,
 }
 
-/// What the shards' journals hold.
-#[derive(Default)]
-pub struct Progress {
-    /// In the work's units, as is `total`.
-    pub done: u64,
-    pub total: u64,
-    pub unfinished: Vec<u32>,
-    /// Those of the shards that have started.
-    pub parts: Vec<PathBuf>,
-}
-
-impl Split {
+impl SplitCommand {
     /// This moves the process to the folder from which the command was planned.
     pub fn open(path: &Path) -> Result<Self> {
         let folder = Folder::open(path)?;
@@ -79,7 +73,7 @@ impl Split {
 
     pub fn check_inputs(&self) -> Result<()> {
         ensure!(
-            self.work.inputs()? == self.folder.plan().inputs,
+            self.work.input_checksum()? == self.folder.plan().inputs,
             "the openings or weights have changed since {} was planned: restore them, or choose another folder",
             self.folder.path().display()
         );
@@ -93,16 +87,9 @@ impl Split {
     pub fn progress(&self) -> Result<Progress> {
         let mut progress = Progress::default();
         for shard in self.folder.plan().all_shards() {
-            let (part, size) = (self.part(shard), self.work.size(shard));
-            let held = self.work.held(shard, &part)?;
-            if held.as_ref().is_none_or(|held| held.units < size || held.needs_repair) {
-                progress.unfinished.push(shard.index());
-            }
-            progress.total += size;
-            if let Some(held) = held {
-                progress.done += held.units;
-                progress.parts.push(part);
-            }
+            let part = self.part(shard);
+            let held = self.work.progress(shard, &part)?;
+            progress.add(shard, self.work.size(shard), held.map(|held| (part, held)));
         }
         Ok(progress)
     }

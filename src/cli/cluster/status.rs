@@ -1,28 +1,18 @@
 //! `fivefold cluster status`.
 
-use std::collections::BTreeMap;
-
 use anyhow::Result;
 use serde_json::json;
 
-use super::split::Split;
+use super::split::SplitCommand;
 use crate::cli::output::{print, warn};
 use crate::cli::table::{Align, columns};
 use crate::cluster::{ClusterError, Folder, Queue, ranges};
 
-pub fn run(split: &Split, json: bool) -> Result<()> {
+pub fn run(split: &SplitCommand, json: bool) -> Result<()> {
     let (folder, plan, unit) = (&split.folder, split.folder.plan(), split.work.unit());
     let queue = ask_if_possible(folder);
     let progress = split.progress()?;
-    let mut states = BTreeMap::<&str, Vec<u32>>::new();
-    for shard in 1..=plan.shards {
-        let state = match progress.unfinished.binary_search(&shard) {
-            Ok(_) => queue.shards.get(&shard).map_or("unfinished", String::as_str),
-            Err(_) => "finished",
-        };
-        states.entry(state).or_default().push(shard);
-    }
-    let report = folder.report().filter(|_| progress.unfinished.is_empty());
+    let (states, report) = (progress.by_state(&queue), progress.result(folder));
     let merge = queue.merge.as_deref().unwrap_or(if report.is_some() { "finished" } else { "unfinished" });
 
     if json {

@@ -5,15 +5,15 @@ use std::env;
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use super::split::{Planning, Split};
+use super::split::{PlanArgs, SplitCommand};
 use super::status::ask_if_possible;
 use crate::cli::output::{note, print};
-use crate::cluster::{Queue, Request, SbatchOptions, Submission, ranges};
+use crate::cluster::{Queue, SbatchOptions, SlurmRequest, Submission, ranges};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    planning: Planning,
+    planning: PlanArgs,
     #[command(flatten)]
     slurm: SlurmOptions,
 }
@@ -32,11 +32,11 @@ struct SlurmOptions {
 }
 
 impl SlurmOptions {
-    fn over(self, last: Request) -> Request {
+    fn over(self, last: SlurmRequest) -> SlurmRequest {
         let words = |given: Vec<SbatchOptions>, last| {
             if given.is_empty() { last } else { given.into_iter().flat_map(|options| options.0).collect() }
         };
-        Request {
+        SlurmRequest {
             sbatch: words(self.sbatch, last.sbatch),
             merge_sbatch: words(self.merge_sbatch, last.merge_sbatch),
             at_once: self.at_once.or(last.at_once).filter(|&tasks| tasks > 0),
@@ -79,14 +79,13 @@ pub fn script(args: Args) -> Result<()> {
 ///
 /// `queue` is read before the journals, so a shard that ends in between is seen in one or the other.
 fn prepare(
-    split: &mut Split,
+    split: &mut SplitCommand,
     options: SlurmOptions,
     queue: &Queue,
 ) -> Result<Option<(Submission, Vec<u32>)>> {
-    let unfinished = split.progress()?.unfinished;
-    let is_merged = unfinished.is_empty() && split.folder.report().is_some();
-    let (queued, idle): (Vec<_>, Vec<_>) =
-        unfinished.iter().partition(|shard| queue.shards.contains_key(shard));
+    let progress = split.progress()?;
+    let ((queued, idle), is_merged) =
+        (progress.queued_and_idle(queue), progress.result(&split.folder).is_some());
     if !queued.is_empty() {
         note(format_args!("Slurm already has shards {}", ranges(&queued)));
     }

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::cluster::{Allocation, Report};
+use crate::cli::claims::Claims;
+use crate::cluster::{Allocation, PartProgress, Report};
 use crate::store::{JournalError, JournalFault, Shard};
 
 /// A command whose work is dealt among shards. Each keeps its *part* in a file or folder, from which it can resume.
-pub trait Work {
+pub trait Splittable {
     /// What the work is counted in, such as "games".
     fn unit(&self) -> &'static str;
 
@@ -23,9 +24,12 @@ pub trait Work {
     }
 
     /// A checksum of what the command reads from files.
-    fn inputs(&self) -> Result<u32> {
+    fn input_checksum(&self) -> Result<u32> {
         Ok(0)
     }
+
+    /// Claims what the command reads, and what its merge writes. `claims` holds the files of the shards' folder.
+    fn claim(&self, claims: Claims) -> Result<()>;
 
     /// Finds the faults that would otherwise show only after a wait in the queue.
     fn check(&self) -> Result<()> {
@@ -33,12 +37,12 @@ pub trait Work {
     }
 
     /// What a part holds, or `None` if its shard has yet to start.
-    fn held(&self, shard: Shard, part: &Path) -> Result<Option<Held>>;
+    fn progress(&self, shard: Shard, part: &Path) -> Result<Option<PartProgress>>;
 
     fn run(self: Box<Self>, shard: Shard, part: PathBuf, allocation: Allocation) -> Result<()>;
 
     /// Is there anything to merge before every shard has finished?
-    fn is_useful_in_part(&self) -> bool {
+    fn can_merge_early(&self) -> bool {
         true
     }
 
@@ -47,12 +51,6 @@ pub trait Work {
 
     /// Does the command have `--json`?
     fn wants_json(&self) -> bool;
-}
-
-pub struct Held {
-    pub units: u64,
-    /// The part is damaged, and no use until its shard has run again.
-    pub needs_repair: bool,
 }
 
 /// Is the journal missing, or cut off in its header? Running its shard mends either.

@@ -8,8 +8,8 @@ use anyhow::{Result, ensure};
 use super::{Args, json, open, page, play, table, tell};
 use crate::arena::{Match, MatchError, MatchSettings, RunOptions, Shard, shards};
 use crate::cli::claims::{Claims, Output};
-use crate::cli::cluster::work::{Held, Work, is_unstarted, make_folder_for};
-use crate::cluster::{Allocation, Report};
+use crate::cli::cluster::work::{Splittable, is_unstarted, make_folder_for};
+use crate::cluster::{Allocation, PartProgress, Report};
 
 /// Where the games are merged, if the command has no `--out`.
 const MERGED_FOLDER: &str = "match";
@@ -21,7 +21,7 @@ struct SplitMatch {
     settings: MatchSettings,
 }
 
-pub fn split(args: Args) -> Result<Box<dyn Work>> {
+pub fn split(args: Args) -> Result<Box<dyn Splittable>> {
     ensure!(args.merge.is_empty(), "--merge plays nothing, so it cannot be split");
     ensure!(args.running.shard.is_none(), "leave out --shard: each shard is given its own");
     let settings = args.setup.settings()?;
@@ -42,8 +42,7 @@ impl SplitMatch {
     }
 
     /// The merge makes the page's folder.
-    fn claim(&self) -> Result<Option<Output>> {
-        let mut claims = Claims::default();
+    fn claim_files(&self, mut claims: Claims) -> Result<Option<Output>> {
         if let Some(folder) = self.args.html.as_deref().and_then(Path::parent) {
             claims.will_make(folder);
         }
@@ -51,7 +50,7 @@ impl SplitMatch {
     }
 }
 
-impl Work for SplitMatch {
+impl Splittable for SplitMatch {
     fn unit(&self) -> &'static str {
         "games"
     }
@@ -64,19 +63,22 @@ impl Work for SplitMatch {
         ""
     }
 
-    fn inputs(&self) -> Result<u32> {
+    fn input_checksum(&self) -> Result<u32> {
         Ok(shards::openings_checksum(&self.settings))
     }
 
+    fn claim(&self, claims: Claims) -> Result<()> {
+        self.claim_files(claims).map(drop)
+    }
+
     fn check(&self) -> Result<()> {
-        self.claim()?;
         self.args.out.as_deref().map(|out| self.saved_games(Shard::WHOLE, out)).transpose()?;
         open(self.settings.clone(), RunOptions { folder: None, ..self.args.run_options() })?;
         Ok(())
     }
 
-    fn held(&self, shard: Shard, part: &Path) -> Result<Option<Held>> {
-        Ok(self.saved_games(shard, part)?.map(|units| Held { units, needs_repair: false }))
+    fn progress(&self, shard: Shard, part: &Path) -> Result<Option<PartProgress>> {
+        Ok(self.saved_games(shard, part)?.map(|units| PartProgress { units, needs_repair: false }))
     }
 
     fn run(self: Box<Self>, shard: Shard, part: PathBuf, allocation: Allocation) -> Result<()> {
@@ -96,7 +98,7 @@ impl Work for SplitMatch {
     }
 
     fn merge(&self, parts: &[PathBuf], folder: &Path) -> Result<Report> {
-        let page = self.claim()?;
+        let page = self.claim_files(Claims::default())?;
         let out = self.args.out.clone().unwrap_or_else(|| folder.join(MERGED_FOLDER));
         let contest = Match::merge(parts, RunOptions { folder: Some(out), ..self.args.run_options() }, tell)?;
         if let Some(page) = page {

@@ -8,7 +8,8 @@ use anyhow::{Context, Result, ensure};
 use super::console::Console;
 use crate::cli::claims::{Claims, Kind};
 use crate::cli::convert::report_losses;
-use crate::record::{Format, GameFile, LiveGame, Loss, Record, Written, text};
+use crate::record::addition::{Addition, add_without_loss};
+use crate::record::{Format, LiveGame};
 use crate::store::is_same_file;
 
 #[derive(Default)]
@@ -66,42 +67,4 @@ impl Files {
         self.saved.push(path.to_owned());
         Ok(format!("Saved {name}"))
     }
-}
-
-/// A file with the game in play added to it.
-struct Addition {
-    /// `None` if it needs no change.
-    text: Option<String>,
-    /// Where the game is, from 0.
-    index: usize,
-    /// What the format drops of that game.
-    losses: Vec<Loss>,
-}
-
-/// Continues the file's game at `place` or, failing that, adds one at its end. All else stays as it is.
-fn add_without_loss(game: &LiveGame, path: &Path, place: Option<usize>, format: Format) -> Option<Addition> {
-    let bytes = text::read_file(path).ok()?;
-    let file = GameFile::decode(bytes.clone(), path, None).ok()?;
-    let whole =
-        file.games(game.size()).map(|game| Some(game.ok().filter(|game| game.warnings.is_empty())?.record));
-    let mut games: Vec<Record> = whole.collect::<Option<_>>()?;
-    let text_of = |games: &[Record]| games.iter().map(|game| format.write(game).text).collect::<String>();
-    let (old_text, original) = (text_of(&games), String::from_utf8_lossy(&bytes));
-    let is_rewritable = old_text.split_whitespace().eq(original.split_whitespace());
-
-    let continued = place.filter(|&index| games.get_mut(index).is_some_and(|record| game.extend(record)));
-    if let Some(index) = continued.filter(|_| text_of(&games) == old_text) {
-        return Some(Addition { text: None, index, losses: Vec::new() });
-    }
-    let index = continued.or(format.holds_many_games().then_some(games.len()))?;
-    games.extend(continued.is_none().then(|| game.record()));
-    let Written { text: added, losses } = format.write(&games[index]);
-    let text = match (format, continued) {
-        (Format::Sgf, Some(_)) => {
-            file.with_games_replaced(|number| (number == index + 1).then(|| &games[index]))?
-        }
-        (Format::Sgf, None) => format!("{}\n{added}", file.with_games_replaced(|_| None)?.trim_end()),
-        _ => is_rewritable.then(|| text_of(&games))?,
-    };
-    Some(Addition { text: Some(text), index, losses })
 }

@@ -6,9 +6,10 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::Args;
-use crate::cli::cluster::work::{Held, Work, is_unstarted, make_folder_for};
+use crate::cli::claims::Claims;
+use crate::cli::cluster::work::{Splittable, is_unstarted, make_folder_for};
 use crate::cli::output::warn;
-use crate::cluster::{Allocation, Report};
+use crate::cluster::{Allocation, PartProgress, Report};
 use crate::store::Shard;
 use crate::train::journals::{game_numbers, gather, has_mixed_weights};
 use crate::train::selfplay::Run;
@@ -16,13 +17,13 @@ use crate::train::selfplay::Run;
 const MIXED_WEIGHTS: &str =
     "the embedded weights changed during this run, so not all its games had the same ones";
 
-pub fn split(args: Args) -> Result<Box<dyn Work>> {
+pub fn split(args: Args) -> Result<Box<dyn Splittable>> {
     ensure!(args.shard == Shard::WHOLE, "leave out --shard: each shard is given its own");
     ensure!(args.games > 0, "--games is 0, so there is nothing to split");
     Ok(Box::new(args))
 }
 
-impl Work for Args {
+impl Splittable for Args {
     fn unit(&self) -> &'static str {
         "games"
     }
@@ -31,8 +32,13 @@ impl Work for Args {
         shard.items(self.games).count() as u64
     }
 
-    fn inputs(&self) -> Result<u32> {
+    fn input_checksum(&self) -> Result<u32> {
         Ok(self.weights.load()?.fingerprint())
+    }
+
+    fn claim(&self, mut claims: Claims) -> Result<()> {
+        claims.will_make(self.journal.parent().unwrap_or(Path::new(".")));
+        self.claim_files(&mut claims)
     }
 
     fn check(&self) -> Result<()> {
@@ -43,13 +49,13 @@ impl Work for Args {
         Ok(())
     }
 
-    fn held(&self, shard: Shard, part: &Path) -> Result<Option<Held>> {
+    fn progress(&self, shard: Shard, part: &Path) -> Result<Option<PartProgress>> {
         let numbers = match game_numbers(part) {
             Err(error) if is_unstarted(&error) => return Ok(None),
             numbers => numbers?,
         };
         let games = numbers.into_iter().filter(|&number| number < self.games && shard.contains(number));
-        Ok(Some(Held { units: games.count() as u64, needs_repair: false }))
+        Ok(Some(PartProgress { units: games.count() as u64, needs_repair: false }))
     }
 
     fn run(self: Box<Self>, shard: Shard, part: PathBuf, allocation: Allocation) -> Result<()> {

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::{Args, total};
-use crate::cli::cluster::work::{Held, Work, is_unstarted};
-use crate::cluster::{Allocation, Report};
+use crate::cli::claims::Claims;
+use crate::cli::cluster::work::{Splittable, is_unstarted};
+use crate::cluster::{Allocation, PartProgress, Report};
 use crate::queens::internal::{Counter, LedgerError, Resources, Saved, merge};
 use crate::store::Shard;
 
@@ -15,7 +16,7 @@ struct SplitCount {
     units: u64,
 }
 
-pub fn split(args: Args) -> Result<Box<dyn Work>> {
+pub fn split(args: Args) -> Result<Box<dyn Splittable>> {
     ensure!(!args.estimate, "--estimate counts nothing, so it cannot be split");
     ensure!(
         args.shard == Shard::WHOLE && args.journal.is_none(),
@@ -25,7 +26,7 @@ pub fn split(args: Args) -> Result<Box<dyn Work>> {
     Ok(Box::new(SplitCount { args, units }))
 }
 
-impl Work for SplitCount {
+impl Splittable for SplitCount {
     fn unit(&self) -> &'static str {
         "units"
     }
@@ -34,14 +35,19 @@ impl Work for SplitCount {
         shard.items(self.units).count() as u64
     }
 
-    fn held(&self, shard: Shard, part: &Path) -> Result<Option<Held>> {
+    /// A count has no file but its shards' journals.
+    fn claim(&self, _: Claims) -> Result<()> {
+        Ok(())
+    }
+
+    fn progress(&self, shard: Shard, part: &Path) -> Result<Option<PartProgress>> {
         let saved = match Saved::read(part) {
             Err(LedgerError::Journal(error)) if is_unstarted(&error) => return Ok(None),
             saved => saved?,
         };
         let job = self.args.job();
         ensure!(saved.is_of(job, shard), "{} is not shard {shard} of {job}: move it away", part.display());
-        Ok(Some(Held { units: saved.unit_count(), needs_repair: saved.damaged }))
+        Ok(Some(PartProgress { units: saved.unit_count(), needs_repair: saved.damaged }))
     }
 
     fn run(self: Box<Self>, shard: Shard, part: PathBuf, allocation: Allocation) -> Result<()> {
@@ -52,7 +58,7 @@ impl Work for SplitCount {
         super::run(Args { shard, journal: Some(part), memory, threads, unique: false, ..args })
     }
 
-    fn is_useful_in_part(&self) -> bool {
+    fn can_merge_early(&self) -> bool {
         false
     }
 

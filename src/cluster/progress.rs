@@ -1,0 +1,61 @@
+//! How far a split command has come.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use super::{Folder, Queue, Report};
+use crate::store::Shard;
+
+/// What one shard's part holds.
+#[derive(Clone, Copy, Debug)]
+pub struct PartProgress {
+    pub units: u64,
+    /// The part is damaged, and no use until its shard has run again.
+    pub needs_repair: bool,
+}
+
+/// What all the parts hold.
+#[derive(Debug, Default)]
+pub struct Progress {
+    /// In the work's units, as is `total`.
+    pub done: u64,
+    pub total: u64,
+    pub finished: Vec<u32>,
+    pub unfinished: Vec<u32>,
+    /// Those of the shards that have started.
+    pub parts: Vec<PathBuf>,
+}
+
+impl Progress {
+    /// Counts a shard of `size` units. It has no `part` until it starts.
+    pub fn add(&mut self, shard: Shard, size: u64, part: Option<(PathBuf, PartProgress)>) {
+        let is_finished = part.as_ref().is_some_and(|(_, held)| held.units >= size && !held.needs_repair);
+        if is_finished { &mut self.finished } else { &mut self.unfinished }.push(shard.index());
+        self.total += size;
+        if let Some((path, held)) = part {
+            self.done += held.units;
+            self.parts.push(path);
+        }
+    }
+
+    /// The unfinished shards that Slurm holds, and those that it does not.
+    pub fn queued_and_idle(&self, queue: &Queue) -> (Vec<u32>, Vec<u32>) {
+        self.unfinished.iter().partition(|shard| queue.shards.contains_key(shard))
+    }
+
+    /// The shards in each state: `finished`, `unfinished`, or one of Slurm's.
+    pub fn by_state<'a>(&self, queue: &'a Queue) -> BTreeMap<&'a str, Vec<u32>> {
+        let finished = self.finished.iter().map(|&shard| ("finished", shard));
+        let state = |shard| queue.shards.get(&shard).map_or("unfinished", String::as_str);
+        let mut states = BTreeMap::<_, Vec<_>>::new();
+        for (state, shard) in finished.chain(self.unfinished.iter().map(|&shard| (state(shard), shard))) {
+            states.entry(state).or_default().push(shard);
+        }
+        states
+    }
+
+    /// The folder's result, unless a shard has since turned out to be unfinished.
+    pub fn result(&self, folder: &Folder) -> Option<Report> {
+        folder.report().filter(|_| self.unfinished.is_empty())
+    }
+}

@@ -1,0 +1,193 @@
+//! Every command that writes a file, against every kind of file that it must leave alone.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use crate::common::{Finished, Folder, assert_holds, fixture};
+use crate::{GAMES, main_lines};
+
+const MATCH: &str = "match --engine random --engine random --games 2 --openings list.txt";
+const SELFPLAY: &str = "--games 1 --nodes 64 --size 9 --threads 1";
+const WIN: &str = "h8h9i8a1i9a15";
+
+/// One of each kind.
+const WORK: [&str; 8] =
+    ["games.sgf", "list.txt", "play.journal", "my.weights", "my.book", "win.proof", "bot", "plan.json"];
+
+/// A command with `OUT` for the file that it writes, and those of [`WORK`] that it may replace or add to.
+fn writers() -> Vec<(String, &'static [&'static str])> {
+    let games = &["games.sgf", "list.txt"][..];
+    vec![
+        ("show h8 --svg OUT".into(), &[]),
+        ("show h8 --html OUT".into(), &[]),
+        ("convert win.pos OUT --to sgf".into(), games),
+        ("review h8i9 --nodes 50 --threads 1 --sgf OUT".into(), games),
+        ("review h8i9 --nodes 50 --threads 1 --html OUT".into(), &[]),
+        (format!("solve {WIN} --proof OUT"), &["win.proof"]),
+        ("openings --count 1 --nodes 100 --margin 900 --threads 1 --out OUT".into(), &["list.txt"]),
+        ("book build OUT win.pos".into(), &["my.book"]),
+        ("book grow OUT --positions 1 --nodes 1000 --threads 1".into(), &["my.book"]),
+        (format!("selfplay OUT {SELFPLAY}"), &[]),
+        ("train play.journal --linear --epochs 1 --out OUT".into(), &["my.weights"]),
+        (format!("{MATCH} --html OUT"), &[]),
+        ("queens count 8 --journal OUT".into(), &[]),
+        ("queens find 8 --svg OUT".into(), &[]),
+        ("queens list 6 --svg OUT".into(), &[]),
+    ]
+}
+
+fn workplace() -> Folder {
+    let copy = |name| fs::read(fixture(name)).unwrap();
+    Folder::new()
+        .with("games.sgf", GAMES)
+        .with("list.txt", "0,0, 1,1\n")
+        .with("play.journal", copy("training/v1.journal"))
+        .with("my.weights", copy("training/v1.weights"))
+        .with("my.book", copy("book/v1.book"))
+        .with("win.proof", copy("solver/version-1.proof"))
+        .with("bot", "#!/bin/sh\n")
+        .with("plan.json", copy("cluster/plan-v1.json"))
+        .with("win.pos", WIN)
+        .with("bot.py", "print('OK')\n")
+}
+
+fn contents(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    let mut files = BTreeMap::new();
+    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        if path.is_dir() {
+            files.append(&mut contents(&path));
+        }
+        files.insert(path.clone(), fs::read(path).unwrap_or_default());
+    }
+    files
+}
+
+/// The command must refuse, and change nothing at all.
+#[track_caller]
+fn assert_refused(folder: &Folder, line: &str, message: &str) {
+    let before = contents(folder.root());
+    folder.refuses(line, message);
+    assert!(contents(folder.root()) == before, "{line} changed a file");
+}
+
+#[test]
+fn work_of_another_kind_is_left_alone() {
+    let folder = workplace();
+    for (command, own_kinds) in writers() {
+        for name in WORK.iter().filter(|name| !own_kinds.contains(name)) {
+            assert_refused(&folder, &command.replace("OUT", name), name);
+        }
+    }
+}
+
+#[test]
+fn a_command_can_be_run_again() {
+    for (command, _) in writers() {
+        // As `mktemp` leaves it. A book is never empty.
+        let folder = if command.starts_with("book") { workplace() } else { workplace().with("out", "") };
+        for _ in 0..2 {
+            folder.run(&command.replace("OUT", "out"));
+            assert!(!folder.read_bytes("out").is_empty(), "{command}");
+        }
+    }
+    workplace().with("out", "old\n").run("show h8 --html out");
+}
+
+#[test]
+fn a_place_that_cannot_be_written_is_found_first() {
+    let folder = workplace();
+    fs::create_dir(folder.path("folder")).unwrap();
+    for (command, _) in writers() {
+        assert_refused(&folder, &command.replace("OUT", "missing/out"), "there is no folder missing");
+        assert_refused(&folder, &command.replace("OUT", "folder"), "it is a folder");
+    }
+    for command in ["show h8 --svg", "queens find 8 --svg"] {
+        assert_refused(&folder, &format!("{command} board.PNG"), "an SVG picture, not a .png file");
+    }
+}
+
+#[test]
+fn an_input_is_known_under_any_name() {
+    for (input, command) in [
+        ("games.sgf", "show games.sgf --html OUT".into()),
+        ("games.sgf", "show games.sgf --game 1 --svg OUT".into()),
+        ("games.sgf", "convert games.sgf OUT --to sgf --game 1".into()),
+        ("games.sgf", "review games.sgf --nodes 50 --html OUT".into()),
+        ("games.sgf", "book build OUT games.sgf".into()),
+        ("win.pos", "solve win.pos --proof OUT".into()),
+        ("list.txt", format!("{MATCH} --html OUT")),
+        ("bot.py", "match --engine random --engine 'python3 bot.py' --html OUT".into()),
+        ("play.journal", "train play.journal --out OUT".into()),
+        ("my.weights", "selfplay OUT --weights my.weights".into()),
+        ("my.weights", "book grow OUT --weights my.weights".into()),
+    ] {
+        let folder = workplace();
+        fs::create_dir(folder.path("sub")).unwrap();
+        fs::hard_link(folder.path(input), folder.path("hard")).unwrap();
+        let mut names = vec![input.to_owned(), format!("./sub/../{input}"), "hard".into()];
+        #[cfg(unix)]
+        {
+            std::os::unix::fs::symlink(input, folder.path("soft")).unwrap();
+            names.push("soft".into());
+        }
+        names.push(shlex::try_quote(folder.path(input).to_str().unwrap()).unwrap().into());
+        for name in names {
+            assert_refused(&folder, &str::replace(&command, "OUT", &name), "this command reads");
+        }
+    }
+}
+
+#[test]
+fn two_outputs_cannot_share_a_name() {
+    let folder = workplace();
+    for command in [
+        "show h8 --svg new --html ./new".into(),
+        "review h8i9 --nodes 50 --sgf new --html ./new".into(),
+        format!("{MATCH} --out m --html m/match.journal"),
+        format!("{MATCH} --out m --html m/games/00001.sgf"),
+        format!("cluster plan c --shards 1 -- {MATCH} --html c/result.txt"),
+        format!("cluster plan c --shards 1 -- {MATCH} --out c/shards/1"),
+        format!("cluster plan c --shards 1 -- selfplay c/shards/1.journal {SELFPLAY}"),
+    ] {
+        assert_refused(&folder, &command, "this command also writes");
+    }
+    folder.run(&format!("{MATCH} --out m --html m/page.html"));
+    for name in ["match.journal", "settings.json", "games/00001.sgf"] {
+        assert_refused(&folder, &format!("match --merge m --html m/{name}"), name);
+        assert_refused(&folder, &format!("show h8 --html m/{name}"), name);
+    }
+}
+
+#[test]
+fn an_input_is_written_over_where_nothing_is_lost() {
+    let folder = workplace();
+    let games = main_lines(&folder, "games.sgf");
+    for line in ["convert games.sgf games.sgf", "review games.sgf --game 2 --nodes 50 --sgf games.sgf"] {
+        folder.run(line);
+        assert_eq!(main_lines(&folder, "games.sgf"), games);
+        assert_holds(&folder.read("games.sgf"), "aside");
+    }
+    folder.run("train play.journal --epochs 1 --from my.weights --out my.weights");
+}
+
+#[test]
+fn redirected_input_is_an_input() {
+    let folder = workplace();
+    let mut command = folder.command("convert - games.sgf --game 1");
+    command.stdin(File::open(folder.path("games.sgf")).unwrap());
+    Finished::of(command).with_status(1).saying("reads it from standard input");
+    assert_eq!(folder.read("games.sgf"), GAMES);
+}
+
+#[cfg(unix)]
+#[test]
+fn devices_are_written_to_and_not_replaced() {
+    let folder = Folder::new().with("log", "earlier\n");
+    folder.run("show h8 --svg /dev/null --html /dev/null");
+    assert!(folder.run("show h8 --svg /dev/stdout").stdout.starts_with("<svg"));
+    let mut command = folder.command("show h8 --svg /dev/stdout");
+    command.stdout(File::options().append(true).open(folder.path("log")).unwrap());
+    Finished::of(command).with_status(0);
+    assert!(folder.read("log").starts_with("earlier\n<svg"));
+}
