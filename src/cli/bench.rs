@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::options::WeightsOptions;
 use super::output::print;
+use super::table::{NAME_THEN_FIGURES, columns};
 use crate::engine::{Engine, Limits, bench_positions};
 
 /// Measure the search on fixed positions
@@ -32,7 +33,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let mut engine = Engine::new();
     engine.set_weights(args.weights.load()?);
     engine.set_table_limit(TABLE_BYTES);
-    let (mut nodes, mut elapsed) = (0, Duration::ZERO);
+    let (mut nodes, mut elapsed, mut rows) = (0, Duration::ZERO, Vec::new());
     for position in bench_positions() {
         engine.clear();
         let report =
@@ -41,17 +42,17 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         elapsed += report.elapsed;
         let (rule, size, score) = (position.rule(), position.size().to_string(), report.score());
         let best = position.size().name(report.best());
-        print(if args.json {
-            json!({ "rule": rule.name(), "size": size, "best": best, "nodes": report.nodes }).to_string()
-        } else {
-            format!("{rule:<13} {size:>5}  {best:<3} {score:>6} {:>10} nodes", report.nodes)
-        })?;
+        if args.json {
+            print(json!({ "rule": rule.name(), "size": size, "best": best, "nodes": report.nodes }))?;
+        }
+        rows.push([rule.to_string(), size, best, score.to_string(), format!("{} nodes", report.nodes)]);
     }
     let speed = (nodes as f64 / elapsed.as_secs_f64()) as u64;
     print(if args.json {
         json!({ "nodes": nodes, "nodes_per_second": speed }).to_string()
     } else {
-        format!("{nodes} nodes in {:.2} s, {speed} nodes a second", elapsed.as_secs_f64())
+        let table = columns(&rows, NAME_THEN_FIGURES);
+        format!("{table}\n{nodes} nodes in {:.2} s, {speed} nodes a second", elapsed.as_secs_f64())
     })?;
     Ok(())
 }

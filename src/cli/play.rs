@@ -7,6 +7,8 @@ mod session;
 mod sides;
 
 use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -14,6 +16,7 @@ use anyhow::Result;
 use super::options::{self, ThreadOptions};
 use super::output;
 use super::position::PositionArgs;
+use crate::book::Book;
 use crate::engine::{Engine, Strength};
 use crate::record::{LiveGame, Record};
 use console::Console;
@@ -48,7 +51,13 @@ pub struct Args {
     /// The engine's level, from 1 for beginners to 10
     #[arg(long, value_name = "LEVEL", default_value_t = Strength::FULL)]
     strength: Strength,
-    /// Seeds the mistakes of a level below 10 [default: new for each run]
+    /// The opening book, which only level 10 plays from [default: the embedded one]
+    #[arg(long, value_name = "FILE")]
+    book: Option<PathBuf>,
+    /// Search for every move
+    #[arg(long, conflicts_with = "book")]
+    no_book: bool,
+    /// Seeds the choice of book moves, and the mistakes of a level below 10 [default: new for each run]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     #[command(flatten)]
@@ -63,6 +72,10 @@ pub fn run(args: Args) -> Result<()> {
     let mut files = Files::default();
     files.start_game(args.position.file(), args.position.only_game());
     let mut engine = Engine::new();
+    engine.set_book(match &args.book {
+        Some(path) => Some(Arc::new(Book::load(path)?)),
+        None => (!args.no_book).then(Book::embedded),
+    });
     engine.set_threads(args.threads.count());
     engine.set_seed(args.seed.unwrap_or_else(|| RandomState::new().hash_one(())));
     let Args { side: humans, time, strength, .. } = args;

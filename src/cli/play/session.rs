@@ -13,7 +13,7 @@ use super::files::Files;
 use super::sides::HumanSides;
 use super::take_up;
 use crate::cli::{output, position};
-use crate::engine::{Engine, Limits, Report, Strength};
+use crate::engine::{Choice, Engine, Limits, Strength};
 use crate::game::{Colour, Position};
 use crate::grid::Point;
 use crate::record::{LiveGame, Record, picture};
@@ -141,26 +141,33 @@ impl Session {
         Ok(self.draw()?)
     }
 
-    /// There is no report if Ctrl-C stopped the search.
-    fn think(&mut self, strength: Strength) -> Result<Option<Report>> {
+    /// There is no choice if Ctrl-C stopped the search.
+    fn think(&mut self, strength: Strength) -> Result<Option<Choice>> {
         self.check_in_play()?;
         self.engine.set_strength(strength);
         let (position, limits) = (self.game.position(), Limits::move_time(self.options.time));
-        Ok(self.console.interruptible(|stop| self.engine.search_with(&position, &limits, stop, |_| {})))
+        Ok(self.console.interruptible(|stop| self.engine.choose_with(&position, &limits, stop, |_| {})))
     }
 
     fn engine_move(&mut self) -> Result<()> {
-        let Some(report) = self.think(self.options.strength)? else {
+        let Some(choice) = self.think(self.options.strength)? else {
             self.is_paused = true;
             return Ok(output::print("\nThe engine has stopped. Type go to let it play.")?);
         };
-        self.play(report.best(), Some(report.elapsed))
+        let time = if let Choice::Search(report) = &choice { Some(report.elapsed) } else { None };
+        self.play(choice.point(), time)
     }
 
     fn hint(&mut self) -> Result<()> {
-        let report = self.think(Strength::FULL)?.context("\nThe engine has stopped.")?;
-        let (name, percent) = (self.game.size().name(report.best()), 100.0 * report.score().winning_chance());
-        Ok(output::print(format_args!("Hint: {name}, with winning chances of {percent:.0}%"))?)
+        let choice = self.think(Strength::FULL)?.context("\nThe engine has stopped.")?;
+        let mut hint = format!("Hint: {}", self.game.size().name(choice.point()));
+        if let Choice::Book(_) = choice {
+            hint += " from the book";
+        }
+        if let Some(score) = choice.score() {
+            hint += &format!(", with winning chances of {:.0}%", 100.0 * score.winning_chance());
+        }
+        Ok(output::print(hint)?)
     }
 
     fn save(&mut self, path: &Path) -> Result<()> {
