@@ -49,7 +49,7 @@ pub struct Args {
     /// The most memory to use [default: 2GiB]
     #[arg(long, value_name = "BYTES", value_parser = parse_memory)]
     memory: Option<u64>,
-    /// The join's inner loops: avx512, avx2 or portable [default: the fastest that this processor has]
+    /// The join's inner loops: avx512, avx2, neon or portable [default: the fastest that this processor has]
     #[arg(long)]
     kernel: Option<Kernel>,
     #[command(flatten)]

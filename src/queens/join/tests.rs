@@ -1,5 +1,7 @@
 //! Each part of the join against a naive twin.
 
+use std::io::{self, Write};
+
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
@@ -211,23 +213,36 @@ fn heavy_units_of_21_and_22_agree_with_backtracking() {
     [0.3, 0.6, 0.9].into_iter().for_each(check_large_units);
 }
 
+/// The subtotals of four units of each of several boards.
+fn sample_subtotals(kernel: Kernel, memory: u64) -> [[u128; 4]; 4] {
+    [15, 16, 19, 20].map(|size| {
+        let join = Join::new(size, kernel);
+        let mut worker = join.worker(memory);
+        [1, 2, 3, 4].map(|fifths| worker.subtotal(join.unit_count() * fifths / 5))
+    })
+}
+
+/// The first has no room for shelves, and the second must often empty them.
+const SCANT_MEMORIES: [u64; 2] = [40_000, 4 << 20];
+
 #[test]
-fn subtotals_do_not_depend_on_kernel_or_memory() {
-    for size in [15, 16, 19, 20] {
-        let reference = Join::new(size, Kernel::default());
-        let units = [1, 2, 3, 4].map(|fifths| reference.unit_count() * fifths / 5);
-        let expected = units.map(|unit| reference.worker(AMPLE_MEMORY).subtotal(unit));
-        for kernel in Kernel::available() {
-            // The first has no room for shelves, and the second must often empty them.
-            for memory in [40_000, 4 << 20] {
-                let join = Join::new(size, kernel);
-                let mut worker = join.worker(memory);
-                assert_eq!(
-                    units.map(|unit| worker.subtotal(unit)),
-                    expected,
-                    "N={size}, {kernel:?}, {memory}"
-                );
-            }
+fn subtotals_do_not_depend_on_memory() {
+    let expected = sample_subtotals(Kernel::PORTABLE, AMPLE_MEMORY);
+    for memory in SCANT_MEMORIES {
+        assert_eq!(sample_subtotals(Kernel::PORTABLE, memory), expected, "{memory}");
+    }
+}
+
+#[test]
+fn vector_kernels_give_the_subtotals_of_the_portable_one() {
+    if Kernel::default() == Kernel::PORTABLE {
+        // Unlike `eprintln!`, this gets past the test runner's capture.
+        return writeln!(io::stderr(), "skipped: this CPU has no vector kernel for queens").unwrap();
+    }
+    let expected = sample_subtotals(Kernel::PORTABLE, AMPLE_MEMORY);
+    for kernel in Kernel::available().filter(|&kernel| kernel != Kernel::PORTABLE) {
+        for memory in SCANT_MEMORIES {
+            assert_eq!(sample_subtotals(kernel, memory), expected, "{kernel:?}, {memory}");
         }
     }
 }

@@ -8,6 +8,8 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod portable;
 
 use std::str::FromStr;
@@ -26,6 +28,8 @@ enum Instructions {
     Avx2,
     #[cfg(target_arch = "x86_64")]
     Avx512,
+    #[cfg(target_arch = "aarch64")]
+    Neon,
 }
 
 /// Calls the function of this name in the kernel's module.
@@ -39,11 +43,16 @@ macro_rules! dispatch {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: as above.
             Instructions::Avx512 => unsafe { avx512::$function($($argument),*) },
+            #[cfg(target_arch = "aarch64")]
+            // SAFETY: as above.
+            Instructions::Neon => unsafe { neon::$function($($argument),*) },
         }
     };
 }
 
 impl Kernel {
+    pub const PORTABLE: Self = Self(Instructions::Portable);
+
     /// The kernels that this processor can run, fastest first.
     pub fn available() -> impl Iterator<Item = Self> {
         let kernels = [
@@ -51,6 +60,8 @@ impl Kernel {
             (Instructions::Avx512, avx512::is_detected()),
             #[cfg(target_arch = "x86_64")]
             (Instructions::Avx2, avx2::is_detected()),
+            #[cfg(target_arch = "aarch64")]
+            (Instructions::Neon, neon::is_detected()),
             (Instructions::Portable, true),
         ];
         kernels.into_iter().filter_map(|(instructions, detected)| detected.then_some(Self(instructions)))
@@ -63,6 +74,8 @@ impl Kernel {
             Instructions::Avx2 => "avx2",
             #[cfg(target_arch = "x86_64")]
             Instructions::Avx512 => "avx512",
+            #[cfg(target_arch = "aarch64")]
+            Instructions::Neon => "neon",
         }
     }
 
@@ -86,7 +99,7 @@ impl Kernel {
 impl Default for Kernel {
     /// The fastest kernel.
     fn default() -> Self {
-        Self::available().next().unwrap_or(Self(Instructions::Portable))
+        Self::available().next().unwrap_or(Self::PORTABLE)
     }
 }
 
