@@ -20,29 +20,45 @@ jobs:
       - run: rustup toolchain install stable --profile default --no-self-update && rustup default stable
       - run: .ci/run
 
-  build:
+  tests:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-latest, windows-latest, macos-latest]
+        os: [ubuntu-24.04-arm, windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install stable --profile minimal --no-self-update && rustup default stable
+      - run: cargo test --locked
+
+  archives:
+    strategy:
+      fail-fast: false
+      matrix:
+        # A Linux program needs the C library that it was built with, so these are built on an older system.
+        include:
+          - { system: linux-x86_64, target: x86_64-unknown-linux-gnu, os: ubuntu-latest, container: "rust:1-bookworm" }
+          - { system: linux-arm64, target: aarch64-unknown-linux-gnu, os: ubuntu-24.04-arm, container: "rust:1-bookworm" }
+          - { system: windows-x86_64, target: x86_64-pc-windows-msvc, os: windows-latest }
+          - { system: macos-arm64, target: aarch64-apple-darwin, os: macos-latest }
+          - { system: macos-x86_64, target: x86_64-apple-darwin, os: macos-latest }
+    runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
+    timeout-minutes: 30
     defaults:
       run:
         shell: bash
     steps:
       - uses: actions/checkout@v5
       - run: rustup toolchain install stable --profile minimal --no-self-update && rustup default stable
-      # On Linux, the checks have run these.
-      - if: runner.os != 'Linux'
-        run: cargo test --locked
-      - run: cargo install --locked --path . --root dist
-      # Unlike an artifact, a tar file keeps the programs executable.
-      - run: tar -czf fivefold.tar.gz LICENSE-MIT LICENSE-APACHE -C dist/bin .
+      - run: rustup target add ${{ matrix.target }}
+      - run: cargo build --locked --release --target ${{ matrix.target }}
+      - run: scripts/archive ${{ matrix.system }} target/${{ matrix.target }}/release
       - uses: actions/upload-artifact@v4
         with:
-          name: fivefold-${{ runner.os }}-${{ runner.arch }}
-          path: fivefold.tar.gz
+          name: ${{ matrix.system }}
+          path: fivefold-${{ matrix.system }}.*
           if-no-files-found: error
 
   gomocup:
@@ -59,3 +75,20 @@ jobs:
           name: gomocup
           path: target/pbrain-fivefold.zip
           if-no-files-found: error
+
+  release:
+    if: github.ref_type == 'tag'
+    needs: [checks, tests, archives, gomocup]
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          merge-multiple: true
+      - run: sha256sum -- *.tar.gz *.zip >SHA256SUMS
+      - run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes -- *
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
