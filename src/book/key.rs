@@ -3,7 +3,7 @@
 //! A key holds the stones themselves. So two positions never collide, and files do not depend on any hash.
 
 use crate::game::{Colour, Content, Position, Rule, Stone};
-use crate::grid::{Point, Size};
+use crate::grid::{Point, Size, Symmetry};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Key {
@@ -28,42 +28,6 @@ impl Key {
     pub fn rank(&self) -> impl Ord + use<> {
         let stones: Vec<_> = self.stones.iter().map(|stone| (stone.point, stone.colour as u8)).collect();
         (stones.len(), self.turn as u8, stones)
-    }
-}
-
-/// Mirrors the board and then, if it is square, may exchange its axes.
-#[derive(Clone, Copy, Debug)]
-struct Symmetry {
-    flips_x: bool,
-    flips_y: bool,
-    transposes: bool,
-}
-
-impl Symmetry {
-    fn all(size: Size) -> impl Iterator<Item = Self> {
-        let count = if size.width() == size.height() { 8 } else { 4 };
-        (0..count).map(|bits| Self {
-            flips_x: bits & 1 != 0,
-            flips_y: bits & 2 != 0,
-            transposes: bits & 4 != 0,
-        })
-    }
-
-    fn apply(self, point: Point, size: Size) -> Point {
-        self.transpose(self.flip(point, size))
-    }
-
-    fn undo(self, point: Point, size: Size) -> Point {
-        self.flip(self.transpose(point), size)
-    }
-
-    fn flip(self, Point { x, y }: Point, size: Size) -> Point {
-        let flip = |flips: bool, along: u8, side: u8| if flips { side - 1 - along } else { along };
-        Point::new(flip(self.flips_x, x, size.width()), flip(self.flips_y, y, size.height()))
-    }
-
-    fn transpose(self, point: Point) -> Point {
-        if self.transposes { Point::new(point.y, point.x) } else { point }
     }
 }
 

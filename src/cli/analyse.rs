@@ -107,7 +107,11 @@ fn search(position: &Position, limits: &Limits, threads: usize) -> Result<Report
 fn to_text(size: Size, report: &Report) -> String {
     let describe = |line: &Line| {
         let percent = 100.0 * line.score.winning_chance();
-        [line.score.to_string(), format!("{percent:.0}%"), size.names(&line.moves).join(" ")]
+        let mirrors = match &size.names(&line.mirrors)[..] {
+            [] => String::new(),
+            names => format!("  ({} = {})", size.name(line.moves[0]), names.join(" = ")),
+        };
+        [line.score.to_string(), format!("{percent:.0}%"), size.names(&line.moves).join(" ") + &mirrors]
     };
     let rows: Vec<_> = report.lines.iter().map(describe).collect();
     format!(
@@ -125,6 +129,7 @@ fn to_json(position: &Position, report: &Report) -> String {
     let describe = |line: &Line| {
         json!({
             "move": size.name(line.moves[0]),
+            "mirrors": size.names(&line.mirrors),
             "line": size.names(&line.moves),
             "score": line.score.points(),
             "chances": line.score.winning_chance(),

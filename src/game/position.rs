@@ -6,7 +6,7 @@ use thiserror::Error;
 
 use super::judge::TrialMove;
 use super::{Colour, Foul, Rule};
-use crate::grid::{Point, Size, diagram};
+use crate::grid::{Point, Size, Symmetry, diagram};
 
 /// What stands on a point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -131,6 +131,15 @@ impl Position {
     /// What stands on `point`. Everything off the board is wall.
     pub fn content(&self, point: Point) -> Content {
         if self.size.contains(point) { self.contents[self.size.index(point)] } else { Content::Wall }
+    }
+
+    /// The rotations and reflections that leave every point as it is.
+    pub(crate) fn symmetries(&self) -> impl Iterator<Item = Symmetry> {
+        let keeps = |symmetry: &Symmetry, point| {
+            self.content(point) == self.content(symmetry.apply(point, self.size))
+        };
+        Symmetry::all(self.size)
+            .filter(move |symmetry| self.size.points().all(|point| keeps(symmetry, point)))
     }
 
     /// The stones, oldest first.

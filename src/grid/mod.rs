@@ -6,6 +6,7 @@ mod diagram;
 mod notation;
 mod point;
 mod size;
+mod symmetry;
 
 #[doc(hidden)]
 pub use bitboard::{Bitboard, Cell, CellMap};
@@ -16,3 +17,4 @@ pub(crate) use notation::{Token, fields, tokens};
 pub use point::Direction;
 pub use point::Point;
 pub use size::{PointError, Size, SizeError};
+pub(crate) use symmetry::Symmetry;

@@ -31,6 +31,11 @@ impl Proof {
         self.moves_to(&position).collect()
     }
 
+    /// The most plies that any defence lasts, the five included.
+    pub(crate) fn most_plies(&self) -> usize {
+        2 * self.lengths()[0] + 3
+    }
+
     fn moves_to(&self, later: &Position) -> impl Iterator<Item = Point> {
         later.stones()[self.position.stones().len()..].iter().map(|stone| stone.point)
     }

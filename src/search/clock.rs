@@ -40,10 +40,12 @@ impl Budget {
         Some(Self { deadline, target: (share < deadline).then_some(share) })
     }
 
-    /// Is another iteration worth starting? `unrest` runs from 0 for a settled search to 1 for a troubled one.
-    pub(super) fn allows_iteration(self, elapsed: Duration, unrest: f64) -> bool {
+    /// Is another iteration worth starting? `instability` runs from 0 for a settled search to 1 for a troubled one.
+    pub(super) fn allows_iteration(self, elapsed: Duration, instability: f64) -> bool {
         elapsed < self.deadline
-            && self.target.is_none_or(|target| elapsed.as_secs_f64() < target.as_secs_f64() * (0.55 + unrest))
+            && self
+                .target
+                .is_none_or(|target| elapsed.as_secs_f64() < target.as_secs_f64() * (0.55 + instability))
     }
 }
 

@@ -79,7 +79,7 @@ impl History {
     }
 
     /// What still holds a move or two later: a context is much the same, but what a cell is worth has changed.
-    fn faded(self) -> Self {
+    fn aged(self) -> Self {
         let fade = |colour: Colour| {
             let mut merits = CellMap::filled(0);
             for cell in (0..Cell::COUNT).map(Cell::new) {
@@ -105,14 +105,14 @@ impl History {
 
 /// The history that one search leaves to the next.
 #[derive(Default)]
-pub struct Legacy(Mutex<Option<History>>);
+pub struct SavedHistory(Mutex<Option<History>>);
 
-impl Legacy {
-    pub fn inherit(&self) -> History {
-        self.replace(None).map_or_else(History::new, History::faded)
+impl SavedHistory {
+    pub fn take_aged(&self) -> History {
+        self.replace(None).map_or_else(History::new, History::aged)
     }
 
-    pub fn bequeath(&self, history: History) {
+    pub fn save(&self, history: History) {
         self.replace(Some(history));
     }
 
@@ -179,11 +179,11 @@ mod tests {
 
     #[test]
     fn the_next_search_inherits_contexts_whole_and_cells_in_part() {
-        let (board, mut history, legacy) = (board("h8"), History::new(), Legacy::default());
+        let (board, mut history, saved) = (board("h8"), History::new(), SavedHistory::default());
         (0..1000).for_each(|_| history.learn(&board, Depth::plies(60), Some(cell("h7")), &[]));
-        legacy.bequeath(history);
+        saved.save(history);
         let inherited = CELL_LOGIT * INHERITED_CELL_SHARE / 128 + REPLY_LOGIT + SHAPE_LOGIT;
-        assert_eq!(legacy.inherit().bonuses(&board)(cell("h7")), inherited);
+        assert_eq!(saved.take_aged().bonuses(&board)(cell("h7")), inherited);
     }
 
     #[test]

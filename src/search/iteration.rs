@@ -5,32 +5,20 @@
 use super::depth::Depth;
 use super::history::History;
 use super::node::{Expect, Node};
-use super::ordering::MovePicker;
-use super::parameters::{ASPIRATION_DEPTH, ASPIRATION_MARGIN, MAX_DEPTH, ROOT_SLACK};
-use super::pruning::is_too_late;
+use super::parameters::{
+    ALARMING_FALL, ASPIRATION_DEPTH, ASPIRATION_MARGIN, ITERATIONS_AFTER_DECISION, MAX_DEPTH, ROOT_SLACK,
+    SHORTENING_DEPTH_PER_PLY, SHORTENING_SHARE,
+};
+use super::proving::Schedule;
+use super::pruning::allows_late_move_pruning;
 use super::reductions::reduction;
+use super::root_moves::{Allowed, RootMove, root_moves};
 use super::table::{Bound, Entry};
-use super::worker::{Stopped, Variation, Worker};
+use super::worker::{Stopped, Worker};
 use super::{Line, Progress, Report};
 use crate::eval::Score;
-use crate::grid::{Bitboard, Cell, Point};
-use crate::threats::{Pressure, Threat, Verdict};
-
-/// Once a result is forced, this many more iterations look for a quicker win or a longer defence.
-const ITERATIONS_AFTER_DECISION: usize = 3;
-/// A fall in score of this many points makes the clock as generous as a change of move does.
-const ALARMING_FALL: f64 = 120.0;
-
-struct RootMove {
-    cell: Cell,
-    surprise: i32,
-    /// From the last search that put this move in a line.
-    score: Score,
-    variation: Variation,
-    is_refuted: bool,
-    /// It has not had its turn in this pass over the moves.
-    is_due: bool,
-}
+use crate::grid::Bitboard;
+use crate::threats::{Pressure, Threat};
 
 /// One thread's answer.
 pub struct Answer {
@@ -42,61 +30,45 @@ pub struct Answer {
 
 pub struct Root<'a, const WORDS: usize> {
     worker: Worker<'a, WORDS>,
+    allowed: Allowed<WORDS>,
     moves: Vec<RootMove>,
     /// How many of the first moves need an exact score.
     lines: usize,
     completed_depth: usize,
     chosen_at: Depth,
+    /// Only the main thread of an analysis asks the prover.
+    prover: Option<Schedule>,
     progress: &'a mut dyn FnMut(Progress<'_>),
 }
 
 impl<'a, const WORDS: usize> Root<'a, WORDS> {
     /// The board must have an empty point.
-    pub fn new(mut worker: Worker<'a, WORDS>, progress: &'a mut dyn FnMut(Progress<'_>)) -> Self {
-        let verdict = worker.board.verdict();
-        let score = match verdict {
-            Some(verdict) => worker.score_of(verdict),
-            None => worker.evaluator.value(&worker.board),
-        };
-        let hint = match verdict {
-            Some(Verdict::Win { first_move, .. }) => Some(first_move),
-            _ => worker.shared.job.table.probe(worker.board.key(), 0).and_then(|entry| entry.best),
-        };
-        let mut picker = MovePicker::new(first_moves(&mut worker), hint);
-        let moves: Vec<RootMove> = std::iter::from_fn(|| picker.next(&mut worker))
-            .map(|pick| RootMove {
-                cell: pick.cell,
-                surprise: pick.surprise,
-                score,
-                variation: Variation::from_iter([pick.cell]),
-                is_refuted: false,
-                is_due: true,
-            })
-            .collect();
-        let lines = worker.shared.job.limits.lines.clamp(1, moves.len());
-        Self { worker, moves, lines, completed_depth: 0, chosen_at: Depth::ZERO, progress }
+    pub fn new(
+        mut worker: Worker<'a, WORDS>,
+        is_main: bool,
+        progress: &'a mut dyn FnMut(Progress<'_>),
+    ) -> Self {
+        let (limits, allowed) = (worker.shared.job.limits, Allowed::new(&mut worker));
+        let moves = root_moves(&mut worker, &allowed);
+        let lines = limits.lines.clamp(1, moves.len());
+        let prover = (is_main && limits.analysing).then(|| Schedule::new(&worker));
+        Self { worker, allowed, moves, lines, completed_depth: 0, chosen_at: Depth::ZERO, prover, progress }
     }
 
     pub fn run(mut self) -> Answer {
-        Answer { report: self.deepen(), depth: self.chosen_at, history: self.worker.history }
+        self.deepen();
+        Answer { report: self.report(), depth: self.chosen_at, history: self.worker.history }
     }
 
     /// Deepens until a limit is reached or nothing is left to decide.
-    fn deepen(&mut self) -> Report {
+    fn deepen(&mut self) {
         let shared = self.worker.shared;
-        let (mut unrest, mut decided_iterations) = (0.5, 0);
+        let (mut instability, mut decided_iterations) = (0.5, 0);
         for depth in 1..=shared.job.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
-            let (old_cell, old_score) = (self.moves[0].cell, self.moves[0].score);
-            let completed = self.report();
-            if (0..self.lines).try_for_each(|line| self.aspire(line, Depth::plies(depth))).is_err() {
-                // One line gains from a part of an iteration. Several would mix scores of different depths.
-                return if self.lines > 1 {
-                    Report { lines: completed.lines, ..self.report() }
-                } else {
-                    self.report()
-                };
+            let completed = self.moves[..self.lines].to_vec();
+            if self.iterate(Depth::plies(depth)).is_err() {
+                return self.settle_for_part(completed);
             }
-            self.moves[..self.lines].sort_by_key(|root_move| -root_move.score);
             self.completed_depth = depth;
             if self.is_forced() {
                 self.recall_score();
@@ -104,17 +76,74 @@ impl<'a, const WORDS: usize> Root<'a, WORDS> {
             let report = self.report();
             (self.progress)(Progress::Iteration(&report));
 
-            let fall = f64::from(old_score.points() - report.score().points()) / ALARMING_FALL;
-            unrest = if self.moves[0].cell == old_cell { fall.clamp(0.6 * unrest, 1.0) } else { 1.0 };
+            let fall =
+                f64::from(completed[0].score.points() - report.score().points()) / f64::from(ALARMING_FALL);
+            let has_changed = self.moves[0].cell != completed[0].cell;
+            instability = if has_changed { 1.0 } else { fall.clamp(0.6 * instability, 1.0) };
             let is_decided = report.lines.iter().all(|line| line.score.is_decisive());
             decided_iterations = if is_decided { decided_iterations + 1 } else { 0 };
             let is_out_of_time =
-                shared.budget.is_some_and(|budget| !budget.allows_iteration(report.elapsed, unrest));
-            if is_out_of_time || decided_iterations > ITERATIONS_AFTER_DECISION || self.is_forced() {
+                shared.budget.is_some_and(|budget| !budget.allows_iteration(report.elapsed, instability));
+            let is_done = decided_iterations > ITERATIONS_AFTER_DECISION && !self.may_shorten_win(&report);
+            if is_out_of_time || is_done || self.is_forced() {
                 break;
             }
         }
-        self.report()
+    }
+
+    fn iterate(&mut self, depth: Depth) -> Result<(), Stopped> {
+        self.ask_for_win()?;
+        (0..self.lines).try_for_each(|line| self.aspire(line, depth))?;
+        self.moves[..self.lines].sort_by_key(|root_move| -root_move.score);
+        Ok(())
+    }
+
+    /// Takes what is safe to take from an iteration that was cut off.
+    fn settle_for_part(&mut self, mut completed: Vec<RootMove>) {
+        self.worker.return_to_root();
+        if self.lines > 1 {
+            // Estimates of different depths do not compare, but a forced result holds at every depth.
+            let is_news = |root_move: &RootMove| root_move.score.is_decisive();
+            completed.retain(|old| !self.moves.iter().any(|new| new.cell == old.cell && is_news(new)));
+            self.moves.retain(|new| completed.iter().all(|old| old.cell != new.cell));
+            self.moves.splice(..0, completed);
+            self.moves.sort_by_key(|root_move| !root_move.score.is_win());
+        }
+        if self.moves.iter().any(|root_move| !root_move.is_refuted) {
+            self.moves.sort_by_key(|root_move| root_move.is_refuted);
+        }
+        self.moves[..self.lines].sort_by_key(|root_move| -root_move.score);
+    }
+
+    /// Is a quicker win worth a further iteration? In a game, it is worth only a part of the move's limit.
+    fn may_shorten_win(&self, report: &Report) -> bool {
+        let shared = self.worker.shared;
+        let Some(plies) = report.score().plies_to_end().filter(|&plies| report.score().is_win() && plies > 3)
+        else {
+            return false;
+        };
+        let has_nodes =
+            shared.job.limits.nodes.map(|limit| report.nodes < limit / u64::from(SHORTENING_SHARE));
+        let has_time = shared.budget.map(|budget| report.elapsed < budget.deadline / SHORTENING_SHARE);
+        let has_room = [has_nodes, has_time].into_iter().flatten().reduce(|a, b| a && b) == Some(true);
+        report.depth < SHORTENING_DEPTH_PER_PLY * plies && (shared.job.limits.analysing || has_room)
+    }
+
+    /// Brings a win that the prover finds to the front.
+    fn ask_for_win(&mut self) -> Result<(), Stopped> {
+        let Some(prover) = self.prover.as_mut().filter(|_| !self.moves[0].score.is_decisive()) else {
+            return Ok(());
+        };
+        let win = prover.find_win(&mut self.worker)?;
+        let Some(win) = win.filter(|win| self.allowed.cells.contains(win.line[0])) else { return Ok(()) };
+        let (cell, score) = (win.line[0], Score::win_in(win.plies));
+        let mirrors = self.allowed.mirrors(self.worker.shared.job.position, cell);
+        self.moves
+            .retain(|other| other.cell != cell && !mirrors.contains(&Bitboard::<WORDS>::point(other.cell)));
+        let proved = Some((score, win.line.clone()));
+        self.moves
+            .insert(0, RootMove { variation: win.line, proved, ..RootMove::new(cell, mirrors, 0, score) });
+        Ok(())
     }
 
     /// Against the clock, the only move that does not lose is played at once.
@@ -176,7 +205,8 @@ impl<'a, const WORDS: usize> Root<'a, WORDS> {
             }
             self.moves[index].is_due = false;
             let lenient = Node { depth: node.depth + ROOT_SLACK, ..node };
-            let is_unlikely = !best.is_loss() && is_too_late(lenient, index - line, surprise, node.alpha);
+            let is_unlikely =
+                !best.is_loss() && allows_late_move_pruning(lenient, index - line, surprise, node.alpha);
             if is_unlikely || is_refuted && !node.alpha.is_loss() {
                 continue;
             }
@@ -184,14 +214,22 @@ impl<'a, const WORDS: usize> Root<'a, WORDS> {
             (self.progress)(Progress::Trying(point));
             let reduction =
                 (index > line).then(|| reduction(node, index - line, surprise, node.alpha, Pressure::None));
-            let score = self.score_move(node, cell, reduction)?;
+            let score = self.score_move(node, index, reduction)?;
             (self.progress)(if score.is_loss() { Progress::Refuted(point) } else { Progress::Tried(point) });
-            self.moves[index].is_refuted = score.is_loss();
             best = best.max(score);
+            let root_move = &mut self.moves[index];
+            root_move.is_refuted = score.is_loss();
+            if root_move.is_refuted {
+                root_move.mirrors.iter().for_each(|&mirror| (self.progress)(Progress::Refuted(mirror)));
+            }
+            if score > node.alpha || root_move.is_refuted {
+                root_move.score = score;
+                root_move.variation.clone_from(&self.worker.variations[0]);
+            } else if index > line && !root_move.score.is_win() {
+                root_move.score = score;
+            }
             if score > node.alpha {
                 (node.alpha, self.chosen_at) = (score, node.depth);
-                self.moves[index].score = score;
-                self.moves[index].variation.clone_from(&self.worker.variations[0]);
                 self.moves[line..=index].rotate_right(1);
             }
             if score >= node.beta {
@@ -201,64 +239,49 @@ impl<'a, const WORDS: usize> Root<'a, WORDS> {
         Ok(best)
     }
 
-    /// Only at the root can a move end the game, since deeper down a verdict comes first.
-    fn score_move(&mut self, node: Node, cell: Cell, reduction: Option<Depth>) -> Result<Score, Stopped> {
-        let us = self.worker.board.turn();
-        self.worker.set_variation(cell);
-        if self.worker.board.threat(cell, us) == Threat::Five {
+    /// The score of a move, by the search and by the prover. Its line is left in the worker's first variation.
+    fn score_move(&mut self, node: Node, index: usize, reduction: Option<Depth>) -> Result<Score, Stopped> {
+        let (worker, root_move) = (&mut self.worker, &mut self.moves[index]);
+        let (us, cell) = (worker.board.turn(), root_move.cell);
+        worker.set_variation(cell);
+        // Only at the root can a move end the game, since deeper down a verdict comes first.
+        if worker.board.threat(cell, us) == Threat::Five {
             return Ok(Score::win_in(1));
         }
-        if self.worker.board.is_forbidden(cell, us) {
+        if worker.board.is_forbidden(cell, us) {
             return Ok(Score::loss_in(1));
         }
-        let score = self.worker.search_move(node, cell, node.depth - Depth::PLY, reduction)?;
-        self.worker.extend_variation(cell);
+        let score = worker.search_move(node, cell, node.depth - Depth::PLY, reduction)?;
+        worker.extend_variation(cell);
+        if let Some(prover) = self.prover.as_ref().filter(|_| score > node.alpha && !score.is_decisive()) {
+            prover.refute(worker, root_move)?;
+        }
+        // Outside the window, the search's score is only a bound on the distance.
+        let is_quicker = |proved: Score| {
+            if proved.is_win() { score > proved.max(node.alpha) } else { score < proved.min(node.beta) }
+        };
+        if let Some((proved, line)) = root_move.proved.as_ref().filter(|(proved, _)| !is_quicker(*proved)) {
+            worker.variations[0].clone_from(line);
+            return Ok(*proved);
+        }
+        if score.is_win() && score > node.alpha {
+            root_move.proved = Some((score, worker.variations[0].clone()));
+        }
         Ok(score)
     }
 
-    fn report(&self) -> Report {
-        let line = |root_move: &RootMove| Line {
-            score: root_move.score,
-            moves: root_move.variation.iter().map(|&cell| Bitboard::<WORDS>::point(cell)).collect(),
+    fn report(&mut self) -> Report {
+        let Self { worker, moves, lines, completed_depth, .. } = self;
+        let whole_line = |root_move: &mut RootMove| -> Line {
+            worker.complete(&mut root_move.variation, root_move.score, *completed_depth);
+            root_move.line::<WORDS>()
         };
         Report {
-            lines: self.moves[..self.lines].iter().map(line).collect(),
+            lines: moves[..*lines].iter_mut().map(whole_line).collect(),
             depth: self.completed_depth,
             selective_depth: self.worker.deepest_ply,
             nodes: self.worker.nodes(),
             elapsed: self.worker.shared.started.elapsed(),
         }
     }
-}
-
-/// The root's moves: the first of ever wider sets that has enough legal moves for the lines asked for.
-fn first_moves<const WORDS: usize>(worker: &mut Worker<'_, WORDS>) -> Bitboard<WORDS> {
-    let (job, board) = (&worker.shared.job, &mut worker.board);
-    let size = job.position.size();
-    let to_cells = |points: &[Point]| -> Bitboard<WORDS> {
-        points
-            .iter()
-            .filter(|&&point| size.contains(point))
-            .map(|&point| Bitboard::<WORDS>::cell(point))
-            .collect()
-    };
-    let (empty, us) = (board.empty_cells(), board.turn());
-    let legal = board.legal(empty);
-    let allowed = legal - to_cells(&job.limits.excluded);
-    let centre = Bitboard::<WORDS>::cell(size.centre());
-    let (sensible, near) = if job.position.stones().is_empty() {
-        (Bitboard::single(centre), board.neighbours(centre))
-    } else {
-        (board.sensible_moves().1, board.candidates())
-    };
-    // A lost game is still played on as a person would: by blocking one of the fives.
-    let (fives, blocks) = (board.cells(us, Threat::Five), board.cells(!us, Threat::Five));
-    let mut moves = Bitboard::EMPTY;
-    for wider in [fives, sensible, blocks, board.cells(!us, Threat::WinningFour), near, empty] {
-        moves |= wider & allowed;
-        if moves.len() >= job.limits.lines.max(1) {
-            break;
-        }
-    }
-    [moves, legal].into_iter().find(|moves| !moves.is_empty()).unwrap_or(empty)
 }

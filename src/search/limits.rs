@@ -22,11 +22,12 @@ pub struct Limits {
     pub started: Option<Instant>,
     /// What measures the time, in place of the system's clock and of [`started`](Self::started).
     pub stopwatch: Option<Stopwatch>,
-    /// How many of the best moves get a line and an exact score. Zero counts as one.
+    /// How many of the best moves get a line and an exact score. Zero counts as one, and so do mirror images.
     pub lines: usize,
     /// Points not to play first, unless no other move is legal.
     pub excluded: Vec<Point>,
-    /// Spend the time even on a forced move, since its score is wanted.
+    /// The score matters as much as the move. So the prover is asked too, a forced move gets its time, and so does
+    /// the search for a quicker win.
     pub analysing: bool,
 }
 

@@ -1,10 +1,12 @@
 //! A narrow principal variation search.
 //!
 //! Read it from the top down: [`threads`] starts the workers, [`iteration`] deepens, [`node`] searches one
-//! position, and [`quiescence`] looks for a win by fours at the horizon.
+//! position, and [`quiescence`] looks for a win by fours at the horizon. Analysis also asks the prover, in [`proving`].
 //!
 //! Pruning may make an estimate wrong, but it never invents a win: no move is skipped until one is known not to lose.
 
+#[cfg(test)]
+mod analysis_tests;
 mod claims;
 mod clock;
 mod correction;
@@ -17,14 +19,17 @@ mod memory;
 mod node;
 mod ordering;
 mod parameters;
+mod proving;
 mod pruning;
 mod quiescence;
 mod reductions;
 mod report;
+mod root_moves;
 mod table;
 #[cfg(test)]
 mod tests;
 mod threads;
+mod variation;
 mod worker;
 
 pub use clock::Budget;

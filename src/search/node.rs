@@ -5,11 +5,13 @@ use arrayvec::ArrayVec;
 use super::depth::Depth;
 use super::ordering::{MovePicker, Pick};
 use super::parameters::{
-    BLOCK_REFUND, ENTRY_SLACK, KEPT_ENTRY_LEAD, MAX_PLY, RAISED_ALPHA_DEPTH, RAISED_ALPHA_REDUCTION,
-    SINGULAR_DEPTH, SINGULAR_EXTENSION, SINGULAR_MARGIN_PER_PLY, SINGULAR_SLACK, UNKNOWN_NODE_DEPTH,
-    UNKNOWN_NODE_REDUCTION,
+    BLOCK_REFUND, ENTRY_SLACK, FOURS_DEPTH, KEPT_ENTRY_LEAD, MAX_PLY, RAISED_ALPHA_DEPTH,
+    RAISED_ALPHA_REDUCTION, REMEMBERED_FAILURES, SINGULAR_DEPTH, SINGULAR_EXTENSION, SINGULAR_MARGIN_PER_PLY,
+    SINGULAR_SLACK, UNKNOWN_NODE_DEPTH, UNKNOWN_NODE_REDUCTION,
 };
-use super::pruning::{cautious, is_far_above, is_far_below, is_too_late};
+use super::pruning::{
+    allows_late_move_pruning, allows_razoring, allows_reverse_futility, reverse_futility_score,
+};
 use super::reductions::{cost_of_move, extension_for_lead, reduction};
 use super::table::{Bound, Entry};
 use super::worker::{Stopped, Worker};
@@ -17,8 +19,6 @@ use crate::eval::Score;
 use crate::grid::{Bitboard, Cell};
 use crate::threats::{Pressure, Threat, Verdict};
 
-/// How many of a node's failed moves go into the history.
-const REMEMBERED_FAILURES: usize = 16;
 const MOST_POSTPONED: usize = 16;
 
 /// What the search expects of a node.
@@ -95,15 +95,17 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
         let value = self.corrections.apply(&self.board, value);
         let estimate = refine(value, entry);
         let may_prune = node.expect != Expect::Principal;
-        let (score, best) =
-            if node.depth <= Depth::ZERO || may_prune && is_far_below(estimate, node.alpha, node.depth) {
-                node.depth = Depth::ZERO;
-                (self.quiescence(estimate, node.beta)?, None)
-            } else if may_prune && is_far_above(estimate, node.beta, node.depth, self.is_threatened()) {
-                return Ok(cautious(estimate, node.beta));
-            } else {
-                self.expand(node, entry, estimate)?
-            };
+        let (score, best) = if node.depth <= Depth::ZERO
+            || may_prune && allows_razoring(estimate, node.alpha, node.depth)
+        {
+            node.depth = Depth::ZERO;
+            (self.quiescence(estimate, node.beta)?, None)
+        } else if may_prune && allows_reverse_futility(estimate, node.beta, node.depth, self.is_threatened())
+        {
+            return Ok(reverse_futility_score(estimate, node.beta));
+        } else {
+            self.expand(node, entry, estimate)?
+        };
         let result = Entry { score, bound: bound_of(score, node), depth: node.depth, best };
         if node.depth > Depth::ZERO && refutes(result, value) {
             self.corrections.learn(&self.board, node.depth, score.points() - value.points());
@@ -172,7 +174,15 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
                 return Ok((bar, None));
             }
         }
-        self.try_moves(node, choices)
+        let (score, best) = self.try_moves(node, choices)?;
+        if score < node.beta
+            && !score.is_decisive()
+            && needs_look_for_fours(node, entry)
+            && let Some(win) = self.win_by_promising_fours()?
+        {
+            return Ok((win, self.variations[self.board.ply()].first().copied()));
+        }
+        Ok((score, best))
     }
 
     /// The best score among `choices`, with its move if that beats alpha.
@@ -224,7 +234,9 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
         best_score: Score,
     ) -> Option<Pick> {
         while let Some(pick) = picker.next(self) {
-            if pick.rank > 0 && !best_score.is_loss() && is_too_late(node, pick.rank, pick.surprise, estimate)
+            if pick.rank > 0
+                && !best_score.is_loss()
+                && allows_late_move_pruning(node, pick.rank, pick.surprise, estimate)
             {
                 picker.close();
             } else if pick.rank == 0
@@ -302,6 +314,14 @@ fn refine(estimate: Score, entry: Option<Entry>) -> Score {
 /// Is a `new` result for a position worth more than the `old` one in the table?
 fn supersedes(new: Entry, old: Entry) -> bool {
     new.score.is_decisive() || new.depth > Depth::ZERO && new.depth + KEPT_ENTRY_LEAD >= old.depth
+}
+
+/// The policy may have pruned a winning four, and a deep node must not know less than the horizon would.
+///
+/// A search that has already fallen short here has looked.
+fn needs_look_for_fours(node: Node, entry: Option<Entry>) -> bool {
+    let has_looked = |entry: Entry| entry.bound != Bound::Lower && entry.depth >= FOURS_DEPTH;
+    node.expect == Expect::Principal || node.depth >= FOURS_DEPTH && !entry.is_some_and(has_looked)
 }
 
 fn may_be_singular(entry: Entry, node: Node) -> bool {

@@ -13,6 +13,14 @@ pub const MAX_DEPTH: usize = 63;
 pub const ASPIRATION_MARGIN: i32 = 30;
 /// The first iteration that starts with a narrow window.
 pub const ASPIRATION_DEPTH: Depth = Depth(400);
+/// A fall in score of this much makes the clock as generous as a change of move does.
+pub const ALARMING_FALL: i32 = 120;
+/// Once a result is forced, at least this many more iterations look for a quicker win or a longer defence.
+pub const ITERATIONS_AFTER_DECISION: usize = 3;
+/// The look for a quicker win goes on to this depth for each ply of the win, since most moves are reduced.
+pub const SHORTENING_DEPTH_PER_PLY: usize = 4;
+/// In a game, it ends after one part in this many of the move's limit.
+pub const SHORTENING_SHARE: u32 = 4;
 
 /// What a move costs when it answers an open three.
 pub const DEFENCE_COST: Depth = Depth(66);
@@ -86,7 +94,11 @@ pub const CLAIMED_DEPTH: Depth = Depth(300);
 
 /// The most fours in a row that are tried at the horizon.
 pub const QUIESCENCE_FOURS: i32 = 12;
+/// The least depth at which a node that falls short looks for such a win too.
+pub const FOURS_DEPTH: Depth = Depth(300);
 
+/// How many of a node's failed moves go into the history.
+pub const REMEMBERED_FAILURES: usize = 16;
 /// How much of the policy's logit counts, in 128ths.
 pub const POLICY_SHARE: i32 = 112;
 /// What a move's logit gains at most from its history: on its cell, as a reply, and with its shape.

@@ -10,25 +10,25 @@ use super::parameters::{
 use super::reductions::by_shortfall;
 use crate::eval::Score;
 
-/// Is the side to move so far ahead that some move will surely reach `beta`?
-pub fn is_far_above(estimate: Score, beta: Score, depth: Depth, is_threatened: bool) -> bool {
+/// Reverse futility pruning: is the side to move so far ahead that some move will surely reach `beta`?
+pub fn allows_reverse_futility(estimate: Score, beta: Score, depth: Depth, is_threatened: bool) -> bool {
     let per_ply = FUTILITY_PER_PLY + depth.times(FUTILITY_PER_PLY_SQUARED);
     let margin = FUTILITY_BASE + depth.times(per_ply) + FUTILITY_UNDER_THREAT * i32::from(is_threatened);
     !beta.is_loss() && estimate - margin >= beta
 }
 
-/// The score of a node that is far above `beta`. No move has borne the estimate out, so it claims less.
-pub fn cautious(estimate: Score, beta: Score) -> Score {
+/// The score of a node that reverse futility pruning ends. No move has borne the estimate out, so it claims less.
+pub fn reverse_futility_score(estimate: Score, beta: Score) -> Score {
     beta + (estimate.points() - beta.points()) * FUTILITY_TRUST / 128
 }
 
-/// Is it so far behind that only a win by fours could reach `alpha`?
-pub fn is_far_below(estimate: Score, alpha: Score, depth: Depth) -> bool {
+/// Razoring: is it so far behind that only a win by fours could reach `alpha`?
+pub fn allows_razoring(estimate: Score, alpha: Score, depth: Depth) -> bool {
     depth < RAZOR_DEPTH && !alpha.is_win() && estimate + RAZOR_BASE + depth.times(RAZOR_PER_PLY) <= alpha
 }
 
-/// Is the next move too late in the order, or too unlikely, to be tried?
-pub fn is_too_late(node: Node, tried: usize, surprise: i32, estimate: Score) -> bool {
+/// Late-move pruning: is the next move too late in the order, or too unlikely, to be tried?
+pub fn allows_late_move_pruning(node: Node, tried: usize, surprise: i32, estimate: Score) -> bool {
     let limit = SURPRISE_LIMIT_BASE + node.depth.times(SURPRISE_LIMIT_PER_PLY)
         - by_shortfall(SHORTFALL_SURPRISE, node, estimate)
         + PRINCIPAL_SURPRISE * i32::from(node.expect == Expect::Principal);

@@ -14,7 +14,12 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
         if estimate >= beta {
             return Ok(estimate);
         }
-        Ok(self.win_by_fours(self.promising_fours(), QUIESCENCE_FOURS)?.unwrap_or(estimate))
+        Ok(self.win_by_promising_fours()?.unwrap_or(estimate))
+    }
+
+    /// The score of a win by fours, whose line is then this ply's variation.
+    pub fn win_by_promising_fours(&mut self) -> Result<Option<Score>, Stopped> {
+        self.win_by_fours(self.promising_fours(), QUIESCENCE_FOURS)
     }
 
     fn win_by_fours(&mut self, fours: Bitboard<WORDS>, most: i32) -> Result<Option<Score>, Stopped> {

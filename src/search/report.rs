@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::eval::Score;
+use crate::game::Position;
 use crate::grid::Point;
 
 /// A move with the play that the search expects after it.
@@ -13,6 +14,21 @@ pub struct Line {
     pub score: Score,
     /// The moves, of which there is at least one.
     pub moves: Vec<Point>,
+    /// In a symmetric position, the other first moves that give a mirror image of the same position.
+    pub mirrors: Vec<Point>,
+}
+
+impl Line {
+    /// The moves, and then their image for each of the [`mirrors`](Self::mirrors) in the `position` that was searched.
+    pub fn images(&self, position: &Position) -> Vec<Vec<Point>> {
+        let size = position.size();
+        let image = |&first: &Point| {
+            let symmetry =
+                position.symmetries().find(|symmetry| symmetry.apply(self.moves[0], size) == first)?;
+            Some(self.moves.iter().map(|&point| symmetry.apply(point, size)).collect())
+        };
+        self.moves[..1].iter().chain(&self.mirrors).filter_map(image).collect()
+    }
 }
 
 /// The state of a search, after an iteration or at its end.

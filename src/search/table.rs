@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::depth::Depth;
 use super::estimates::Estimates;
-use super::history::Legacy;
+use super::history::SavedHistory;
 use super::memory;
 use crate::eval::Score;
 use crate::game::zobrist::Key;
@@ -96,7 +96,7 @@ pub struct Table {
     buckets: usize,
     age: u64,
     pub(super) estimates: Estimates,
-    pub(super) history: Legacy,
+    pub(super) history: SavedHistory,
 }
 
 impl Table {
@@ -110,7 +110,7 @@ impl Table {
             buckets: words.len() / BUCKET_ENTRIES - 1,
             age: 0,
             estimates: Estimates::new(size_of_val(&*words) / (ESTIMATES_SHARE - 1)),
-            history: Legacy::default(),
+            history: SavedHistory::default(),
             words,
         }
     }

@@ -8,7 +8,7 @@ use crate::stop::Stop;
 use crate::threats::tests::random_positions;
 use crate::threats::{Board, Verdict};
 
-fn position(rule: Rule, moves: &str) -> Position {
+pub fn position(rule: Rule, moves: &str) -> Position {
     Position::from_moves(Size::default(), rule, &Size::default().parse_points(moves).unwrap()).unwrap()
 }
 
@@ -17,7 +17,7 @@ fn search_with(position: &Position, limits: &Limits, stop: &Stop, threads: usize
     search(Job { position, limits, stop, table, weights, threads }, &mut |_| {}).unwrap()
 }
 
-fn analyse(position: &Position, limits: &Limits) -> Report {
+pub fn analyse(position: &Position, limits: &Limits) -> Report {
     search_with(position, limits, &Stop::new(), 1)
 }
 

@@ -1,14 +1,12 @@
-//! Starts the threads of a search. All deepen on the same position, and share the table and their [`Claims`].
+//! Starts the threads of a search. All deepen on the same position, and share the table and their [claims](super::claims).
 
 use std::panic::resume_unwind;
-use std::sync::atomic::AtomicU64;
 use std::thread;
 
-use super::claims::Claims;
 use super::iteration::{Answer, Root};
 use super::memory::threads_that_fit;
 use super::worker::{Shared, Worker};
-use super::{Budget, Limits, Progress, Report, Table};
+use super::{Limits, Progress, Report, Table};
 use crate::eval::Weights;
 use crate::game::Position;
 use crate::grid::Bitboard;
@@ -31,29 +29,23 @@ pub struct Job<'a> {
 /// Searches a position. There is no report only if the board is full.
 pub fn search(job: Job<'_>, progress: &mut dyn FnMut(Progress<'_>)) -> Option<Report> {
     job.position.empty_points().next()?;
-    let shared = Shared {
-        job,
-        started: job.limits.running_stopwatch(),
-        budget: Budget::of(job.limits),
-        finished: Stop::new(),
-        nodes: AtomicU64::new(0),
-        claims: Claims::new(job.threads),
-        history: job.table.history.inherit(),
-    };
+    let shared = Shared::new(job);
     let run = if Bitboard::<4>::fits(job.position.size()) { run::<4> } else { run::<8> };
     let answer = thread::scope(|scope| {
         // If the system refuses a thread, the search goes on with fewer.
-        let spawn = |_| thread::Builder::new().spawn_scoped(scope, || run(&shared, &mut |_| {})).ok();
+        let spawn = |_| thread::Builder::new().spawn_scoped(scope, || run(&shared, false, &mut |_| {})).ok();
         let helpers: Vec<_> =
             (1..threads_that_fit(job.threads, BYTES_PER_THREAD)).filter_map(spawn).collect();
         let finish = shared.finished.on_drop();
-        let main = run(&shared, progress);
+        let main = run(&shared, true, progress);
         drop(finish);
         let helpers =
             helpers.into_iter().map(|helper| helper.join().unwrap_or_else(|panic| resume_unwind(panic)));
-        helpers.fold(main, better_informed)
+        // In analysis, only the main thread's move has been put to the prover.
+        let is_trusted = |helper: &Answer| !job.limits.analysing || helper.report.score().is_win();
+        helpers.filter(is_trusted).fold(main, better_informed)
     });
-    job.table.history.bequeath(answer.history);
+    job.table.history.save(answer.history);
     Some(answer.report)
 }
 
@@ -70,6 +62,10 @@ fn better_informed(main: Answer, helper: Answer) -> Answer {
     }
 }
 
-fn run<const WORDS: usize>(shared: &Shared<'_>, progress: &mut dyn FnMut(Progress<'_>)) -> Answer {
-    Root::new(Worker::<WORDS>::new(shared), progress).run()
+fn run<const WORDS: usize>(
+    shared: &Shared<'_>,
+    is_main: bool,
+    progress: &mut dyn FnMut(Progress<'_>),
+) -> Answer {
+    Root::new(Worker::<WORDS>::new(shared), is_main, progress).run()
 }

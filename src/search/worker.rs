@@ -11,7 +11,8 @@ use super::history::History;
 use super::parameters::MAX_PLY;
 use super::{Budget, Job};
 use crate::eval::{Evaluator, Score};
-use crate::grid::Cell;
+use crate::game::Position;
+use crate::grid::{Bitboard, Cell};
 use crate::stop::Stop;
 use crate::stopwatch::Stopwatch;
 use crate::threats::{Board, Verdict};
@@ -36,6 +37,27 @@ pub struct Shared<'a> {
     pub claims: Claims,
     /// What each thread starts from.
     pub history: History,
+}
+
+impl<'a> Shared<'a> {
+    pub fn new(job: Job<'a>) -> Self {
+        Self {
+            job,
+            started: job.limits.running_stopwatch(),
+            budget: Budget::of(job.limits),
+            finished: Stop::new(),
+            nodes: AtomicU64::new(0),
+            claims: Claims::new(job.threads),
+            history: job.table.history.take_aged(),
+        }
+    }
+
+    /// Has the time run out, or has anyone asked for a stop?
+    pub fn is_over(&self) -> bool {
+        self.job.stop.is_requested()
+            || self.finished.is_requested()
+            || self.budget.is_some_and(|budget| self.started.elapsed() >= budget.deadline)
+    }
 }
 
 pub struct Worker<'a, const WORDS: usize> {
@@ -69,7 +91,7 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
     /// Makes a move, which counts as one node.
     pub fn play(&mut self, cell: Cell) -> Result<(), Stopped> {
         if self.uncounted_nodes == POLL_INTERVAL {
-            self.poll()?;
+            self.count_nodes(0)?;
         }
         self.uncounted_nodes += 1;
         self.board.play(cell);
@@ -109,14 +131,27 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
         line.extend(rest.iter().copied());
     }
 
+    /// Takes back the moves of a search that was stopped, or of a line that was played out.
+    pub fn return_to_root(&mut self) {
+        (0..self.board.ply()).for_each(|_| self.board.undo());
+    }
+
+    /// The root's position after `line`, on the plain board.
+    pub fn position_after(&self, line: &[Cell]) -> Position {
+        let mut position = self.shared.job.position.clone();
+        for &cell in line {
+            position
+                .place(Bitboard::<WORDS>::point(cell), position.turn())
+                .expect("a line is on empty points");
+        }
+        position
+    }
+
+    /// Adds the nodes of other work to the count, and checks the limits.
     #[cold]
-    fn poll(&mut self) -> Result<(), Stopped> {
-        let Shared { job, started, budget, finished, nodes, .. } = self.shared;
-        nodes.fetch_add(std::mem::take(&mut self.uncounted_nodes), Relaxed);
-        let must_stop = job.stop.is_requested()
-            || finished.is_requested()
-            || job.limits.nodes.is_some_and(|limit| self.nodes() + POLL_INTERVAL > limit)
-            || budget.is_some_and(|budget| started.elapsed() >= budget.deadline);
-        if must_stop { Err(Stopped) } else { Ok(()) }
+    pub fn count_nodes(&mut self, more: u64) -> Result<(), Stopped> {
+        self.shared.nodes.fetch_add(std::mem::take(&mut self.uncounted_nodes) + more, Relaxed);
+        let is_spent = self.shared.job.limits.nodes.is_some_and(|limit| self.nodes() + POLL_INTERVAL > limit);
+        if is_spent || self.shared.is_over() { Err(Stopped) } else { Ok(()) }
     }
 }

@@ -49,8 +49,6 @@ fn the_engine_hints_answers_and_wins() {
 #[test]
 fn the_engine_plays_from_its_book() {
     let folder = Folder::new().with("odd.pos", "a2n3");
-    assert_holds(&play(&folder, "h8 --side white", "hint").0, " from the book, with winning chances");
-    assert!(!play(&folder, "h8 --side white --no-book", "hint").0.contains("book"));
     folder.run("book build odd.book odd.pos");
     assert_eq!(play(&folder, "--book odd.book", "a2").1, "a2n3");
     assert_ne!(play(&folder, "--book odd.book --strength 9 --seed 1", "a2").1, "a2n3");

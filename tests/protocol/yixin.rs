@@ -37,6 +37,15 @@ fn only_the_fork_gets_info_lines() {
 }
 
 #[test]
+fn every_mirror_point_gets_a_label() {
+    let mut client = gui(3, 2000);
+    client.board("yxboard", "g8a8h8o8i8h1").send("yxnbest 1").expect("INFO NUMPV 2");
+    let first_move = |line: String| line.split(' ').nth(2).unwrap().to_owned();
+    let labelled = [(); 2].map(|()| first_move(client.expect("INFO BESTLINE *")));
+    assert_eq!(BTreeSet::from(labelled), BTreeSet::from(["5,7".to_owned(), "9,7".to_owned()]));
+}
+
+#[test]
 fn the_best_line_is_sent_as_the_board_is_labelled() {
     gui(1, 2000).send(FOUR).send("yxnbest 1").expect("MESSAGE REALTIME PV e15");
 }

@@ -142,15 +142,16 @@ impl Session {
     }
 
     /// There is no choice if Ctrl-C stopped the search.
-    fn think(&mut self, strength: Strength) -> Result<Option<Choice>> {
+    fn think(&mut self, strength: Strength, analysing: bool) -> Result<Option<Choice>> {
         self.check_in_play()?;
         self.engine.set_strength(strength);
-        let (position, limits) = (self.game.position(), Limits::move_time(self.options.time));
+        let (position, limits) =
+            (self.game.position(), Limits { analysing, ..Limits::move_time(self.options.time) });
         Ok(self.console.interruptible(|stop| self.engine.choose_with(&position, &limits, stop, |_| {})))
     }
 
     fn engine_move(&mut self) -> Result<()> {
-        let Some(choice) = self.think(self.options.strength)? else {
+        let Some(choice) = self.think(self.options.strength, false)? else {
             self.is_paused = true;
             return Ok(output::print("\nThe engine has stopped. Type go to let it play.")?);
         };
@@ -159,14 +160,13 @@ impl Session {
     }
 
     fn hint(&mut self) -> Result<()> {
-        let choice = self.think(Strength::FULL)?.context("\nThe engine has stopped.")?;
+        let choice = self.think(Strength::FULL, true)?.context("\nThe engine has stopped.")?;
         let mut hint = format!("Hint: {}", self.game.size().name(choice.point()));
-        if let Choice::Book(_) = choice {
-            hint += " from the book";
-        }
-        if let Some(score) = choice.score() {
-            hint += &format!(", with winning chances of {:.0}%", 100.0 * score.winning_chance());
-        }
+        hint.extend(
+            choice
+                .score()
+                .map(|score| format!(", with winning chances of {:.0}%", 100.0 * score.winning_chance())),
+        );
         Ok(output::print(hint)?)
     }
 

@@ -7,7 +7,8 @@ use ahash::AHashSet;
 
 use super::board::{Axes, Board};
 use crate::engine::{Limits, Line, Progress, Report, Score};
-use crate::grid::{Point, Size};
+use crate::game::Position;
+use crate::grid::Point;
 use crate::protocol::output::Output;
 use crate::protocol::player::{Decision, Grounds};
 use crate::stopwatch::Stopwatch;
@@ -32,7 +33,7 @@ enum Mark {
 
 pub struct Commentary<'a> {
     output: &'a Output,
-    size: Size,
+    position: Position,
     axes: Axes,
     detail: u8,
     tells_iterations: bool,
@@ -47,7 +48,7 @@ impl<'a> Commentary<'a> {
     pub fn new(output: &'a Output, board: &Board, detail: u8, limits: &Limits) -> Self {
         Self {
             output,
-            size: board.position.size(),
+            position: board.position.clone(),
             axes: board.axes,
             detail,
             tells_iterations: limits.analysing || detail >= MARKS_DETAIL,
@@ -102,9 +103,12 @@ impl<'a> Commentary<'a> {
     }
 
     fn report(&self, report: &Report) {
+        let (mut labels, count) = (0.., report.lines.iter().map(|line| 1 + line.mirrors.len()).sum());
         for (index, line) in report.lines.iter().enumerate() {
             if self.detail >= INFO_DETAIL {
-                self.info_block(report, index, line);
+                for (moves, label) in line.images(&self.position).iter().zip(&mut labels) {
+                    self.label(label, count, report.depth, line.score, moves);
+                }
             }
             self.summary(report, (report.lines.len() > 1).then_some(index + 1), line);
         }
@@ -127,19 +131,20 @@ impl<'a> Commentary<'a> {
     /// The moves as the client labels its board. Only Yixin-Board counts the rows of `h8` from the bottom.
     fn variation(&self, line: &Line) -> String {
         match self.axes {
-            Axes::RowFirst => self.size.names(&line.moves).join(" "),
+            Axes::RowFirst => self.position.size().names(&line.moves).join(" "),
             Axes::ColumnFirst => self.axes.write(&line.moves),
         }
     }
 
-    fn info_block(&self, report: &Report, index: usize, line: &Line) {
+    /// Puts a score on the first of `moves`.
+    fn label(&self, index: usize, count: usize, depth: usize, score: Score, moves: &[Point]) {
         let info = |key: &str, value: &dyn Display| self.output.line(format_args!("INFO {key} {value}"));
         info("PV", &index);
-        info("NUMPV", &report.lines.len());
-        info("DEPTH", &report.depth);
-        info("EVAL", &value(line.score));
-        info("WINRATE", &format_args!("{:.4}", line.score.winning_chance()));
-        info("BESTLINE", &self.axes.write(&line.moves));
+        info("NUMPV", &count);
+        info("DEPTH", &depth);
+        info("EVAL", &value(score));
+        info("WINRATE", &format_args!("{:.4}", score.winning_chance()));
+        info("BESTLINE", &self.axes.write(moves));
         info("PV", &"DONE");
     }
 

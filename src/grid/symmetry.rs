@@ -1,0 +1,40 @@
+//! The rotations and reflections of a board.
+
+use super::{Point, Size};
+
+/// Mirrors the board and then, if it is square, may exchange its axes.
+#[derive(Clone, Copy, Debug)]
+pub struct Symmetry {
+    flips_x: bool,
+    flips_y: bool,
+    transposes: bool,
+}
+
+impl Symmetry {
+    /// The identity comes first.
+    pub fn all(size: Size) -> impl Iterator<Item = Self> {
+        let count = if size.width() == size.height() { 8 } else { 4 };
+        (0..count).map(|bits| Self {
+            flips_x: bits & 1 != 0,
+            flips_y: bits & 2 != 0,
+            transposes: bits & 4 != 0,
+        })
+    }
+
+    pub fn apply(self, point: Point, size: Size) -> Point {
+        self.transpose(self.flip(point, size))
+    }
+
+    pub fn undo(self, point: Point, size: Size) -> Point {
+        self.flip(self.transpose(point), size)
+    }
+
+    fn flip(self, Point { x, y }: Point, size: Size) -> Point {
+        let flip = |flips: bool, along: u8, side: u8| if flips { side - 1 - along } else { along };
+        Point::new(flip(self.flips_x, x, size.width()), flip(self.flips_y, y, size.height()))
+    }
+
+    fn transpose(self, point: Point) -> Point {
+        if self.transposes { Point::new(point.y, point.x) } else { point }
+    }
+}

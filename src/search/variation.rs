@@ -1,0 +1,78 @@
+//! Makes a line whole before it is reported.
+//!
+//! The search's own line stops at a verdict, at a bound on the distance to a win, and wherever it was cut off.
+
+use super::ordering::MovePicker;
+use super::proving::winning_line;
+use super::worker::{Variation, Worker};
+use crate::eval::Score;
+use crate::grid::{Bitboard, Cell};
+use crate::threats::{Threat, Verdict};
+
+/// A line that is only an estimate is lengthened to this many plies, if the search was as deep.
+const SHORTEST_LINE: usize = 8;
+/// The prover's nodes for the end of a win that the table has lost, in a game and in analysis.
+const ENDING_NODES: [u64; 2] = [500, 10_000];
+
+impl<const WORDS: usize> Worker<'_, WORDS> {
+    /// Plays a forced result out to the five, and follows an estimate as far as a reader would expect.
+    pub fn complete(&mut self, line: &mut Variation, score: Score, depth: usize) {
+        let wanted = if score.is_decisive() { line.capacity() - 1 } else { depth.min(SHORTEST_LINE) };
+        if line.len() >= wanted {
+            return;
+        }
+        while let Some(&cell) = line.get(self.board.ply()) {
+            let us = self.board.turn();
+            if self.board.threat(cell, us) == Threat::Five || self.board.is_forbidden(cell, us) {
+                break;
+            }
+            self.board.play(cell);
+            if self.board.ply() == line.len() && line.len() < wanted {
+                let is_winning = if line.len().is_multiple_of(2) { score.is_win() } else { score.is_loss() };
+                if is_winning { self.continue_win(line) } else { line.extend(self.likeliest_move()) }
+            }
+        }
+        self.return_to_root();
+    }
+
+    fn continue_win(&mut self, line: &mut Variation) {
+        if let Some(cell) = self.known_winning_move() {
+            line.push(cell);
+        } else {
+            let nodes = ENDING_NODES[usize::from(self.shared.job.limits.analysing)];
+            let ending = winning_line::<WORDS>(&self.position_after(line), nodes);
+            line.extend(ending.into_iter().take(line.remaining_capacity()));
+        }
+    }
+
+    fn known_winning_move(&mut self) -> Option<Cell> {
+        if let Some(Verdict::Win { first_move, .. }) = self.board.verdict() {
+            return Some(first_move);
+        }
+        if let Some(blocks) = self.board.blocks() {
+            return self.board.legal(blocks).first();
+        }
+        let entry = self.shared.job.table.probe(self.board.key(), 0)?;
+        // At the horizon, an entry keeps the move of an earlier search, which may not be the one that wins.
+        let is_sure = entry.score.is_win() && entry.is_proven() && entry.depth.whole_plies() > 0;
+        let moves = self.board.legal(self.board.empty_cells());
+        entry.best.filter(|&cell| is_sure && moves.contains(cell))
+    }
+
+    /// The table's move, or else the policy's. A side with no defence blocks as well as it can.
+    fn likeliest_move(&mut self) -> Option<Cell> {
+        if let Some(Verdict::Win { first_move, .. }) = self.board.verdict() {
+            return Some(first_move);
+        }
+        let theirs = |threat| self.board.cells(!self.board.turn(), threat);
+        let sets: [Bitboard<WORDS>; 4] = [
+            self.board.sensible_moves().1,
+            theirs(Threat::Five),
+            theirs(Threat::WinningFour),
+            self.board.candidates(),
+        ];
+        let moves = sets.into_iter().map(|set| self.board.legal(set)).find(|set| !set.is_empty())?;
+        let hint = self.shared.job.table.probe(self.board.key(), 0).and_then(|entry| entry.best);
+        MovePicker::new(moves, hint).next(self).map(|pick| pick.cell)
+    }
+}
