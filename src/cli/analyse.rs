@@ -111,12 +111,14 @@ fn to_text(size: Size, report: &Report) -> String {
             [] => String::new(),
             names => format!("  ({} = {})", size.name(line.moves[0]), names.join(" = ")),
         };
-        [line.score.to_string(), format!("{percent:.0}%"), size.names(&line.moves).join(" ") + &mirrors]
+        let draw =
+            line.draw_chance().map(|chance| format!("draw {:.0}%", 100.0 * chance)).unwrap_or_default();
+        [line.score.to_string(), format!("{percent:.0}%"), draw, size.names(&line.moves).join(" ") + &mirrors]
     };
     let rows: Vec<_> = report.lines.iter().map(describe).collect();
     format!(
         "\n{}\n\nBest move: {} (depth {}, {} nodes in {:.2} s)",
-        columns(&rows, &[Align::Right, Align::Right, Align::Left]),
+        columns(&rows, &[Align::Right, Align::Right, Align::Left, Align::Left]),
         size.name(report.best()),
         report.depth,
         report.nodes,
@@ -133,6 +135,7 @@ fn to_json(position: &Position, report: &Report) -> String {
             "line": size.names(&line.moves),
             "score": line.score.points(),
             "chances": line.score.winning_chance(),
+            "draw_chance": line.draw_chance(),
             "plies_to_end": line.score.plies_to_end(),
         })
     };

@@ -12,7 +12,7 @@ use super::interrupt::stop_on_interrupt;
 use super::options::{BoardOptions, ThreadOptions, WeightsOptions};
 use super::output::{print, progress_bar, warn};
 use crate::store::Shard;
-use crate::train::selfplay::{Run, Settings};
+use crate::train::selfplay::{Run, SelfPlaySettings};
 pub use shards::split;
 
 /// Play games against itself, as data for `train`
@@ -57,9 +57,9 @@ impl Args {
         claims.keep(&self.journal)
     }
 
-    fn settings(&self) -> anyhow::Result<Settings> {
+    fn settings(&self) -> anyhow::Result<SelfPlaySettings> {
         let Self { board, nodes, wander, seed, .. } = *self;
-        Ok(Settings {
+        Ok(SelfPlaySettings {
             rule: board.rule(),
             size: board.size(),
             nodes,

@@ -9,7 +9,7 @@ use super::options::ThreadOptions;
 use super::output::{print, progress_bar, warn};
 use crate::eval::Weights;
 use crate::train::Dataset;
-use crate::train::fit::{Measures, Settings, Trainer};
+use crate::train::fit::{FitSettings, Measures, Trainer};
 
 /// Fit evaluation weights to the games of `selfplay`
 #[derive(Debug, clap::Args)]
@@ -33,6 +33,9 @@ pub struct Args {
     /// How many times to learn from each game
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u16).range(1..))]
     epochs: u16,
+    /// How much of a position's target comes from the rest of its game, from 0 for none to 1 for the result alone
+    #[arg(long, value_name = "SHARE", default_value_t = 0.7, value_parser = parse_share)]
+    hindsight: f32,
     /// Chooses the first weights and the order of the games
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -53,9 +56,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         warn(format_args!("{} has damaged games, which are left out", path.display()));
     }
     let base = args.from.as_deref().map(Weights::named).transpose()?;
-    let settings = Settings {
+    let settings = FitSettings {
         base: base.as_deref(),
         has_network: !args.linear,
+        hindsight: args.hindsight,
         epochs: args.epochs.into(),
         seed: args.seed,
     };
@@ -76,10 +80,14 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     Ok(())
 }
 
+fn parse_share(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("give a number from 0 to 1")
+}
+
 fn describe(measures: Measures) -> String {
-    let Measures { positions, value_loss, policy_loss, accuracy } = measures;
+    let Measures { positions, value_loss, policy_loss, draw_loss, accuracy } = measures;
     format!(
-        "{positions} positions, value loss {value_loss:.4}, policy loss {policy_loss:.4}, {:.1}% right",
+        "{positions} positions, value loss {value_loss:.4}, draw loss {draw_loss:.4}, policy loss {policy_loss:.4}, {:.1}% right",
         100.0 * accuracy
     )
 }

@@ -23,7 +23,7 @@ use crate::book::Book;
 use crate::game::Position;
 use crate::search::{self, Budget, Job, Table};
 
-pub use crate::eval::{Score, Weights, WeightsError};
+pub use crate::eval::{DecodeError, Score, Weights, WeightsError};
 pub use crate::search::{Clock, Limits, Line, Progress, Report};
 pub use crate::stop::Stop;
 pub use crate::stopwatch::Stopwatch;

@@ -3,13 +3,8 @@
 //! The board knows nothing of evaluation. The evaluator catches up with it only when asked, so the forced
 //! lines that make up much of a search cost nothing here.
 
-use multiversion::multiversion;
-
-use super::accumulator::Accumulator;
-use super::head::Head;
-use super::lanes::dot;
-use super::network::{CHANNEL_ONE, HIDDEN, LAYER_ONE};
-use super::table::{ATTACK, DEFENCE, LOGIT_UNITS_PER_BIT, Role, VALUE_UNITS_PER_POINT, Worth};
+use super::network::Inference;
+use super::table::{ATTACK, DEFENCE, Role, VALUE_UNITS_PER_POINT, Worth};
 use super::{Score, Weights};
 use crate::game::zobrist::Key;
 use crate::game::{ByColour, Colour};
@@ -25,14 +20,12 @@ struct Frame {
     key: Key,
     /// Each side's table values, summed over the empty cells.
     worth: ByColour<Worth>,
-    /// The network's hidden layer, which the value and the policy share.
-    hidden: Option<[i16; HIDDEN]>,
 }
 
 pub struct Evaluator<'w, const WORDS: usize> {
     weights: &'w Weights,
     worths: ByColour<&'w [Worth; Combo::INDEX_LIMIT]>,
-    network: Option<(Accumulator<'w, WORDS>, &'w Head)>,
+    network: Option<Inference<'w, WORDS>>,
     /// One frame for each ply of the line that was evaluated last. The first is never dropped.
     frames: Vec<Frame>,
 }
@@ -50,9 +43,8 @@ impl<'w, const WORDS: usize> Evaluator<'w, WORDS> {
             cells.fold(Worth::default(), |sum, worth| sum.replace(Worth::default(), worth))
         });
         let mut frames = Vec::with_capacity(2 * board.empty_cells().len() + 1);
-        frames.push(Frame { key: board.key(), worth, hidden: None });
-        let network =
-            weights.stages.as_deref().map(|(embedding, head)| (Accumulator::new(embedding, board), head));
+        frames.push(Frame { key: board.key(), worth });
+        let network = weights.prepared.as_deref().map(|prepared| Inference::new(prepared, board));
         Self { weights, worths, network, frames }
     }
 
@@ -62,18 +54,32 @@ impl<'w, const WORDS: usize> Evaluator<'w, WORDS> {
         let (us, frame) = (board.turn(), &self.frames[board.ply()]);
         let tempo = i32::from(self.weights.table.tempo[Role::of(board.rule(), us) as usize]);
         let linear = (tempo + frame.worth[us].moving() - frame.worth[!us].waiting()) / VALUE_UNITS_PER_POINT;
-        let network = self
-            .network
-            .as_ref()
-            .zip(frame.hidden.as_ref())
-            .map_or(0, |((_, head), hidden)| head.value(hidden));
-        Score::estimate(linear + network)
+        Score::estimate(linear + self.network.as_ref().map_or(0, Inference::value))
+    }
+
+    /// The chance that the game is drawn, from 0 to 1, if the weights have learned it.
+    pub fn draw_chance(&mut self, board: &Board<WORDS>) -> Option<f64> {
+        self.catch_up(board);
+        self.network.as_ref()?.draw_chance()
     }
 
     /// Writes the logit of a move on each of `cells`.
     pub fn policy(&mut self, board: &Board<WORDS>, cells: &[Cell], logits: &mut [Logit]) {
         self.catch_up(board);
-        policy(self, board, cells, logits);
+        let (us, weights) = (board.turn(), self.weights);
+        let [ours, theirs] =
+            [us, !us].map(|colour| &weights.table.entries[Role::of(board.rule(), colour) as usize]);
+        let [last, earlier] = [0, 1]
+            .map(|age| weights.nearness[age].around(board.recent_moves()[age].map(Bitboard::<WORDS>::point)));
+        for (&cell, logit) in cells.iter().zip(&mut *logits) {
+            let (point, combo) =
+                (Bitboard::<WORDS>::point(cell), |colour| board.shape(cell).combo(colour).index());
+            let terms = [ours[combo(us)][ATTACK], theirs[combo(!us)][DEFENCE], last(point), earlier(point)];
+            *logit = terms.into_iter().map(Logit::from).sum();
+        }
+        if let Some(network) = &self.network {
+            network.add_logits(board, cells, logits);
+        }
     }
 
     fn catch_up(&mut self, board: &Board<WORDS>) {
@@ -83,13 +89,8 @@ impl<'w, const WORDS: usize> Evaluator<'w, WORDS> {
         }
         self.frames.truncate(common + 1);
         (common..board.ply()).for_each(|ply| self.frames.push(self.frame_after(board, ply)));
-        if let Some((accumulator, head)) = &mut self.network {
-            accumulator.truncate(common);
-            for ply in common..board.ply() {
-                let mover = if (board.ply() - ply).is_multiple_of(2) { board.turn() } else { !board.turn() };
-                accumulator.push(board.step(ply).0.map(|cell| (cell, mover)));
-            }
-            self.frames[board.ply()].hidden.get_or_insert_with(|| head.hidden(board, accumulator.features()));
+        if let Some(network) = &mut self.network {
+            network.follow(board, common);
         }
     }
 
@@ -101,36 +102,6 @@ impl<'w, const WORDS: usize> Evaluator<'w, WORDS> {
                 worth[colour] = worth[colour].replace(of(change.before), of(change.after));
             }
         }
-        Frame { key: board.key_at(ply + 1), worth, hidden: None }
-    }
-}
-
-#[multiversion(targets("x86_64+avx512bw+avx512vl+bmi1+bmi2", "x86_64+avx2+bmi1+bmi2"))]
-fn policy<const WORDS: usize>(
-    evaluator: &Evaluator<'_, WORDS>,
-    board: &Board<WORDS>,
-    cells: &[Cell],
-    logits: &mut [Logit],
-) {
-    const DOT_PER_LOGIT_UNIT: i32 = LAYER_ONE * CHANNEL_ONE as i32 / LOGIT_UNITS_PER_BIT;
-    let Evaluator { weights, network, frames, .. } = evaluator;
-    let entries = ByColour::from_fn(|colour| &weights.table.entries[Role::of(board.rule(), colour) as usize]);
-    let us = board.turn();
-    for (&cell, logit) in cells.iter().zip(&mut *logits) {
-        let urge =
-            |colour, urge: usize| Logit::from(entries[colour][board.shape(cell).combo(colour).index()][urge]);
-        *logit = urge(us, ATTACK) + urge(!us, DEFENCE);
-    }
-    for (recent, urges) in board.recent_moves().into_iter().zip(&weights.nearness) {
-        let Some(recent) = recent.map(Bitboard::<WORDS>::point) else { continue };
-        for (&cell, logit) in cells.iter().zip(&mut *logits) {
-            *logit += Logit::from(urges.between(Bitboard::<WORDS>::point(cell), recent));
-        }
-    }
-    if let (Some((accumulator, head)), Some(hidden)) = (network, &frames[board.ply()].hidden) {
-        let query = head.query(hidden, us);
-        for (&cell, logit) in cells.iter().zip(logits) {
-            *logit += dot(&accumulator.features_of(cell).0, &query) >> DOT_PER_LOGIT_UNIT.ilog2();
-        }
+        Frame { key: board.key_at(ply + 1), worth }
     }
 }

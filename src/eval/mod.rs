@@ -3,21 +3,16 @@
 //! The search sees only an [`Evaluator`], which gives a value and a policy. Each is the sum of two models:
 //! a linear [`table`] over the cells' combos, and a small [`network`] over the stones around each cell.
 
-mod accumulator;
 mod evaluator;
 mod file;
-mod head;
-mod kernels;
-mod lanes;
-mod line_sums;
 pub mod network;
 mod score;
 pub mod table;
 #[cfg(test)]
 pub(crate) mod tests;
 mod weights;
-pub mod window;
 
 pub use evaluator::{Evaluator, Logit};
+pub use file::DecodeError;
 pub use score::Score;
 pub use weights::{Weights, WeightsError};

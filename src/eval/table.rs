@@ -45,9 +45,9 @@ pub type Entry<T> = [T; 4];
 pub const MOVING: usize = 0;
 /// Its worth when the opponent is to move.
 pub const WAITING: usize = 1;
-/// The urge for the owner to play there.
+/// The logit of the owner's move there.
 pub const ATTACK: usize = 2;
-/// The urge for the opponent to play there.
+/// The logit of the opponent's move there.
 pub const DEFENCE: usize = 3;
 
 /// The engine plays with `i16` numbers, and training works with `f32`.
@@ -56,7 +56,7 @@ pub struct Table<T> {
     pub entries: [[Entry<T>; Combo::INDEX_LIMIT]; Role::COUNT],
     /// The worth of being the side to move.
     pub tempo: [T; Role::COUNT],
-    /// The urge to play near the last move, and near the one before it.
+    /// The logit of a move near the last move, and near the one before it.
     pub nearness: [[T; NEARNESS_CLASSES]; 2],
 }
 
@@ -112,17 +112,21 @@ impl NearnessMap {
     /// Offsets wrap around at this, which is more than twice the longest side.
     const SIDE: usize = 64;
 
-    pub fn new(urges: &[i16; NEARNESS_CLASSES]) -> Self {
+    pub fn new(logits: &[i16; NEARNESS_CLASSES]) -> Self {
         let mut map = Self(Box::new([0; Self::SIDE * Self::SIDE]));
         let middle = Point::new(Size::MAX_SIDE, Size::MAX_SIDE);
         for point in (0..2 * middle.y).flat_map(|y| (0..2 * middle.x).map(move |x| Point::new(x, y))) {
-            map.0[Self::index(point, middle)] = urges[nearness(point, middle)];
+            map.0[Self::index(point, middle)] = logits[nearness(point, middle)];
         }
         map
     }
 
-    pub fn between(&self, a: Point, b: Point) -> i16 {
-        self.0[Self::index(a, b)]
+    /// The logit of each point for its nearness to `other`. It is zero if there was no such move.
+    #[inline(always)]
+    pub fn around(&self, other: Option<Point>) -> impl Fn(Point) -> i16 {
+        static NOWHERE: [i16; NearnessMap::SIDE * NearnessMap::SIDE] = [0; _];
+        let (logits, other) = other.map_or((&NOWHERE, Point::new(0, 0)), |other| (&*self.0, other));
+        move |point| logits[Self::index(point, other)]
     }
 
     fn index(a: Point, b: Point) -> usize {
@@ -140,9 +144,9 @@ impl Table<i16> {
             let [_, third, second, best] = patterns.map(promise);
             let worth = best + second + third + (best * second + second * third) / 8.0;
             let value = |factor: f32| (worth.min(150.0) * factor * VALUE_UNITS_PER_POINT as f32) as i16;
-            let urge = |factor: f32| (worth.sqrt() * factor * LOGIT_UNITS_PER_BIT as f32) as i16;
+            let logit = |factor: f32| (worth.sqrt() * factor * LOGIT_UNITS_PER_BIT as f32) as i16;
             for entries in &mut table.entries {
-                entries[index] = [value(0.7), value(0.5), urge(0.9), urge(0.65)];
+                entries[index] = [value(0.7), value(0.5), logit(0.9), logit(0.65)];
             }
         }
         for (class, far) in (0..NEARNESS_CLASSES).map(|class| (class, (class / DISTANCES) as i16)) {

@@ -95,7 +95,7 @@ fn weights_survive_their_file() {
         assert!(Weights::decode(&bytes).unwrap().parts().eq(weights.parts()));
         assert_eq!(
             Weights::decode(&bytes[..bytes.len() / 2]).err(),
-            Some(SealError::Damaged("weights file"))
+            Some(SealError::Damaged("weights file").into())
         );
     }
 }

@@ -7,12 +7,9 @@ use std::sync::{Arc, LazyLock};
 
 use thiserror::Error;
 
-use super::accumulator::Embedding;
-use super::file::{self, Contents};
-use super::head::Head;
-use super::network::Network;
+use super::file::{self, Contents, DecodeError};
+use super::network::{Network, Prepared};
 use super::table::{NearnessMap, Table, Worth};
-use crate::store::SealError;
 use crate::threats::Combo;
 
 /// Several times what the numbers can take. Reading stops here, and the checksum then fails.
@@ -40,7 +37,7 @@ pub struct Weights {
     /// The same numbers again, in the forms that are quickest to read.
     pub(super) worths: Vec<[Worth; Combo::INDEX_LIMIT]>,
     pub(super) nearness: [NearnessMap; 2],
-    pub(super) stages: Option<Box<(Embedding, Head)>>,
+    pub(super) prepared: Option<Box<Prepared>>,
     fingerprint: u32,
     revision: u32,
 }
@@ -54,7 +51,7 @@ pub enum WeightsError {
     Unreadable(PathBuf, io::Error),
     /// It holds no intact weights.
     #[error("{0}: {1}")]
-    Invalid(PathBuf, SealError),
+    Invalid(PathBuf, DecodeError),
 }
 
 impl Weights {
@@ -84,7 +81,7 @@ impl Weights {
         Self {
             worths: table.entries.iter().map(|entries| entries.map(Worth::of)).collect(),
             nearness: table.nearness.each_ref().map(NearnessMap::new),
-            stages: network.as_deref().map(|network| Box::new((Embedding::new(network), Head::new(network)))),
+            prepared: network.as_deref().map(Prepared::new).map(Box::new),
             table,
             network,
             fingerprint,
@@ -137,11 +134,11 @@ impl Weights {
     /// The contents of a weights file.
     #[doc(hidden)]
     pub fn encode(&self) -> Vec<u8> {
-        file::encode(self.parts())
+        file::encode(self.has_network(), self.parts())
     }
 
     /// Reads the contents of a weights file.
-    pub fn decode(bytes: &[u8]) -> Result<Self, SealError> {
+    pub fn decode(bytes: &[u8]) -> Result<Self, DecodeError> {
         file::decode(bytes).map(Self::prepare)
     }
 }

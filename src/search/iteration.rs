@@ -274,7 +274,9 @@ impl<'a, const WORDS: usize> Root<'a, WORDS> {
         let Self { worker, moves, lines, completed_depth, .. } = self;
         let whole_line = |root_move: &mut RootMove| -> Line {
             worker.complete(&mut root_move.variation, root_move.score, *completed_depth);
-            root_move.line::<WORDS>()
+            let is_analysing = worker.shared.job.limits.analysing;
+            let draw_chance = is_analysing.then(|| worker.draw_chance(&root_move.variation, root_move.score));
+            root_move.line::<WORDS>(draw_chance.flatten())
         };
         Report {
             lines: moves[..*lines].iter_mut().map(whole_line).collect(),

@@ -1,6 +1,7 @@
 //! Hands out a node's moves, best first. The policy is asked only if the table's move did not settle the node.
 
 use arrayvec::ArrayVec;
+use multiversion::multiversion;
 
 use super::parameters::POLICY_SHARE;
 use super::worker::Worker;
@@ -18,13 +19,19 @@ pub struct Pick {
     pub surprise: i32,
 }
 
+/// Scores are scanned in vectors of this many. Padding them to that saves each scan an unpredictable tail.
+const LANES: usize = 8;
+const PADDING: i32 = i32::MIN;
+
 pub struct MovePicker<const WORDS: usize> {
     hint: Option<Cell>,
     picked: usize,
     /// The moves that have no logit yet.
     unscored: Bitboard<WORDS>,
-    /// Logits, each with its cell in the low bits so that one comparison orders them.
+    /// Logits, each with its cell in the low bits so that one comparison orders them, and then padding.
     scored: ArrayVec<i32, { Cell::COUNT }>,
+    /// The entry of `scored` that was taken last.
+    taken: i32,
     /// The logarithm of the summed odds of all the moves.
     total: Logit,
 }
@@ -33,7 +40,7 @@ impl<const WORDS: usize> MovePicker<WORDS> {
     /// `hint` comes first if it is among `moves`.
     pub fn new(moves: Bitboard<WORDS>, hint: Option<Cell>) -> Self {
         let hint = hint.filter(|&cell| moves.contains(cell));
-        Self { hint, picked: 0, unscored: moves, scored: ArrayVec::new(), total: 0 }
+        Self { hint, picked: 0, unscored: moves, scored: ArrayVec::new(), taken: i32::MAX, total: 0 }
     }
 
     pub fn next(&mut self, worker: &mut Worker<'_, WORDS>) -> Option<Pick> {
@@ -43,10 +50,11 @@ impl<const WORDS: usize> MovePicker<WORDS> {
             return Some(Pick { cell, rank, surprise: 0 });
         }
         if !self.unscored.is_empty() {
-            self.score(worker);
+            score(self, worker);
         }
         loop {
-            let best = take_largest(&mut self.scored)?;
+            let best = largest_below(self.taken, &self.scored)?;
+            self.taken = best;
             let (logit, cell) = (best >> Cell::COUNT.ilog2(), Cell::new(best as usize % Cell::COUNT));
             if self.hint != Some(cell) {
                 return Some(Pick { cell, rank, surprise: self.total - logit });
@@ -59,65 +67,80 @@ impl<const WORDS: usize> MovePicker<WORDS> {
         self.unscored = Bitboard::EMPTY;
         self.scored.clear();
     }
-
-    fn score(&mut self, worker: &mut Worker<'_, WORDS>) {
-        let Worker { board, evaluator, history, .. } = worker;
-        let mut cells: ArrayVec<Cell, { Cell::COUNT }> = ArrayVec::new();
-        cells.extend(std::mem::replace(&mut self.unscored, Bitboard::EMPTY));
-        self.scored.extend(cells.iter().map(|_| 0));
-        evaluator.policy(board, &cells, &mut self.scored);
-        let bonus = history.bonuses(board);
-        for (&cell, logit) in cells.iter().zip(&mut self.scored) {
-            let corrected = ((*logit * POLICY_SHARE) >> 7) + bonus(cell);
-            *logit = corrected << Cell::COUNT.ilog2() | cell.index() as i32;
-        }
-        self.total = log_of_summed_odds(&self.scored);
-    }
 }
 
-/// Most nodes try only a few moves, so picking them one at a time beats sorting.
-#[multiversion::multiversion(targets("x86_64+avx2"))]
-fn take_largest(scored: &mut ArrayVec<i32, { Cell::COUNT }>) -> Option<i32> {
-    let largest = scored.iter().copied().reduce(i32::max)?;
-    let last = scored.pop()?;
-    // Entries are distinct, so this moves the last into the gap without a search that branches.
-    scored.iter_mut().for_each(|entry| *entry = if *entry == largest { last } else { *entry });
-    Some(largest)
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+fn score<const WORDS: usize>(picker: &mut MovePicker<WORDS>, worker: &mut Worker<'_, WORDS>) {
+    let Worker { board, evaluator, history, .. } = worker;
+    let mut cells: ArrayVec<Cell, { Cell::COUNT }> = ArrayVec::new();
+    cells.extend(std::mem::replace(&mut picker.unscored, Bitboard::EMPTY));
+    picker.scored.extend(std::iter::repeat_n(PADDING, (cells.len() + 1).next_multiple_of(LANES)));
+    evaluator.policy(board, &cells, &mut picker.scored);
+    let bonus = history.bonuses(board);
+    for (&cell, logit) in cells.iter().zip(&mut picker.scored) {
+        let corrected = ((*logit * POLICY_SHARE) >> 7) + bonus(cell);
+        *logit = corrected << Cell::COUNT.ilog2() | cell.index() as i32;
+    }
+    picker.total = log_of_summed_odds(&picker.scored);
+}
+
+/// Most nodes try only a few moves, so picking them one at a time beats sorting. `scored` must have some padding.
+#[multiversion(targets("x86_64+avx2"))]
+fn largest_below(limit: i32, scored: &[i32]) -> Option<i32> {
+    // What is not below the limit wraps around, to a gap that is wider than the padding's.
+    let gap = |entry: i32| (limit - 1).wrapping_sub(entry) as u32;
+    let least = fold_lanes(scored, gap(PADDING), |least, entry| least.min(gap(entry))).into_iter().min()?;
+    Some((limit - 1).wrapping_sub(least as i32)).filter(|&largest| largest != PADDING)
 }
 
 /// Powers and logarithms are interpolated linearly between powers of two, in integers that every CPU agrees on.
-#[multiversion::multiversion(targets("x86_64+avx2"))]
+#[inline(always)]
 fn log_of_summed_odds(scored: &[i32]) -> Logit {
     const UNIT: u32 = LOGIT_UNITS_PER_BIT as u32;
     const HEADROOM_BITS: u32 = 14;
-    let logits = || scored.iter().map(|entry| entry >> Cell::COUNT.ilog2());
-    let floor = logits().fold(i32::MIN, i32::max) - (HEADROOM_BITS * UNIT) as i32;
-    let odds = |logit: i32| {
-        let above = (logit - floor).max(0) as u32;
-        (UNIT + above % UNIT) << (above / UNIT)
+    let largest = fold_lanes(scored, PADDING, i32::max).into_iter().fold(PADDING, i32::max);
+    let floor = (largest >> Cell::COUNT.ilog2()) - (HEADROOM_BITS * UNIT) as i32;
+    let odds = |entry: i32| {
+        let above = ((entry >> Cell::COUNT.ilog2()) - floor).max(0) as u32;
+        (UNIT * u32::from(entry != PADDING) + above % UNIT) << (above / UNIT)
     };
-    let sum: u32 = logits().map(odds).sum();
+    let sum: u32 = fold_lanes(scored, 0, |sum, entry| sum + odds(entry)).into_iter().sum();
     let whole_bits = (sum / UNIT).ilog2();
     floor + (whole_bits * UNIT + (sum >> whole_bits) - UNIT) as i32
+}
+
+#[inline(always)]
+fn fold_lanes<T: Copy>(scored: &[i32], start: T, step: impl Fn(T, i32) -> T) -> [T; LANES] {
+    let mut lanes = [start; LANES];
+    for entries in scored.as_chunks::<LANES>().0 {
+        lanes.iter_mut().zip(entries).for_each(|(lane, &entry)| *lane = step(*lane, entry));
+    }
+    lanes
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn padded(mut scored: Vec<i32>) -> Vec<i32> {
+        scored.resize((scored.len() + 1).next_multiple_of(LANES), PADDING);
+        scored
+    }
+
     #[test]
     fn summed_odds_track_floating_point() {
         for logits in [vec![-300], vec![10, 10], vec![500, 470, 300, -2000], (0..400).collect()] {
             let exact =
                 logits.iter().map(|&logit| (f64::from(logit) / 64.0).exp2()).sum::<f64>().log2() * 64.0;
-            let scored: Vec<i32> = logits.iter().map(|logit| logit << 9).collect();
+            let scored = padded(logits.iter().map(|logit| logit << 9).collect());
             assert!((f64::from(log_of_summed_odds(&scored)) - exact).abs() < 8.0, "{logits:?}");
         }
     }
 
     #[test]
     fn moves_come_out_sorted() {
-        let mut scored: ArrayVec<i32, 512> = (0..100).map(|n| n * 37 % 100 - 50).collect();
-        assert!(std::iter::from_fn(|| take_largest(&mut scored)).eq((-50..50).rev()));
+        let scored = padded((0..100).map(|n| n * 37 % 100 - 50).collect());
+        let taken = std::iter::successors(Some(i32::MAX), |&taken| largest_below(taken, &scored));
+        assert!(taken.skip(1).eq((-50..50).rev()));
     }
 }

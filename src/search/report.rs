@@ -16,9 +16,18 @@ pub struct Line {
     pub moves: Vec<Point>,
     /// In a symmetric position, the other first moves that give a mirror image of the same position.
     pub mirrors: Vec<Point>,
+    /// In thousandths, so that lines can be equal.
+    pub(super) draw_permille: Option<u16>,
 }
 
 impl Line {
+    /// The chance of a draw, from 0 to 1. Only [analysis](super::Limits::analysing) gives it, with weights that know it.
+    ///
+    /// The score's [winning chance](Score::winning_chance) counts a draw as half a win.
+    pub fn draw_chance(&self) -> Option<f64> {
+        self.draw_permille.map(|permille| f64::from(permille) / 1000.0)
+    }
+
     /// The moves, and then their image for each of the [`mirrors`](Self::mirrors) in the `position` that was searched.
     pub fn images(&self, position: &Position) -> Vec<Vec<Point>> {
         let size = position.size();

@@ -41,9 +41,10 @@ impl RootMove {
         }
     }
 
-    pub fn line<const WORDS: usize>(&self) -> Line {
+    pub fn line<const WORDS: usize>(&self, draw_chance: Option<f64>) -> Line {
         let moves = self.variation.iter().copied().map(Bitboard::<WORDS>::point).collect();
-        Line { score: self.score, moves, mirrors: self.mirrors.clone() }
+        let draw_permille = draw_chance.map(|chance| (1000.0 * chance).round() as u16);
+        Line { score: self.score, moves, mirrors: self.mirrors.clone(), draw_permille }
     }
 }
 

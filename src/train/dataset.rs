@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use ahash::AHashSet;
 use thiserror::Error;
 
-use super::game::{Game, JOURNAL_KIND};
+use super::game::{JOURNAL_KIND, SelfPlayGame};
 use super::revisions::is_revision;
 use crate::store::{Journal, JournalError};
 
@@ -13,8 +13,8 @@ use crate::store::{Journal, JournalError};
 const HOLD_OUT_EVERY: u64 = 32;
 
 pub struct Dataset {
-    pub(super) training: Vec<Game>,
-    pub(super) held_out: Vec<Game>,
+    pub(super) training: Vec<SelfPlayGame>,
+    pub(super) held_out: Vec<SelfPlayGame>,
     /// The journals in which damaged records were passed over.
     pub damaged: Vec<PathBuf>,
 }
@@ -33,8 +33,8 @@ impl Dataset {
         let (mut games, mut damaged, mut seen) = (Vec::new(), Vec::new(), AHashSet::new());
         for path in paths {
             let contents = Journal::read(path, JOURNAL_KIND)?;
-            let decoded: Vec<Game> =
-                contents.records.iter().filter_map(|record| Game::decode(record)).collect();
+            let decoded: Vec<SelfPlayGame> =
+                contents.records.iter().filter_map(|record| SelfPlayGame::decode(record)).collect();
             let expected = contents.records.iter().filter(|record| !is_revision(record)).count();
             if contents.damaged > 0 || decoded.len() < expected {
                 damaged.push(path.clone());
@@ -47,8 +47,8 @@ impl Dataset {
         }
         games.sort_by_key(|&(name, _)| name);
         let count = games.len();
-        let is_held_out = |game: &Game| game.number % HOLD_OUT_EVERY == HOLD_OUT_EVERY - 1;
-        let (held_out, training): (Vec<Game>, Vec<Game>) =
+        let is_held_out = |game: &SelfPlayGame| game.number % HOLD_OUT_EVERY == HOLD_OUT_EVERY - 1;
+        let (held_out, training): (Vec<SelfPlayGame>, Vec<SelfPlayGame>) =
             games.into_iter().map(|(_, game)| game).partition(is_held_out);
         if held_out.is_empty() || training.is_empty() {
             return Err(DatasetError::TooFew(count));

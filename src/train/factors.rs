@@ -12,9 +12,9 @@ use rand::Rng;
 
 use super::algebra::{add_scaled, plus};
 use super::model::Model;
+use crate::eval::network::window::{FACTS, Facts, PROJECTIONS, SIDES};
 use crate::eval::network::{CHANNELS, FEATURES, HIDDEN};
 use crate::eval::table::{Entry, MOVING, Role, WAITING};
-use crate::eval::window::{FACTS, Facts, OUTLOOKS, SIDES};
 use crate::threats::{Combo, Pattern};
 
 static COMBOS: LazyLock<Vec<[Pattern; 4]>> = LazyLock::new(|| Combo::all().collect());
@@ -32,7 +32,7 @@ pub struct Shared {
     /// Shared by the roles.
     combos: [Entry<f32>; Combo::COUNT],
     /// Shared by the windows that look the same to the viewer, and to the opponent.
-    outlooks: [[[f32; CHANNELS]; OUTLOOKS]; 2],
+    projections: [[[f32; CHANNELS]; PROJECTIONS]; 2],
     /// Shared by the windows that have the same four cells on one side.
     sides: [[f32; CHANNELS]; SIDES],
     /// Replaces the mean of the two above over all windows, so that it can learn slowly.
@@ -57,14 +57,15 @@ pub enum Usage {
 }
 
 /// For each of a model's parts.
-const USAGES: [Usage; 15] = {
+const USAGES: [Usage; 17] = {
     use Usage::{Common, Everywhere, Matrix, OneCombo, OneWindow};
     let [hidden, query] = [Matrix { copies: 1, columns: HIDDEN }, Matrix { copies: 1, columns: FEATURES }];
     let roles = Matrix { copies: Role::COUNT, columns: HIDDEN };
+    let draw = Common;
     let [biases, value] = [Everywhere; 2];
     [
         OneCombo, Common, Common, OneWindow, Common, hidden, biases, biases, biases, hidden, biases, value,
-        query, biases, roles,
+        query, biases, roles, draw, draw,
     ]
 };
 
@@ -84,7 +85,7 @@ impl Factors {
         factors.own.randomise_layers(random);
         factors
             .shared
-            .outlooks
+            .projections
             .as_flattened_mut()
             .as_flattened_mut()
             .fill_with(|| random.random_range(-0.1..0.1));
@@ -94,11 +95,11 @@ impl Factors {
     /// Every number, in parts.
     pub fn parts_mut(&mut self) -> impl Iterator<Item = (&mut [f32], Usage)> {
         let own = self.own.parts_mut().zip(USAGES);
-        let Shared { patterns, combos, outlooks, sides, mean_row } = &mut *self.shared;
+        let Shared { patterns, combos, projections, sides, mean_row } = &mut *self.shared;
         let shared = [
             patterns.as_flattened_mut().as_flattened_mut(),
             combos.as_flattened_mut(),
-            outlooks.as_flattened_mut().as_flattened_mut(),
+            projections.as_flattened_mut().as_flattened_mut(),
             sides.as_flattened_mut(),
         ];
         own.chain(shared.map(|part| (part, Usage::Common))).chain([(&mut mean_row[..], Usage::Everywhere)])
@@ -148,7 +149,7 @@ impl Shared {
     fn add_to_rows(&self, rows: &mut [[f32; CHANNELS]]) {
         let shared_by = |facts: &Facts| {
             let half = |which: usize| {
-                plus(self.outlooks[which][facts.outlooks[which]], self.sides[facts.sides[which]])
+                plus(self.projections[which][facts.projections[which]], self.sides[facts.sides[which]])
             };
             plus(half(0), half(1))
         };
@@ -172,7 +173,7 @@ impl Shared {
         for ((&(mut slopes), facts), frequency) in slopes.iter().zip(&*FACTS).zip(&*FREQUENCIES) {
             add_scaled(&mut slopes, -frequency, &self.mean_row);
             for which in 0..2 {
-                add_scaled(&mut self.outlooks[which][facts.outlooks[which]], 1.0, &slopes);
+                add_scaled(&mut self.projections[which][facts.projections[which]], 1.0, &slopes);
                 add_scaled(&mut self.sides[facts.sides[which]], 1.0, &slopes);
             }
         }

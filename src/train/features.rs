@@ -10,14 +10,14 @@ use crate::eval::network::{
 const SUM_GAIN: f32 = CHANNEL_ONE as f32 / LAYER_ONE as f32;
 const CROWDED: f32 = CROWDED_LINE as f32;
 
-type Line = [f32; LINE_CHANNELS];
+type LineChannels = [f32; LINE_CHANNELS];
 
 #[derive(Default)]
 pub struct Features {
     cells: Vec<[f32; VIEWS]>,
-    line_sums: Vec<Line>,
-    activities: Vec<Line>,
-    line_slopes: Vec<Line>,
+    line_sums: Vec<LineChannels>,
+    activities: Vec<LineChannels>,
+    line_slopes: Vec<LineChannels>,
 }
 
 impl Features {
@@ -65,7 +65,7 @@ impl Features {
         (logit_slopes, query): (&[f32], [f32; FEATURES]),
     ) {
         let (cell_slopes, line_slopes) = split(&board_slopes.map(|slope| slope * SUM_GAIN));
-        let (cell_query, line_query): ([f32; VIEWS], Line) = split(&query);
+        let (cell_query, line_query): ([f32; VIEWS], LineChannels) = split(&query);
         refill(&mut self.line_slopes, sample.lines, line_slopes);
         for (cell, &logit_slope) in sample.cells.iter().zip(logit_slopes) {
             let mut slopes = [0.0; LINE_CHANNELS];
@@ -105,20 +105,20 @@ fn separate(channels: [f32; VIEWS]) -> [[f32; CHANNELS]; 2] {
 }
 
 #[inline(always)]
-fn refill(lines: &mut Vec<Line>, count: usize, line: Line) {
+fn refill(lines: &mut Vec<LineChannels>, count: usize, line: LineChannels) {
     lines.clear();
     lines.resize(count, line);
 }
 
 #[inline(always)]
-fn add_to_lines(lines: &mut [Line], numbers: [u8; 4], change: Line) {
+fn add_to_lines(lines: &mut [LineChannels], numbers: [u8; 4], change: LineChannels) {
     for number in numbers.map(usize::from) {
         lines[number] = plus(lines[number], change);
     }
 }
 
 #[inline(always)]
-fn gather(lines: &[Line], numbers: [u8; 4]) -> Line {
+fn gather(lines: &[LineChannels], numbers: [u8; 4]) -> LineChannels {
     let [a, b, c, d] = numbers.map(usize::from);
     plus(plus(lines[a], lines[b]), plus(lines[c], lines[d]))
 }
@@ -133,14 +133,14 @@ fn total<const LENGTH: usize>(rows: &[[f32; LENGTH]]) -> [f32; LENGTH] {
 }
 
 #[inline(always)]
-fn join(cell: [f32; VIEWS], lines: Line) -> [f32; FEATURES] {
-    let (first, second): (Line, Line) = split(&cell);
+fn join(cell: [f32; VIEWS], lines: LineChannels) -> [f32; FEATURES] {
+    let (first, second): (LineChannels, LineChannels) = split(&cell);
     bytemuck::cast([first, second, lines])
 }
 
 /// Parts the last [`LINE_CHANNELS`] numbers from those before them.
 #[inline(always)]
-fn split<const FIRST: usize>(numbers: &[f32]) -> ([f32; FIRST], Line) {
+fn split<const FIRST: usize>(numbers: &[f32]) -> ([f32; FIRST], LineChannels) {
     let (first, rest) = numbers.split_first_chunk().expect("there are enough numbers");
     (*first, rest.try_into().expect("a line's numbers are left"))
 }

@@ -1,4 +1,5 @@
-//! The training loop. Its result depends on the games and the seed, and not on the number of threads.
+//! The training loop. Its result depends on the games and the seed, and not on the number of threads
+//! unless there are more than [`FEWEST_SHARES`].
 
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -11,7 +12,7 @@ use rayon::slice::ParallelSlice;
 use super::Dataset;
 use super::algebra::add_scaled;
 use super::factors::Factors;
-use super::game::Game;
+use super::game::SelfPlayGame;
 use super::model::Model;
 use super::optimiser::Optimiser;
 use super::pass::{self, Loss};
@@ -19,8 +20,12 @@ use super::sample::{Sample, samples};
 use crate::eval::Weights;
 
 const BATCH: usize = 2048;
-/// A batch is split into this many shares for the threads, each with a gradient of its own.
-const SHARES: usize = 2;
+/// A batch is split into shares for the threads, each with a gradient of its own. Their number sets the order of the
+/// sums, so it grows only for more threads than the first. Beyond the second, a share costs more to add than to compute.
+const FEWEST_SHARES: usize = 16;
+const MOST_SHARES: usize = 128;
+/// The numbers of a gradient that one thread adds up at a time.
+const SUMMED_TOGETHER: usize = 1 << 13;
 /// Samples are large, so only this many games are unpacked and shuffled together.
 const GAMES_IN_MEMORY: usize = 4096;
 /// The rate of learning rises to this, and then falls in a straight line to zero.
@@ -31,11 +36,15 @@ const PEAK_REFINING_RATE: f32 = 0.002;
 const WARM_UP: f32 = 0.015;
 
 #[derive(Clone, Copy)]
-pub struct Settings<'w> {
+pub struct FitSettings<'w> {
     /// Weights to improve on. Without them, training starts from nothing.
     pub base: Option<&'w Weights>,
     /// Without a network, only the linear table is fitted.
     pub has_network: bool,
+    /// How much of a position's target comes from the next position's target, and not from its own score.
+    ///
+    /// Later scores have seen further than this search did, and are much less noisy than the game's result.
+    pub hindsight: f32,
     pub epochs: usize,
     pub seed: u64,
 }
@@ -46,6 +55,7 @@ pub struct Measures {
     pub positions: usize,
     pub value_loss: f64,
     pub policy_loss: f64,
+    pub draw_loss: f64,
     pub accuracy: f64,
 }
 
@@ -56,6 +66,7 @@ impl From<Loss> for Measures {
             positions: loss.samples,
             value_loss: loss.value / samples,
             policy_loss: loss.policy / ranked,
+            draw_loss: loss.draw / samples,
             accuracy: loss.ranked_first as f64 / ranked,
         }
     }
@@ -68,7 +79,10 @@ pub struct Trainer<'d> {
     base: Model,
     factors: Factors,
     model: Model,
-    gradients: [Factors; SHARES],
+    /// All zeros between batches.
+    shares: Vec<Model>,
+    gradient: Factors,
+    hindsight: f32,
     optimiser: Optimiser,
     peak_rate: f32,
     games_seen: usize,
@@ -76,8 +90,8 @@ pub struct Trainer<'d> {
 }
 
 impl<'d> Trainer<'d> {
-    pub fn new(dataset: &'d Dataset, settings: Settings<'_>) -> Self {
-        let Settings { has_network, epochs, seed, .. } = settings;
+    pub fn new(dataset: &'d Dataset, settings: FitSettings<'_>) -> Self {
+        let FitSettings { has_network, hindsight, epochs, seed, .. } = settings;
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         let (mut base, mut model) = (Model::zeroed(has_network), Model::zeroed(has_network));
         settings.base.inspect(|weights| base.copy_from(weights));
@@ -94,7 +108,9 @@ impl<'d> Trainer<'d> {
             base,
             factors,
             model,
-            gradients: std::array::from_fn(|_| Factors::zeroed(has_network)),
+            shares: Vec::new(),
+            gradient: Factors::zeroed(has_network),
+            hindsight,
             optimiser: Optimiser::new(has_network),
             peak_rate,
             games_seen: 0,
@@ -104,11 +120,14 @@ impl<'d> Trainer<'d> {
 
     /// Learns from every training game once, and tells `on_games` of each group that is done.
     pub fn run_epoch(&mut self, on_games: impl Fn(usize)) -> Measures {
-        let mut games: Vec<&Game> = self.dataset.training.iter().collect();
+        let shares = rayon::current_num_threads().clamp(FEWEST_SHARES, MOST_SHARES);
+        self.shares.resize_with(shares, || Model::zeroed(self.model.network.is_some()));
+        let mut games: Vec<&SelfPlayGame> = self.dataset.training.iter().collect();
         games.shuffle(&mut self.random);
         let mut loss = Loss::default();
         for group in games.chunks(GAMES_IN_MEMORY) {
-            let mut unpacked: Vec<Sample> = group.par_iter().flat_map_iter(|game| samples(game)).collect();
+            let mut unpacked: Vec<Sample> =
+                group.par_iter().flat_map_iter(|game| samples(game, self.hindsight)).collect();
             unpacked.shuffle(&mut self.random);
             for (index, batch) in unpacked.chunks(BATCH).enumerate() {
                 let seen = self.games_seen + group.len() * index * BATCH / unpacked.len();
@@ -126,7 +145,7 @@ impl<'d> Trainer<'d> {
             .dataset
             .held_out
             .par_iter()
-            .map(|game| pass::run(&self.model, &samples(game), None))
+            .map(|game| pass::run(&self.model, &samples(game, self.hindsight), None))
             .collect();
         total(losses).into()
     }
@@ -136,25 +155,32 @@ impl<'d> Trainer<'d> {
     }
 
     fn learn(&mut self, batch: &[Sample], rate: f32) -> Loss {
-        self.gradients
-            .par_iter_mut()
-            .for_each(|gradient| gradient.own.parts_mut().for_each(|part| part.fill(0.0)));
-        let shares = batch.par_chunks(BATCH / SHARES).zip(&mut self.gradients);
-        let losses =
-            shares.map(|(share, gradient)| pass::run(&self.model, share, Some(&mut gradient.own))).collect();
-        let [gradient, others @ ..] = &mut self.gradients;
-        for other in others {
-            gradient
-                .own
-                .parts_mut()
-                .zip(other.own.parts())
-                .for_each(|(sum, part)| add_scaled(sum, 1.0, part));
-        }
-        gradient.unfold_gradient();
-        self.optimiser.step(&mut self.factors, gradient, rate);
+        let shares = batch.par_chunks(BATCH.div_ceil(self.shares.len())).zip(&mut self.shares);
+        let losses = shares.map(|(share, gradient)| pass::run(&self.model, share, Some(gradient))).collect();
+        drain_into(&mut self.gradient.own, &mut self.shares);
+        self.gradient.unfold_gradient();
+        self.optimiser.step(&mut self.factors, &mut self.gradient, rate);
         self.factors.fold(&self.base, &mut self.model);
         total(losses)
     }
+}
+
+/// Makes `sum` the sum of `shares`, and them zero.
+fn drain_into(sum: &mut Model, shares: &mut [Model]) {
+    fn pieces(model: &mut Model) -> impl Iterator<Item = &mut [f32]> {
+        model.parts_mut().flat_map(|part| part.chunks_mut(SUMMED_TOGETHER))
+    }
+    let mut sums: Vec<_> = pieces(sum).map(|sum| (sum, Vec::new())).collect();
+    for share in shares {
+        sums.iter_mut().zip(pieces(share)).for_each(|((_, terms), term)| terms.push(term));
+    }
+    sums.par_iter_mut().for_each(|(sum, terms)| {
+        sum.fill(0.0);
+        for term in terms {
+            add_scaled(sum, 1.0, term);
+            term.fill(0.0);
+        }
+    });
 }
 
 fn total(losses: Vec<Loss>) -> Loss {

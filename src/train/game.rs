@@ -13,7 +13,7 @@ pub const JOURNAL_KIND: &str = "selfplay";
 const OUTCOMES: [Outcome; 3] = [Outcome::Win(Colour::White), Outcome::Draw, Outcome::Win(Colour::Black)];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Game {
+pub struct SelfPlayGame {
     pub number: u64,
     pub rule: Rule,
     pub size: Size,
@@ -23,7 +23,7 @@ pub struct Game {
     pub moves: Vec<(Point, i16)>,
 }
 
-impl Game {
+impl SelfPlayGame {
     /// The position after the opening.
     pub fn start(&self) -> Position {
         Position::from_moves(self.size, self.rule, &self.opening).expect("the game was checked")

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use ahash::AHashSet;
 
-use super::game::{Game, JOURNAL_KIND};
+use super::game::{JOURNAL_KIND, SelfPlayGame};
 use super::revisions::Revisions;
 use crate::store::{Journal, JournalContents, JournalError, JournalFault};
 
@@ -41,5 +41,5 @@ pub fn gather(parts: &[PathBuf], whole: &Path) -> Result<(), JournalError> {
 }
 
 fn numbered(contents: &JournalContents) -> impl Iterator<Item = (u64, &Vec<u8>)> {
-    contents.records.iter().filter_map(|record| Some((Game::decode(record)?.number, record)))
+    contents.records.iter().filter_map(|record| Some((SelfPlayGame::decode(record)?.number, record)))
 }

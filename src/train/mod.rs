@@ -12,6 +12,7 @@ mod game;
 pub mod journals;
 mod model;
 mod muon;
+mod network;
 mod optimiser;
 mod pass;
 mod revisions;

@@ -1,4 +1,4 @@
-//! The evaluator's numbers in floating point. Values are natural logits, and urges are in bits.
+//! The evaluator's numbers in floating point. Values are natural logits, and the policy's are in bits.
 
 use std::iter;
 
@@ -80,8 +80,8 @@ impl Model {
 /// For each part, the integers that stand for 1. They repeat along the part.
 fn units() -> impl Iterator<Item = &'static [f32]> {
     const VALUE: f32 = TABLE_GAIN * Score::POINTS_PER_LOGIT * VALUE_UNITS_PER_POINT as f32;
-    const URGE: f32 = LOGIT_UNITS_PER_BIT as f32;
-    let table: [&[f32]; 3] = [&[VALUE, VALUE, URGE, URGE], &[VALUE], &[URGE]];
+    const LOGIT: f32 = LOGIT_UNITS_PER_BIT as f32;
+    let table: [&[f32]; 3] = [&[VALUE, VALUE, LOGIT, LOGIT], &[VALUE], &[LOGIT]];
     let channels = iter::repeat_n::<&[f32]>(&[CHANNEL_ONE as f32], Network::<f32>::CHANNEL_PARTS);
     table.into_iter().chain(channels).chain(iter::repeat::<&[f32]>(&[LAYER_ONE as f32]))
 }

@@ -1,6 +1,7 @@
 //! Adam with decoupled weight decay, and for the layers' matrices [Muon](muon).
 
 use multiversion::multiversion;
+use rayon::iter::{IntoParallelIterator, ParallelIterator};
 
 use super::factors::{Factors, Usage};
 use super::muon;
@@ -9,6 +10,8 @@ const MEAN_MEMORY: f32 = 0.9;
 const SQUARE_MEMORY: f32 = 0.999;
 /// Gradients are summed over a batch. This is large beside a rare one, so a seldom used weight takes small steps.
 const EPSILON: f32 = 1e-3;
+/// The numbers that one thread takes at a time, outside the matrices.
+const STEPPED_TOGETHER: usize = 1 << 14;
 
 /// A weight's rate of learning and of decay, as multiples of the common rate.
 ///
@@ -41,22 +44,29 @@ impl Optimiser {
         let corrected_rate =
             rate * (1.0 - SQUARE_MEMORY.powi(self.steps)).sqrt() / (1.0 - MEAN_MEMORY.powi(self.steps));
         let averages = self.means.parts_mut().zip(self.squares.parts_mut());
+        let mut pieces = Vec::new();
         for (((weights, usage), (gradient, _)), ((means, _), (squares, _))) in
             weights.parts_mut().zip(gradient.parts_mut()).zip(averages)
         {
+            let length = match usage {
+                Usage::Matrix { copies, .. } => weights.len() / copies,
+                _ => STEPPED_TOGETHER,
+            };
+            let averages = means.chunks_mut(length).zip(squares.chunks_mut(length));
+            let part = weights.chunks_mut(length).zip(gradient.chunks(length)).zip(averages);
+            pieces.extend(part.map(|piece| (usage, piece)));
+        }
+        pieces.into_par_iter().for_each(|(usage, ((weights, gradient), (means, squares)))| {
             let (pace, decay) = pace_and_decay(usage);
             let kept = 1.0 - rate * decay;
-            if let Usage::Matrix { copies, columns } = usage {
-                let length = weights.len() / copies;
-                let slopes = gradient.chunks(length).zip(means.chunks_mut(length));
-                let directions = slopes.flat_map(|(gradient, mean)| muon::direction(gradient, mean, columns));
-                for (weight, direction) in weights.iter_mut().zip(directions) {
+            if let Usage::Matrix { columns, .. } = usage {
+                for (weight, direction) in weights.iter_mut().zip(muon::direction(gradient, means, columns)) {
                     *weight = kept * *weight - pace * rate * direction;
                 }
             } else {
                 adam(weights, gradient, means, squares, pace * corrected_rate, kept);
             }
-        }
+        });
     }
 }
 

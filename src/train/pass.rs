@@ -8,23 +8,22 @@ use std::ops::AddAssign;
 
 use multiversion::multiversion;
 
-use super::algebra::{
-    add_product, add_scaled, backward_layer, backward_product, dot, forward_layer, plus, where_active,
-};
-use super::features::Features;
 use super::model::{Model, TABLE_GAIN};
+use super::network::Activations;
 use super::sample::Sample;
-use crate::eval::network::{FEATURES, HIDDEN, Network};
 use crate::eval::table::{ATTACK, DEFENCE, MOVING, Table, WAITING};
 
 /// The policy's loss is much larger than the value's, and would crowd it out of the channels that they share.
 pub const POLICY_SHARE: f32 = 0.3;
+/// The search does not use the chance of a draw, so it should cost the value little.
+pub const DRAW_SHARE: f32 = 0.1;
 
 /// Cross-entropies in nats, summed over samples.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Loss {
     pub value: f64,
     pub policy: f64,
+    pub draw: f64,
     pub samples: usize,
     /// The samples that have a best move, and those among them where the policy ranks it first.
     pub ranked: usize,
@@ -35,6 +34,7 @@ impl AddAssign for Loss {
     fn add_assign(&mut self, other: Self) {
         self.value += other.value;
         self.policy += other.policy;
+        self.draw += other.draw;
         self.samples += other.samples;
         self.ranked += other.ranked;
         self.ranked_first += other.ranked_first;
@@ -44,51 +44,36 @@ impl AddAssign for Loss {
 /// The loss of `samples`. Its gradient is added to `gradient`, if there is one.
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 pub fn run(model: &Model, samples: &[Sample], mut gradient: Option<&mut Model>) -> Loss {
-    let (mut pass, mut loss) = (Pass::new(), Loss::default());
+    let (mut activations, mut outputs, mut loss) = (Activations::new(), Outputs::default(), Loss::default());
     for sample in samples {
-        pass.forward(model, sample);
-        loss += pass.replace_outputs_by_slopes(sample);
+        outputs.forward(model, sample, &mut activations);
+        loss += outputs.replace_by_slopes(sample);
         if let Some(gradient) = &mut gradient {
-            pass.backward_table(&mut gradient.table, sample);
+            outputs.backward_table(&mut gradient.table, sample);
             if let (Some(network), Some(gradient)) = (&model.network, &mut gradient.network) {
-                pass.backward_network(network, gradient, sample);
+                activations.backward(network, gradient, sample, &outputs);
             }
         }
     }
     loss
 }
 
-/// The outputs of each stage.
-pub struct Pass {
+/// What the model says of a sample, or the slopes of the loss for that.
+#[derive(Default)]
+pub struct Outputs {
+    /// Natural logits. Only a network has the second.
     pub value: f32,
+    pub draw: Option<f32>,
     /// The moves' logits, in bits.
     pub logits: Vec<f32>,
-    features: Features,
-    sums: [f32; FEATURES],
-    pub hidden: [f32; HIDDEN],
-    second: [f32; HIDDEN],
-    query: [f32; FEATURES],
 }
 
-impl Pass {
-    pub fn new() -> Self {
-        let (features, hidden) = ([0.0; FEATURES], [0.0; HIDDEN]);
-        Self {
-            value: 0.0,
-            logits: Vec::new(),
-            features: Features::default(),
-            sums: features,
-            hidden,
-            second: hidden,
-            query: features,
-        }
-    }
-
+impl Outputs {
     #[inline(always)]
-    pub fn forward(&mut self, model: &Model, sample: &Sample) {
+    pub fn forward(&mut self, model: &Model, sample: &Sample, activations: &mut Activations) {
         self.forward_table(&model.table, sample);
         if let Some(network) = &model.network {
-            self.forward_network(network, sample);
+            activations.forward(network, sample, self);
         }
     }
 
@@ -108,34 +93,15 @@ impl Pass {
         self.value = TABLE_GAIN * value;
     }
 
-    #[inline(always)]
-    fn forward_network(&mut self, network: &Network<f32>, sample: &Sample) {
-        self.features.forward(network, sample);
-        let sums = self.features.of_board();
-        self.sums = sums;
-        let role = sample.roles[0] as usize;
-        let mut hidden = forward_layer(&network.hidden, &sums);
-        hidden = add_product(plus(hidden, network.roles[role]), &network.role_weights[role], &sums);
-        add_scaled(&mut hidden, 1.0, &network.tensions[sample.tension]);
-        self.hidden = hidden.map(|unit| unit.max(0.0));
-        self.second = forward_layer(&network.second, &self.hidden).map(|unit| unit.max(0.0));
-        self.value += dot(&self.second, &network.value);
-        self.query = forward_layer(&network.query, &self.hidden);
-        for (index, logit) in self.logits.iter_mut().enumerate() {
-            *logit += dot(&self.features.of_move(sample, index), &self.query);
-        }
-    }
-
     /// Returns the loss, and leaves its slope with respect to each output in that output's place.
     #[inline(always)]
-    fn replace_outputs_by_slopes(&mut self, sample: &Sample) -> Loss {
-        let softplus = self.value.max(0.0) + (-self.value.abs()).exp().ln_1p();
-        let mut loss = Loss {
-            value: (softplus - sample.winning_chance * self.value).into(),
-            samples: 1,
-            ..Loss::default()
-        };
-        self.value = (self.value - softplus).exp() - sample.winning_chance;
+    fn replace_by_slopes(&mut self, sample: &Sample) -> Loss {
+        let mut loss = Loss { samples: 1, ..Loss::default() };
+        (loss.value, self.value) = cross_entropy(self.value, sample.winning_chance);
+        if let Some(draw) = &mut self.draw {
+            (loss.draw, *draw) = cross_entropy(*draw, f32::from(sample.is_drawn));
+            *draw *= DRAW_SHARE;
+        }
         let Some(best) = sample.best else {
             self.logits.clear();
             return loss;
@@ -166,35 +132,11 @@ impl Pass {
             (0..2).for_each(|age| gradient.nearness[age][usize::from(cell.nearness[age])] += slope);
         }
     }
+}
 
-    #[inline(always)]
-    fn backward_network(&mut self, network: &Network<f32>, gradient: &mut Network<f32>, sample: &Sample) {
-        let mut query_slopes = [0.0; FEATURES];
-        for (index, &slope) in self.logits.iter().enumerate() {
-            add_scaled(&mut query_slopes, slope, &self.features.of_move(sample, index));
-        }
-        add_scaled(&mut gradient.value, self.value, &self.second);
-        let second_slopes = where_active(network.value.map(|weight| weight * self.value), &self.second);
-        let mut hidden_slopes =
-            backward_layer(&network.second, &mut gradient.second, &self.hidden, &second_slopes);
-        add_scaled(
-            &mut hidden_slopes,
-            1.0,
-            &backward_layer(&network.query, &mut gradient.query, &self.hidden, &query_slopes),
-        );
-        let hidden_slopes = where_active(hidden_slopes, &self.hidden);
-        let role = sample.roles[0] as usize;
-        add_scaled(&mut gradient.roles[role], 1.0, &hidden_slopes);
-        add_scaled(&mut gradient.tensions[sample.tension], 1.0, &hidden_slopes);
-        let sum_slopes = plus(
-            backward_layer(&network.hidden, &mut gradient.hidden, &self.sums, &hidden_slopes),
-            backward_product(
-                &network.role_weights[role],
-                &mut gradient.role_weights[role],
-                &self.sums,
-                &hidden_slopes,
-            ),
-        );
-        self.features.backward(gradient, sample, sum_slopes, (&self.logits, self.query));
-    }
+/// The loss of a `logit` against a chance, and its slope.
+#[inline(always)]
+fn cross_entropy(logit: f32, chance: f32) -> (f64, f32) {
+    let softplus = logit.max(0.0) + (-logit.abs()).exp().ln_1p();
+    ((softplus - chance * logit).into(), (logit - softplus).exp() - chance)
 }

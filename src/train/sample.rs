@@ -1,18 +1,13 @@
 //! Turns games into the inputs and targets of training.
 
-use super::game::Game;
+use super::game::SelfPlayGame;
 use crate::eval::Score;
-use crate::eval::network::{Numbering, tension};
+use crate::eval::network::window::{FACTS, window};
+use crate::eval::network::{Numbering, threat_bucket};
 use crate::eval::table::{Role, nearness};
-use crate::eval::window::{FACTS, window};
 use crate::game::{Colour, Outcome};
 use crate::grid::{Bitboard, Cell, Direction, Point};
 use crate::threats::Board;
-
-/// How much of a position's target comes from the next position's target, and not from its own score.
-///
-/// Later scores have seen further than this search did, and are much less noisy than the game's result.
-const HINDSIGHT: f32 = 0.7;
 
 /// An empty cell. Pairs hold the side to move first.
 pub struct CellInputs {
@@ -25,7 +20,7 @@ pub struct CellInputs {
 
 pub struct Sample {
     pub roles: [Role; 2],
-    pub tension: usize,
+    pub threat_bucket: usize,
     /// The moves to rank, and then the other cells that have a stone in sight.
     pub cells: Box<[CellInputs]>,
     pub moves: usize,
@@ -34,10 +29,14 @@ pub struct Sample {
     /// Which of the moves the search chose. A lost position has no best move.
     pub best: Option<usize>,
     pub winning_chance: f32,
+    /// Did the game end in a draw?
+    pub is_drawn: bool,
 }
 
 /// A sample for each position of `game` in which the search would ask for an evaluation.
-pub fn samples(game: &Game) -> Vec<Sample> {
+///
+/// `hindsight` is as in [`FitSettings`](super::fit::FitSettings).
+pub fn samples(game: &SelfPlayGame, hindsight: f32) -> Vec<Sample> {
     let mut board = Board::<8>::new(&game.start());
     let mut samples = Vec::new();
     for &(point, points) in &game.moves {
@@ -56,9 +55,10 @@ pub fn samples(game: &Game) -> Vec<Sample> {
     for (sample, turn, score) in samples.iter_mut().rev() {
         let exchange = |chance: f32| if *turn == Colour::Black { chance } else { 1.0 - chance };
         if !score.is_decisive() {
-            sample.winning_chance += HINDSIGHT * (exchange(blacks_chance) - sample.winning_chance);
+            sample.winning_chance += hindsight * (exchange(blacks_chance) - sample.winning_chance);
         }
         blacks_chance = exchange(sample.winning_chance);
+        sample.is_drawn = game.outcome == Outcome::Draw;
     }
     samples.into_iter().map(|(sample, ..)| sample).collect()
 }
@@ -75,12 +75,13 @@ impl Sample {
         cells.extend((board.empty_cells() - moves).into_iter().map(inputs).filter(has_stones));
         Self {
             roles: [board.turn(), !board.turn()].map(|colour| Role::of(board.rule(), colour)),
-            tension: tension(board),
+            threat_bucket: threat_bucket(board),
             cells: cells.into(),
             moves: moves.len(),
             lines: numbering.count(),
             best: best.and_then(|best| moves.into_iter().position(|cell| cell == Bitboard::<8>::cell(best))),
             winning_chance,
+            is_drawn: false,
         }
     }
 }

@@ -9,7 +9,7 @@ use rand::{RngCore, SeedableRng};
 use rand_xoshiro::SplitMix64;
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
-use super::game::{Game, JOURNAL_KIND};
+use super::game::{JOURNAL_KIND, SelfPlayGame};
 use super::revisions::Revisions;
 use super::wander::wander;
 use crate::engine::{Engine, Limits, Stop};
@@ -24,7 +24,7 @@ const LONGEST_GAME: usize = 140;
 /// A game ends once the side to move sees a win this near, as the board's verdicts need no evaluation.
 const OBVIOUS_WIN_PLIES: usize = 5;
 
-pub struct Settings {
+pub struct SelfPlaySettings {
     pub rule: Rule,
     pub size: Size,
     pub nodes: u64,
@@ -36,7 +36,7 @@ pub struct Settings {
 
 /// A journal of games that is being filled.
 pub struct Run {
-    settings: Settings,
+    settings: SelfPlaySettings,
     journal: Journal,
     played: AHashSet<u64>,
     revisions: Revisions,
@@ -44,8 +44,8 @@ pub struct Run {
 
 impl Run {
     /// Creates the journal, or resumes it if it has the same settings.
-    pub fn open(path: &Path, settings: Settings) -> Result<Self, JournalError> {
-        let Settings { rule, size, nodes, wander, seed, weights } = &settings;
+    pub fn open(path: &Path, settings: SelfPlaySettings) -> Result<Self, JournalError> {
+        let SelfPlaySettings { rule, size, nodes, wander, seed, weights } = &settings;
         let wander = if *wander == 0 { String::new() } else { format!(", wander {wander}") };
         let text = format!(
             "rule {rule}, size {size}, nodes {nodes}{wander}, seed {seed}, weights {:08x}",
@@ -55,7 +55,7 @@ impl Run {
         let played = contents
             .records
             .iter()
-            .filter_map(|record| Game::decode(record))
+            .filter_map(|record| SelfPlayGame::decode(record))
             .map(|game| game.number)
             .collect();
         Ok(Self { settings, journal, played, revisions: Revisions::of(&contents) })
@@ -96,8 +96,8 @@ impl Run {
     }
 }
 
-pub(super) fn play_game(settings: &Settings, number: u64) -> Game {
-    let &Settings { rule, size, nodes, seed, .. } = settings;
+pub(super) fn play_game(settings: &SelfPlaySettings, number: u64) -> SelfPlayGame {
+    let &SelfPlaySettings { rule, size, nodes, seed, .. } = settings;
     let mut engine = Engine::new();
     engine.set_weights(Arc::clone(&settings.weights));
     // The seed is scrambled first, so that runs with neighbouring seeds share no games.
@@ -124,10 +124,10 @@ pub(super) fn play_game(settings: &Settings, number: u64) -> Game {
         }
         position.place(report.best(), us).expect("the search plays on empty points");
     };
-    Game { number, rule, size, outcome, opening, moves }
+    SelfPlayGame { number, rule, size, outcome, opening, moves }
 }
 
-fn lengthen(mut opening: Vec<Point>, settings: &Settings, seed: u64) -> Vec<Point> {
+fn lengthen(mut opening: Vec<Point>, settings: &SelfPlaySettings, seed: u64) -> Vec<Point> {
     let position = Position::from_moves(settings.size, settings.rule, &opening).expect("an opening is legal");
     opening.extend(wander(
         &position,

@@ -6,28 +6,29 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::factors::{Factors, Usage};
-use super::game::Game;
+use super::game::SelfPlayGame;
 use super::model::Model;
-use super::pass::{self, POLICY_SHARE, Pass};
+use super::network::Activations;
+use super::pass::{self, DRAW_SHARE, Outputs, POLICY_SHARE};
 use super::sample::{Sample, samples};
-use super::selfplay::{Settings, play_game};
+use super::selfplay::{SelfPlaySettings, play_game};
 use super::{Dataset, fit};
+use crate::eval::network::window::PROJECTIONS;
 use crate::eval::network::{CHANNELS, HIDDEN};
 use crate::eval::tests::fresh_opinion;
-use crate::eval::window::OUTLOOKS;
-use crate::eval::{Score, Weights};
+use crate::eval::{Evaluator, Score, Weights};
 use crate::game::Rule;
 use crate::grid::{Bitboard, Size};
 use crate::threats::Board;
 use crate::threats::tests::random_positions;
 
-fn game(rule: Rule) -> Game {
+fn game(rule: Rule) -> SelfPlayGame {
     wandering_game(rule, 0, 0)
 }
 
-fn wandering_game(rule: Rule, wander: u8, number: u64) -> Game {
+fn wandering_game(rule: Rule, wander: u8, number: u64) -> SelfPlayGame {
     play_game(
-        &Settings {
+        &SelfPlaySettings {
             rule,
             size: Size::default(),
             nodes: 500,
@@ -61,7 +62,7 @@ fn folded(factors: &mut Factors) -> Model {
 fn the_gradient_matches_finite_differences() {
     const STEP: f32 = 5e-4;
     let (samples, mut factors, mut gradient) =
-        (samples(&game(Rule::Renju)), noisy_factors(), Factors::zeroed(true));
+        (samples(&game(Rule::Renju), 0.7), noisy_factors(), Factors::zeroed(true));
     pass::run(&folded(&mut factors), &samples, Some(&mut gradient.own));
     gradient.unfold_gradient();
     for (part, (slopes, _)) in gradient.parts_mut().enumerate() {
@@ -70,7 +71,7 @@ fn the_gradient_matches_finite_differences() {
         let mut loss_after = |change: f32| {
             factors.parts_mut().nth(part).unwrap().0[steepest] += change;
             let loss = pass::run(&folded(&mut factors), &samples, None);
-            (loss.value + f64::from(POLICY_SHARE) * loss.policy) as f32
+            (loss.value + f64::from(POLICY_SHARE) * loss.policy + f64::from(DRAW_SHARE) * loss.draw) as f32
         };
         let (above, below, _) = (loss_after(STEP), loss_after(-2.0 * STEP), loss_after(STEP));
         let (measured, derived) = ((above - below) / (2.0 * STEP), slopes[steepest]);
@@ -84,10 +85,16 @@ fn the_gradient_matches_finite_differences() {
 #[test]
 fn the_engine_tracks_the_floating_point_model() {
     let model = folded(&mut noisy_factors());
-    let (weights, mut pass, mut largest) = (model.quantise(), Pass::new(), 0.0_f32);
+    let (weights, mut pass, mut largest) = (model.quantise(), Outputs::default(), 0.0_f32);
     for position in random_positions(11, 10, 15).filter(|position| position.stones().len() >= 2) {
         let mut board = Board::<8>::new(&position);
-        pass.forward(&model, &Sample::new(&mut board, None, 0.5));
+        pass.forward(&model, &Sample::new(&mut board, None, 0.5), &mut Activations::new());
+        let (draw, float_draw) =
+            (Evaluator::new(&weights, &board).draw_chance(&board).unwrap(), pass.draw.unwrap());
+        assert!(
+            (draw as f32 - 1.0 / (1.0 + (-float_draw).exp())).abs() < 0.01,
+            "{draw} against {float_draw}"
+        );
         let (value, logits) = fresh_opinion(&weights, &position);
         let float_value = pass.value * Score::POINTS_PER_LOGIT;
         assert!((value.points() as f32 - float_value).abs() < 10.0, "{value} against {float_value}");
@@ -103,9 +110,9 @@ fn the_engine_tracks_the_floating_point_model() {
 #[test]
 fn steps_that_all_windows_share_do_not_move_a_channel() {
     let (mut factors, mut shifted) = (noisy_factors(), noisy_factors());
-    let outlooks =
-        shifted.parts_mut().map(|(part, _)| part).find(|part| part.len() == 2 * OUTLOOKS * CHANNELS);
-    outlooks.unwrap().iter_mut().for_each(|weight| *weight -= 1.0);
+    let projections =
+        shifted.parts_mut().map(|(part, _)| part).find(|part| part.len() == 2 * PROJECTIONS * CHANNELS);
+    projections.unwrap().iter_mut().for_each(|weight| *weight -= 1.0);
     let [before, after] = [&mut factors, &mut shifted].map(|factors| folded(factors).network.unwrap());
     assert!(
         before.rows.as_flattened().iter().zip(after.rows.as_flattened()).all(|(a, b)| (a - b).abs() < 1e-3)
@@ -114,10 +121,10 @@ fn steps_that_all_windows_share_do_not_move_a_channel() {
 
 #[test]
 fn the_embedded_weights_use_their_width() {
-    let (mut model, mut pass, mut is_alive) = (Model::zeroed(true), Pass::new(), [false; HIDDEN]);
+    let (mut model, mut pass, mut is_alive) = (Model::zeroed(true), Activations::new(), [false; HIDDEN]);
     model.copy_from(&Weights::embedded());
-    for sample in Rule::ALL.map(game).iter().flat_map(samples) {
-        pass.forward(&model, &sample);
+    for sample in Rule::ALL.map(game).iter().flat_map(|game| samples(game, 0.7)) {
+        Outputs::default().forward(&model, &sample, &mut pass);
         is_alive.iter_mut().zip(pass.hidden).for_each(|(is_alive, unit)| *is_alive |= unit > 0.0);
     }
     let alive = is_alive.into_iter().filter(|&is_alive| is_alive).count();
@@ -128,7 +135,8 @@ fn the_embedded_weights_use_their_width() {
 fn training_from_weights_starts_exactly_at_them() {
     let (dataset, weights) =
         (Dataset { training: vec![], held_out: vec![], damaged: vec![] }, Weights::embedded());
-    let settings = fit::Settings { base: Some(&weights), has_network: true, epochs: 1, seed: 0 };
+    let settings =
+        fit::FitSettings { base: Some(&weights), has_network: true, hindsight: 0.7, epochs: 1, seed: 0 };
     assert!(fit::Trainer::new(&dataset, settings).weights().parts().eq(weights.parts()));
 }
 
@@ -148,9 +156,9 @@ fn wandering_lengthens_an_opening_with_legal_moves_that_leave_the_game_open() {
 fn a_game_survives_its_record_and_a_broken_record_is_refused() {
     for game in Rule::ALL.map(game) {
         let mut bytes = game.encode();
-        assert_eq!(Game::decode(&bytes), Some(game));
-        assert_eq!(Game::decode(&bytes[..bytes.len() - 1]), None);
+        assert_eq!(SelfPlayGame::decode(&bytes), Some(game));
+        assert_eq!(SelfPlayGame::decode(&bytes[..bytes.len() - 1]), None);
         bytes.extend_from_within(bytes.len() - 4..);
-        assert_eq!(Game::decode(&bytes), None);
+        assert_eq!(SelfPlayGame::decode(&bytes), None);
     }
 }

@@ -1,21 +1,23 @@
 //! The network's layers, from the sums over the board to the value and the policy's query.
 
-use super::Score;
 use super::accumulator::Features;
 use super::kernels::PackedLayer;
 use super::lanes::dot;
-use super::network::{BANK, FEATURES, HIDDEN, LAYER_ONE, Layer, Network, TENSIONS, tension};
-use super::table::Role;
+use super::parameters::{BANK, FEATURES, HIDDEN, LAYER_ONE, Layer, Network, THREAT_BUCKETS, threat_bucket};
+use crate::eval::Score;
+use crate::eval::table::Role;
 use crate::game::Colour;
 use crate::threats::Board;
 
 pub struct Head {
     /// The hidden layer for each role.
     hidden: [PackedLayer<{ FEATURES / 2 }, HIDDEN>; Role::COUNT],
-    /// The hidden layer's whole biases, by role and tension.
-    contexts: [[[i16; HIDDEN]; TENSIONS]; Role::COUNT],
+    /// The hidden layer's whole biases, by role and threat bucket.
+    contexts: [[[i16; HIDDEN]; THREAT_BUCKETS]; Role::COUNT],
     second: PackedLayer<{ HIDDEN / 2 }, HIDDEN>,
     value: [i16; HIDDEN],
+    /// The weights and the bias, if they have been learned.
+    draw: Option<([i16; HIDDEN], i16)>,
     query: PackedLayer<{ HIDDEN / 2 }, FEATURES>,
 }
 
@@ -29,11 +31,12 @@ impl Head {
                 let weights: [_; FEATURES] = std::array::from_fn(|input| sum(weights[input], own[input]));
                 PackedLayer::new(&Layer { weights, biases })
             }),
-            contexts: network
-                .roles
-                .map(|role| network.tensions.map(|tension| sum(sum(biases, role), tension))),
+            contexts: network.roles.map(|role| {
+                network.threat_buckets.map(|threat_bucket| sum(sum(biases, role), threat_bucket))
+            }),
             second: PackedLayer::new(&network.second),
             value: network.value,
+            draw: (network.draw != [0; HIDDEN]).then_some((network.draw, network.draw_bias[0])),
             query: PackedLayer::new(&network.query),
         }
     }
@@ -41,13 +44,20 @@ impl Head {
     pub fn hidden<const WORDS: usize>(&self, board: &Board<WORDS>, mut inputs: Features) -> [i16; HIDDEN] {
         exchange_views_for(board.turn(), &mut inputs.0);
         let role = Role::of(board.rule(), board.turn()) as usize;
-        self.hidden[role].apply(&inputs.0, &self.contexts[role][tension(board)], 0)
+        self.hidden[role].apply(&inputs.0, &self.contexts[role][threat_bucket(board)], 0)
     }
 
     /// The network's share of the value, in points.
     pub fn value(&self, hidden: &[i16; HIDDEN]) -> i32 {
         let second = self.second.apply(hidden, &self.second.biases, 0);
         dot(&second, &self.value) / LAYER_ONE * Score::POINTS_PER_LOGIT as i32 / LAYER_ONE
+    }
+
+    /// In natural units.
+    pub fn draw_logit(&self, hidden: &[i16; HIDDEN]) -> Option<f64> {
+        let (weights, bias) = self.draw.as_ref()?;
+        let second = self.second.apply(hidden, &self.second.biases, 0);
+        Some(f64::from(dot(&second, weights) / LAYER_ONE + i32::from(*bias)) / f64::from(LAYER_ONE))
     }
 
     /// What the policy looks for in a cell, with Black's view first as in the cells.

@@ -1,24 +1,9 @@
-//! The shape of the network.
-//!
-//! ```text
-//!  four windows ──added and clipped──▶ a cell's channels ──summed along each line──▶ a line's activity
-//!                                              └─────────────────────┬─────────────────────┘
-//!                                                                 features
-//!               for one cell and its four lines ┌────────────────────┴───┐ summed over the board
-//!                                               ▼                        ▼
-//!                         a move's logit ◀─────dot◀───── query ◀─── hidden layer ◀── role and tension
-//!                                                                        │
-//!                                                 value ◀── second layer ┘
-//! ```
-//!
-//! Each cell has [`CHANNELS`] as Black sees it and as many as White does, from the same weights. They lie in banks
-//! of [`BANK`], with the two views of each bank side by side. The layers read the view of the side to move first.
-//! A cell with no stone in its windows has only zeros, so one network serves every size of board.
+//! The network's numbers, and the inputs that the engine and the trainer must agree on.
 
 use bytemuck::{Pod, Zeroable};
 
-use super::table::Role;
 use super::window::WINDOWS;
+use crate::eval::table::Role;
 use crate::grid::{Direction, Point};
 use crate::threats::{Board, Threat};
 
@@ -38,8 +23,10 @@ pub const CHANNEL_ONE: i16 = 128;
 /// The value of 1 in the layers' inputs, weights and outputs.
 pub const LAYER_ONE: i32 = 1024;
 
-/// The number of values of [`tension`].
-pub const TENSIONS: usize = 16;
+/// The number of values of [`threat_bucket`].
+pub const THREAT_BUCKETS: usize = 16;
+/// The number of [`Network::parts`].
+pub const PARTS: usize = 14;
 
 #[derive(Zeroable)]
 pub struct Layer<T, const INPUTS: usize, const OUTPUTS: usize> {
@@ -56,14 +43,17 @@ pub struct Network<T> {
     /// What each cell starts from. None is positive.
     pub thresholds: [T; CHANNELS],
     pub hidden: Layer<T, FEATURES, HIDDEN>,
-    /// Further biases of the hidden layer, for the [`Role`] of the side to move and for the [`tension`].
+    /// Further biases of the hidden layer, for the [`Role`] of the side to move and for the [`threat_bucket`].
     pub roles: [[T; HIDDEN]; Role::COUNT],
-    pub tensions: [[T; HIDDEN]; TENSIONS],
+    pub threat_buckets: [[T; HIDDEN]; THREAT_BUCKETS],
     pub second: Layer<T, HIDDEN, HIDDEN>,
     pub value: [T; HIDDEN],
     pub query: Layer<T, HIDDEN, FEATURES>,
     /// Further weights of the hidden layer for each role. In renju, what wins for White is a foul for Black.
     pub role_weights: [[[T; HIDDEN]; FEATURES]; Role::COUNT],
+    /// The logit of a draw, from the second layer. It is all zeros in weights that have not learned it.
+    pub draw: [T; HIDDEN],
+    pub draw_bias: [T; 1],
 }
 
 impl<T> Network<T> {
@@ -71,39 +61,67 @@ impl<T> Network<T> {
     pub const CHANNEL_PARTS: usize = 2;
 
     /// Every number, in the order of the weights file.
-    pub fn parts(&self) -> [&[T]; 12] {
-        let Self { rows, thresholds, hidden, roles, tensions, second, value, query, role_weights } = self;
+    pub fn parts(&self) -> [&[T]; PARTS] {
+        let Self {
+            rows,
+            thresholds,
+            hidden,
+            roles,
+            threat_buckets,
+            second,
+            value,
+            query,
+            role_weights,
+            draw,
+            draw_bias,
+        } = self;
         [
             rows.as_flattened(),
             thresholds,
             hidden.weights.as_flattened(),
             &hidden.biases,
             roles.as_flattened(),
-            tensions.as_flattened(),
+            threat_buckets.as_flattened(),
             second.weights.as_flattened(),
             &second.biases,
             value,
             query.weights.as_flattened(),
             &query.biases,
             role_weights.as_flattened().as_flattened(),
+            draw,
+            draw_bias,
         ]
     }
 
-    pub fn parts_mut(&mut self) -> [&mut [T]; 12] {
-        let Self { rows, thresholds, hidden, roles, tensions, second, value, query, role_weights } = self;
+    pub fn parts_mut(&mut self) -> [&mut [T]; PARTS] {
+        let Self {
+            rows,
+            thresholds,
+            hidden,
+            roles,
+            threat_buckets,
+            second,
+            value,
+            query,
+            role_weights,
+            draw,
+            draw_bias,
+        } = self;
         [
             rows.as_flattened_mut(),
             thresholds,
             hidden.weights.as_flattened_mut(),
             &mut hidden.biases,
             roles.as_flattened_mut(),
-            tensions.as_flattened_mut(),
+            threat_buckets.as_flattened_mut(),
             second.weights.as_flattened_mut(),
             &mut second.biases,
             value,
             query.weights.as_flattened_mut(),
             &mut query.biases,
             role_weights.as_flattened_mut().as_flattened_mut(),
+            draw,
+            draw_bias,
         ]
     }
 }
@@ -145,7 +163,7 @@ impl Numbering {
 }
 
 /// Which kinds of threat are in the air. A sum over cells shows that only faintly, and it changes everything.
-pub fn tension<const WORDS: usize>(board: &Board<WORDS>) -> usize {
+pub fn threat_bucket<const WORDS: usize>(board: &Board<WORDS>) -> usize {
     let us = board.turn();
     let kinds = [
         (!us, Threat::WinningFour),

@@ -19,18 +19,15 @@ static SIDE_OF_SLOTS: [[u8; 256]; 2] = [sides_of_slots(true), sides_of_slots(fal
 
 /// The index of the window in the middle of `span`, as Black sees it.
 pub fn window(span: Span) -> usize {
-    pair(side_before(span, 0), side_after(span, 0)).into()
+    let (before, after) = (span.slots::<RADIUS>(-RADIUS), span.slots::<RADIUS>(1));
+    pair(SIDE_OF_SLOTS[0][before].into(), SIDE_OF_SLOTS[1][after].into()).into()
 }
 
-/// The state of the four cells before `offset`.
-#[inline(always)]
-pub fn side_before(span: Span, offset: i32) -> u16 {
-    SIDE_OF_SLOTS[0][span.slots::<RADIUS>(offset - RADIUS)].into()
-}
-
-#[inline(always)]
-pub fn side_after(span: Span, offset: i32) -> u16 {
-    SIDE_OF_SLOTS[1][span.slots::<RADIUS>(offset + 1)].into()
+/// The four sides within a run of seven cells: as sides before a cell, and as sides after one.
+pub fn sides_of_run(slots: usize) -> [[u8; RADIUS as usize]; 2] {
+    SIDE_OF_SLOTS
+        .each_ref()
+        .map(|sides| std::array::from_fn(|start| sides[(slots >> (2 * start)) % sides.len()]))
 }
 
 /// The index of an unordered pair. That of two sides is their window.
@@ -46,12 +43,12 @@ pub struct Facts {
     pub has_stones: bool,
     pub empty_cells: u32,
     pub sides: [usize; 2],
-    /// The window as far as it matters to Black and to White: own stones up to the first blocker.
-    pub outlooks: [usize; 2],
+    /// The window projected on Black and on White: own stones up to the first blocker.
+    pub projections: [usize; 2],
 }
 
-/// The number of different [`Facts::outlooks`].
-pub const OUTLOOKS: usize = 32 * 33 / 2;
+/// The number of different [`Facts::projections`].
+pub const PROJECTIONS: usize = 32 * 33 / 2;
 
 pub static FACTS: LazyLock<Vec<Facts>> = LazyLock::new(|| {
     let facts = |a: usize, b: usize| {
@@ -62,7 +59,7 @@ pub static FACTS: LazyLock<Vec<Facts>> = LazyLock::new(|| {
             has_stones: cells(a).chain(cells(b)).any(|cell| cell != 0),
             empty_cells: cells(a).chain(cells(b)).map(|cell| u32::from(cell == 0)).sum(),
             sides: [a, b],
-            outlooks: [1, 2].map(|own| both(&|side| outlook(side, own))),
+            projections: [1, 2].map(|own| both(&|side| projection(side, own))),
         }
     };
     (0..SIDES).flat_map(|a| (0..=a).map(move |b| facts(a, b))).collect()
@@ -96,7 +93,7 @@ fn cells(mut side: usize) -> impl DoubleEndedIterator<Item = usize> {
 }
 
 /// A bit for each `own` stone before the first blocker, under a marker bit.
-fn outlook(side: usize, own: usize) -> usize {
+fn projection(side: usize, own: usize) -> usize {
     cells(side)
         .take_while(|&cell| cell == 0 || cell == own)
         .fold(1, |bits, cell| 2 * bits + usize::from(cell == own))

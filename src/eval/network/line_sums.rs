@@ -4,17 +4,17 @@
 //! combination do.
 
 use super::lanes::Lanes;
-use super::network::{CHANNEL_ONE, CROWDED_LINE, LINE_CHANNELS, Numbering};
+use super::parameters::{CHANNEL_ONE, CROWDED_LINE, LINE_CHANNELS, Numbering};
 use crate::grid::{Bitboard, Cell, CellMap};
 
-pub type Line = Lanes<LINE_CHANNELS>;
+pub type LineChannels = Lanes<LINE_CHANNELS>;
 
 pub struct LineSums {
     /// The numbers of the four lines through each cell.
     through: CellMap<[u8; 4]>,
     count: usize,
     /// Only the first `count` are in use. With one for every number, no index needs a check.
-    sums: Box<[Line; 1 << u8::BITS]>,
+    sums: Box<[LineChannels; 1 << u8::BITS]>,
 }
 
 impl LineSums {
@@ -24,12 +24,12 @@ impl LineSums {
         for cell in cells {
             through[cell] = numbering.lines_through(Bitboard::<WORDS>::point(cell));
         }
-        Self { through, count: numbering.count(), sums: Box::new([Line::ZERO; _]) }
+        Self { through, count: numbering.count(), sums: Box::new([LineChannels::ZERO; _]) }
     }
 
     /// Adds to the lines through a cell.
     #[inline(always)]
-    pub fn add(&mut self, cell: Cell, change: Line) {
+    pub fn add(&mut self, cell: Cell, change: LineChannels) {
         let sums = &mut *self.sums;
         for line in self.through[cell].map(usize::from) {
             sums[line] = sums[line].plus(&change);
@@ -38,8 +38,8 @@ impl LineSums {
 
     /// The activity of all lines together, as unsigned numbers.
     #[inline(always)]
-    pub fn total(&self) -> Line {
-        let mut total = Line::ZERO;
+    pub fn total(&self) -> LineChannels {
+        let mut total = LineChannels::ZERO;
         for sum in &self.sums[..self.count] {
             total = total.combine(&activity(sum), |a, b| (a as u16).saturating_add(b as u16) as i16);
         }
@@ -48,8 +48,8 @@ impl LineSums {
 
     /// The activity of the four lines through a cell.
     #[inline(always)]
-    pub fn around(&self, cell: Cell) -> Line {
-        let mut total = Line::ZERO;
+    pub fn around(&self, cell: Cell) -> LineChannels {
+        let mut total = LineChannels::ZERO;
         for line in self.through[cell] {
             total = total.plus(&activity(&self.sums[usize::from(line)]));
         }
@@ -59,7 +59,7 @@ impl LineSums {
 
 /// Grows as the square of the sum up to [`CROWDED_LINE`], and so counts pairs of cells. From there it is half the sum.
 #[inline(always)]
-fn activity(sum: &Line) -> Line {
+fn activity(sum: &LineChannels) -> LineChannels {
     const CROWDED: i16 = CROWDED_LINE * CHANNEL_ONE;
     // The high half of a product of 16-bit numbers is one instruction.
     const SCALE: u16 = (1 << 15) / CROWDED as u16;

@@ -4,7 +4,7 @@
 //! layers are quicker, but the search as a whole is a tenth slower on Ice Lake.
 
 use super::lanes::Aligned;
-use super::network::{LAYER_ONE, Layer};
+use super::parameters::{LAYER_ONE, Layer};
 
 /// Weights in the order that `pmaddwd` wants: for each pair of inputs and each output, the pair's two weights.
 pub struct PackedLayer<const PAIRS: usize, const OUTPUTS: usize> {

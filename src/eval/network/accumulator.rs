@@ -5,21 +5,18 @@
 
 use multiversion::multiversion;
 
+use super::changes::{Changes, MOST_CHANGES};
 use super::lanes::{Aligned, Lanes};
-use super::line_sums::{Line, LineSums};
-use super::network::{CHANNEL_ONE, FEATURES, Network, VIEWS, interleave};
-use super::window::{FACTS, RADIUS, pair, side_after, side_before, window};
+use super::line_sums::{LineChannels, LineSums};
+use super::parameters::{CHANNEL_ONE, FEATURES, Network, VIEWS, interleave};
+use super::window::{FACTS, window};
 use crate::game::Colour;
-use crate::grid::{Bitboard, Cell, CellMap, Direction, Point};
-use crate::threats::spokes::{SPOKE_SLOTS, set_bits, spoke_cell, spoke_slot};
+use crate::grid::{Bitboard, Cell, CellMap, Direction};
 use crate::threats::{Board, Lines};
 
 /// In each bank, Black's view and then White's.
 type Channels = Lanes<VIEWS>;
 pub type Features = Lanes<FEATURES>;
-
-/// The most cells whose windows one move changes.
-const MOST_CHANGES: usize = 8 * RADIUS as usize;
 
 /// The network's first stage, with both views of each window side by side.
 pub struct Embedding {
@@ -130,44 +127,10 @@ impl<'w, const WORDS: usize> Accumulator<'w, WORDS> {
     }
 }
 
-/// The windows of the cells around a move, by [spoke slot](spoke_slot).
-struct Windows {
-    /// A bit for each empty cell. Marking them first keeps unpredictable branches out of the vector loop.
-    empty: u64,
-    before: [u16; SPOKE_SLOTS],
-    after: [u16; SPOKE_SLOTS],
-}
-
-impl Windows {
-    #[inline(always)]
-    fn around(lines: &Lines, point: Point, colour: Colour) -> Self {
-        let mut windows = Self { empty: 0, before: [0; SPOKE_SLOTS], after: [0; SPOKE_SLOTS] };
-        // Only the side that faces the move changes. The sides are collected first, and then paired in vectors.
-        let mut far_sides = [0; SPOKE_SLOTS];
-        for direction in Direction::ALL {
-            let old = lines.span(point, direction);
-            let new = old.with_stone(colour);
-            for offset in [-4, -3, -2, -1, 1, 2, 3, 4] {
-                let near =
-                    |span| if offset < 0 { side_after(span, offset) } else { side_before(span, offset) };
-                let slot = spoke_slot(direction, offset);
-                far_sides[slot] = if offset < 0 { side_before(old, offset) } else { side_after(old, offset) };
-                (windows.before[slot], windows.after[slot]) = (near(old), near(new));
-                windows.empty |= u64::from(old.is_empty(offset)) << slot;
-            }
-        }
-        for (slot, &far) in far_sides.iter().enumerate() {
-            (windows.before[slot], windows.after[slot]) =
-                (pair(windows.before[slot], far), pair(windows.after[slot], far));
-        }
-        windows
-    }
-}
-
 #[multiversion(targets("x86_64+avx512bw+avx512vl+bmi1+bmi2+popcnt", "x86_64+avx2+bmi1+bmi2+popcnt"))]
 fn place<const WORDS: usize>(accumulator: &mut Accumulator<'_, WORDS>, centre: Cell, colour: Colour) {
     let point = Bitboard::<WORDS>::point(centre);
-    let Windows { empty, before, after } = Windows::around(&accumulator.lines, point, colour);
+    let changes = Changes::around(&accumulator.lines, point, colour);
     let loss = Channels::ZERO.minus(&accumulator.channels(centre));
     let Accumulator { embedding, lines, versions, current, used, line_sums, .. } = accumulator;
     let mut sums = accumulator.sums.plus(&loss);
@@ -177,18 +140,17 @@ fn place<const WORDS: usize>(accumulator: &mut Accumulator<'_, WORDS>, centre: C
     }
     let (rows, versions) = (&embedding.rows[..], &mut versions[..]);
     let step = accumulator.steps.last_mut().expect("the step was pushed");
-    for (index, slot) in set_bits(empty).enumerate() {
-        let cell = spoke_cell::<WORDS>(centre, slot);
+    for (index, (cell, before, after)) in changes.cells::<WORDS>(centre).enumerate() {
         let previous = std::mem::replace(&mut current[cell], (*used + index) as u16);
         let old = versions[usize::from(previous)];
-        let new = old.minus(&rows[usize::from(before[slot])]).plus(&rows[usize::from(after[slot])]);
+        let new = old.minus(&rows[before]).plus(&rows[after]);
         let change = clip(&new).minus(&clip(&old));
         sums = sums.plus(&change);
         line_sums.add(cell, change.first());
         versions[*used + index] = new;
         step.replacements[index % MOST_CHANGES] = Replacement { cell, previous };
     }
-    step.replaced = empty.count_ones() as usize;
+    step.replaced = changes.count();
     *used += step.replaced;
     lines.toggle(point, colour);
     accumulator.sums = sums;
@@ -223,7 +185,7 @@ fn features<const WORDS: usize>(accumulator: &Accumulator<'_, WORDS>) -> Feature
 }
 
 #[inline(always)]
-fn join(cell: &Channels, lines: &Line) -> Features {
+fn join(cell: &Channels, lines: &LineChannels) -> Features {
     let mut features = Features::ZERO;
     features.0[..VIEWS].copy_from_slice(&cell.0);
     features.0[VIEWS..].copy_from_slice(&lines.0);

@@ -1,0 +1,81 @@
+//! How large a stored network is. One that is smaller than the engine's is widened with zeros, and plays as it did.
+
+use super::parameters::{BANK, CHANNELS, FEATURES, HIDDEN, PARTS};
+
+/// The name by which a weights file asks for this network.
+pub const ARCHITECTURE: &str = "line-sums";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Dimensions {
+    /// Of one view of a cell, and how many of those are summed along lines.
+    channels: usize,
+    line_channels: usize,
+    hidden: usize,
+    draw_outputs: usize,
+}
+
+/// The rows and columns of each matrix in a part, and how many of the first of each a file holds. The rest are zeros.
+#[derive(Clone, Copy)]
+pub struct Corner {
+    pub whole: [usize; 2],
+    pub stored: [usize; 2],
+}
+
+impl Corner {
+    pub const WHOLE: Self = Self { whole: [1, 1], stored: [1, 1] };
+}
+
+impl Dimensions {
+    pub const ENGINE: Self =
+        Self { channels: CHANNELS, line_channels: BANK, hidden: HIDDEN, draw_outputs: 1 };
+    /// Those of the format versions that do not name theirs.
+    pub const VERSION_1: Self = Self { channels: 16, line_channels: 0, hidden: 32, draw_outputs: 0 };
+    pub const VERSION_2: Self = Self { channels: 32, line_channels: 16, hidden: 64, draw_outputs: 0 };
+
+    /// `None` unless such a network fits in the engine's. Its features must be the first of the engine's.
+    pub fn from_list(list: &[usize]) -> Option<Self> {
+        let &[channels, line_channels, hidden, draw_outputs] = list else { return None };
+        let has_banks = matches!((channels, line_channels), (BANK | CHANNELS, 0) | (CHANNELS, BANK));
+        (has_banks && hidden <= HIDDEN && draw_outputs <= 1).then_some(Self {
+            channels,
+            line_channels,
+            hidden,
+            draw_outputs,
+        })
+    }
+
+    pub fn to_list(self) -> [usize; 4] {
+        [self.channels, self.line_channels, self.hidden, self.draw_outputs]
+    }
+
+    /// What a file holds of each of the network's parts.
+    pub fn corners(self) -> [Corner; PARTS] {
+        let corner = |[rows, columns]: [(usize, usize); 2]| Corner {
+            whole: [rows.0, columns.0],
+            stored: [rows.1, columns.1],
+        };
+        let (one, units, draws) = ((1, 1), (HIDDEN, self.hidden), (1, self.draw_outputs));
+        let features = (FEATURES, 2 * (self.channels + self.line_channels));
+        let (channels, biases) = ([one, (CHANNELS, self.channels)], [one, units]);
+        let (hidden, second, value) = ([features, units], [units, units], [one, units]);
+        let (query, query_biases) = ([units, features], [one, features]);
+        let (draw, draw_bias) = ([draws, units], [draws, one]);
+        [
+            channels,
+            channels,
+            hidden,
+            biases,
+            biases,
+            biases,
+            second,
+            biases,
+            value,
+            query,
+            query_biases,
+            hidden,
+            draw,
+            draw_bias,
+        ]
+        .map(corner)
+    }
+}
