@@ -1,7 +1,7 @@
 //! A match's folder.
 //!
 //! The journal alone says what has been played: its header holds the settings, and each record a game, the engines'
-//! identities or new settings, all in JSON. The other files are copies for people and other programs, and are made again
+//! identities, the shard or new settings, all in JSON. The other files are copies for people and other programs, and are made again
 //! if they are missing.
 
 use std::path::{Path, PathBuf};
@@ -11,9 +11,11 @@ use std::{fs, thread};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::extension::{difference, obstacle};
 use super::identity::EngineIdentity;
 use super::schedule::Schedule;
-use super::{MatchError, MatchSettings, PlayedGame};
+use super::stored::as_text;
+use super::{MatchError, MatchSettings, PlayedGame, Shard};
 use crate::record::{Format, Record};
 use crate::store::{Journal, JournalContents, JournalError, JournalFault, replace_file};
 
@@ -25,7 +27,7 @@ const GAME_FORMATS: [Format; 2] = [Format::Sgf, Format::Psq];
 const VERSION: u32 = 1;
 const LOCK_WAIT: Duration = Duration::from_secs(1);
 
-/// What a match keeps in its folder.
+/// What a match keeps in its folder, with the journal first.
 pub const FOLDER_ENTRIES: [&str; 3] = [JOURNAL_FILE, SETTINGS_FILE, GAMES_FOLDER];
 
 #[derive(Serialize, Deserialize)]
@@ -39,14 +41,20 @@ struct Header<S> {
 enum Entry {
     Engines(Vec<EngineIdentity>),
     Game(PlayedGame),
-    /// They take the place of those before.
+    /// They take the place of those before, under which no game was played.
     Settings(MatchSettings),
+    /// Settings under which the match goes on.
+    Extension(MatchSettings),
+    /// The share that the latest run was to play.
+    Shard(#[serde(with = "as_text")] Shard),
 }
 
 /// What a folder held when it was read.
 pub struct SavedMatch {
     pub settings: MatchSettings,
-    /// Empty until a run has met the engines.
+    pub schedule: Schedule,
+    pub shard: Shard,
+    /// Those that a run has met, which may be only the first few.
     pub engines: Vec<EngineIdentity>,
     /// In the order in which they ended.
     pub games: Vec<PlayedGame>,
@@ -57,74 +65,71 @@ pub struct SavedMatch {
 impl SavedMatch {
     /// Reads a folder without changing it, even while its match is running.
     pub fn read(folder: &Path) -> Result<Self, MatchError> {
-        Self::decode(folder, Journal::read(&folder.join(JOURNAL_FILE), JOURNAL_KIND)?)
+        Self::decode(folder, &Journal::read(&folder.join(JOURNAL_FILE), JOURNAL_KIND)?)
     }
 
     /// Fails unless these games belong to a match with the `wanted` settings.
     pub fn check_settings(&self, wanted: &MatchSettings, folder: &Path) -> Result<(), MatchError> {
-        // Both sides pass through text, which may round a fraction.
-        let wanted = serde_json::from_str(&to_json(wanted)).unwrap_or_default();
-        let found = serde_json::to_value(&self.settings).unwrap_or_default();
-        match difference("", &found, &wanted) {
-            Some(difference) => Err(MatchError::OtherSettings { path: folder.to_owned(), difference }),
-            None => Ok(()),
+        difference(&self.settings, wanted)
+            .map_or(Ok(()), |difference| Err(other_settings(folder, difference)))
+    }
+
+    /// The entry, if any, that brings the folder to the `wanted` settings. Without games it can take any, so that a
+    /// mistake in them can be put right.
+    fn change_to(&self, wanted: &MatchSettings, folder: &Path) -> Result<Option<Entry>, MatchError> {
+        let last_number = self.games.iter().map(|game| game.number).max();
+        if difference(&self.settings, wanted).is_none() {
+            Ok(None)
+        } else if last_number.is_none() && self.damaged == 0 {
+            Ok(Some(Entry::Settings(wanted.clone())))
+        } else if let Some(difference) = obstacle(&self.settings, wanted, last_number.unwrap_or(0)) {
+            Err(other_settings(folder, difference))
+        } else {
+            Ok(Some(Entry::Extension(wanted.clone())))
         }
     }
 
-    fn decode(folder: &Path, contents: JournalContents) -> Result<Self, MatchError> {
+    fn decode(folder: &Path, contents: &JournalContents) -> Result<Self, MatchError> {
         let unreadable = |detail| MatchError::Unreadable { path: folder.join(JOURNAL_FILE), detail };
         let malformed = |error: serde_json::Error| unreadable(error.to_string());
         let header: Header<Value> = serde_json::from_str(&contents.settings).map_err(malformed)?;
         if header.version > VERSION {
             return Err(unreadable(format!("it has version {}", header.version)));
         }
-        let checked = |settings: MatchSettings| match settings.check() {
-            Ok(()) => Ok((Schedule::new(&settings), settings)),
-            Err(error) => Err(unreadable(error.to_string())),
+        let checked = |settings: MatchSettings| {
+            settings.check().map(|()| settings).map_err(|error| unreadable(error.to_string()))
         };
-        let (mut schedule, settings) = checked(serde_json::from_value(header.settings).map_err(malformed)?)?;
-        let mut saved = Self { settings, engines: Vec::new(), games: Vec::new(), damaged: contents.damaged };
-        for record in contents.records {
-            match serde_json::from_slice(&record).map_err(malformed)? {
-                Entry::Engines(engines) if engines.len() == schedule.engines() => saved.engines = engines,
-                Entry::Game(game)
-                    if schedule.find(&game).is_some() && is_playable(&game, &saved.settings) =>
-                {
-                    saved.games.push(game);
+        let mut saved = Self::unplayed(checked(serde_json::from_value(header.settings).map_err(malformed)?)?);
+        for record in &contents.records {
+            match serde_json::from_slice(record).map_err(malformed)? {
+                Entry::Engines(engines) => saved.engines = engines,
+                Entry::Game(game) => saved.games.push(game),
+                Entry::Settings(settings) => saved = Self::unplayed(checked(settings)?),
+                Entry::Extension(settings) => {
+                    saved.settings = checked(settings)?;
+                    saved.schedule.extend(&saved.settings);
                 }
-                Entry::Settings(settings) if saved.games.is_empty() => {
-                    (schedule, saved.settings) = checked(settings)?;
-                    saved.engines.clear();
-                }
-                _ => return Err(unreadable("a record does not fit its settings".into())),
+                Entry::Shard(shard) => saved.shard = shard,
             }
         }
+        // Games fit no schedule if damage has cost their extension. They count again once it is made anew.
+        let (games, size) = (saved.games.len(), saved.settings.size);
+        saved.games.retain(|game| {
+            saved.schedule.find(game).is_some() && Record::from_moves(size, &game.moves).is_ok()
+        });
+        saved.engines.truncate(saved.schedule.engines());
+        saved.damaged = contents.damaged + usize::from(saved.games.len() < games);
         Ok(saved)
     }
-}
 
-fn is_playable(game: &PlayedGame, settings: &MatchSettings) -> bool {
-    Record::from_moves(settings.size, &game.moves).is_ok()
-}
-
-/// Names the first place where two sets of settings differ.
-fn difference(place: &str, found: &Value, wanted: &Value) -> Option<String> {
-    let is_short = |value: &Value| value.to_string().len() <= 80;
-    match (found, wanted) {
-        _ if found == wanted => None,
-        (Value::Object(found), Value::Object(wanted)) if found.keys().eq(wanted.keys()) => {
-            let mut fields = found.iter().zip(wanted.values());
-            fields.find_map(|((key, found), wanted)| difference(&format!("{place}{key} "), found, wanted))
-        }
-        (Value::Array(found), Value::Array(wanted)) if place == "engines " && found.len() == wanted.len() => {
-            let mut engines = (1..).zip(found.iter().zip(wanted));
-            engines.find_map(|(number, (found, wanted))| {
-                difference(&format!("engine {number}'s "), found, wanted)
-            })
-        }
-        _ if is_short(found) && is_short(wanted) => Some(format!("{place}{found}, not {wanted}")),
-        _ => Some(format!("other {}", place.trim_end())),
+    fn unplayed(settings: MatchSettings) -> Self {
+        let schedule = Schedule::new(&settings);
+        Self { settings, schedule, shard: Shard::WHOLE, engines: Vec::new(), games: Vec::new(), damaged: 0 }
     }
+}
+
+fn other_settings(folder: &Path, difference: String) -> MatchError {
+    MatchError::OtherSettings { path: folder.to_owned(), difference }
 }
 
 /// A folder that is open for writing. No other run can write to it meanwhile.
@@ -135,8 +140,8 @@ pub struct MatchFolder {
 }
 
 impl MatchFolder {
-    /// Creates the folder of a match, or resumes it. A folder with games under other settings is refused and left
-    /// untouched. One without games takes the new settings, so that a mistake in them can be put right.
+    /// Creates the folder of a match, or resumes or extends it. One whose games would not count under `settings` is
+    /// refused and left untouched.
     pub fn open(path: &Path, settings: &MatchSettings) -> Result<(Self, SavedMatch), MatchError> {
         let journal_path = path.join(JOURNAL_FILE);
         let (games, settings_file) = (path.join(GAMES_FOLDER), path.join(SETTINGS_FILE));
@@ -145,27 +150,23 @@ impl MatchFolder {
         {
             return Err(MatchError::InTheWay(other.clone()));
         }
-        let needs_new_settings = |saved: &SavedMatch| match saved.check_settings(settings, path) {
-            Err(_) if saved.games.is_empty() && saved.damaged == 0 => Ok(true),
-            checked => checked.map(|()| false),
-        };
         let settings_text = format!("{:#}\n", serde_json::json!(Header { version: VERSION, settings }));
         // Opening mends a torn journal, so refusing comes first. Trouble in reading is left for `open` to report.
         let header = match Journal::read(&journal_path, JOURNAL_KIND) {
             Ok(contents) => {
-                let header = contents.settings.clone();
-                needs_new_settings(&SavedMatch::decode(path, contents)?)?;
-                header
+                SavedMatch::decode(path, &contents)?.change_to(settings, path)?;
+                contents.settings
             }
             Err(_) => settings_text.clone(),
         };
         fs::create_dir_all(path).map_err(cannot_write(path))?;
-        let (journal, contents) = open_journal(&journal_path, &header)?;
+        let (journal, mut contents) = open_journal(&journal_path, &header)?;
         let (mut folder, mut saved) =
-            (Self { path: path.to_owned(), journal }, SavedMatch::decode(path, contents)?);
-        if needs_new_settings(&saved)? {
-            folder.append(&Entry::Settings(settings.clone()))?;
-            saved.engines.clear();
+            (Self { path: path.to_owned(), journal }, SavedMatch::decode(path, &contents)?);
+        if let Some(entry) = saved.change_to(settings, path)? {
+            folder.append(&entry)?;
+            contents.records.push(to_json(&entry).into());
+            saved = SavedMatch::decode(path, &contents)?;
         }
         fs::create_dir_all(&games).map_err(cannot_write(&games))?;
         replace_file(&settings_file, &settings_text).map_err(cannot_write(&settings_file))?;
@@ -174,6 +175,10 @@ impl MatchFolder {
 
     pub fn save_engines(&mut self, engines: &[EngineIdentity]) -> Result<(), MatchError> {
         self.append(&Entry::Engines(engines.to_vec()))
+    }
+
+    pub fn save_shard(&mut self, shard: Shard) -> Result<(), MatchError> {
+        self.append(&Entry::Shard(shard))
     }
 
     pub fn save_game(

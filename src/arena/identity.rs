@@ -30,6 +30,14 @@ impl EngineIdentity {
         self.about.as_ref().is_some_and(About::is_fivefold)
     }
 
+    pub fn version(&self) -> Option<String> {
+        let about =
+            self.about.iter().flat_map(|about| [Some(about.name.clone()), about.version.clone()]).flatten();
+        let words: Vec<_> =
+            about.chain(self.checksum.map(|checksum| format!("(build {checksum:08x})"))).collect();
+        (!words.is_empty()).then(|| words.join(" "))
+    }
+
     /// A file that both have read, and found different.
     pub fn changed_file<'a>(&'a self, other: &Self, config: &'a EngineConfig) -> Option<&'a str> {
         if self.checksum.zip(other.checksum).is_some_and(|(own, others)| own != others) {
@@ -69,6 +77,17 @@ pub fn identify(
         tell_apart(identities.iter().map(|identity| identity.name.clone()).collect(), &settings.engines);
     identities.iter_mut().zip(names).for_each(|(identity, name)| identity.name = name);
     Ok((identities, complaints))
+}
+
+/// The first engines get the names under which they have played, and the rest give way to those.
+pub fn keep_names(earlier: &[EngineIdentity], identities: &mut [EngineIdentity]) {
+    for engine in 0..identities.len() {
+        let mut name = earlier.get(engine).unwrap_or(&identities[engine]).name.clone();
+        while identities[..engine].iter().any(|other| other.name == name) {
+            name += &format!(" #{}", engine + 1);
+        }
+        identities[engine].name = name;
+    }
 }
 
 fn program_name(config: &EngineConfig) -> String {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::folder::{MatchFolder, SavedMatch};
-use super::identity::{EngineIdentity, identify};
+use super::identity::{EngineIdentity, identify, keep_names};
 use super::runner::Runner;
 use super::schedule::{Schedule, ScheduledGame};
 use super::{Event, MatchError, MatchSettings, Notice, PlayedGame, Protocol, Shard, SprtStatus, Standings};
@@ -105,7 +105,8 @@ pub struct Match {
 impl Match {
     /// Checks the settings, starts each engine once, and takes up the games that the folder holds.
     ///
-    /// The folder is made only if all is well, and no other run can write to it until the match is dropped.
+    /// The settings may extend the folder's match by more games, by further engines at the end of the list, or by another
+    /// test. The folder is made only if all is well, and no other run can write to it until the match is dropped.
     pub fn open(
         settings: MatchSettings,
         options: RunOptions,
@@ -113,12 +114,17 @@ impl Match {
     ) -> Result<Self, MatchError> {
         settings.check()?;
         let (identities, complaints) = identify(&settings, &options)?;
-        let mut this = Self::resume(settings, options, identities, &mut notify)?;
+        let mut this = Self::resume(Schedule::new(&settings), settings, options, identities, &mut notify)?;
         for (engine, texts) in complaints.iter().enumerate() {
             this.new_complaints(engine, texts).into_iter().for_each(&mut notify);
         }
         this.doubts().for_each(notify);
         Ok(this)
+    }
+
+    /// The settings and the shard of the latest run in a folder, with which [`open`](Self::open) resumes it.
+    pub fn latest_run(folder: impl AsRef<Path>) -> Result<(MatchSettings, Shard), MatchError> {
+        SavedMatch::read(folder.as_ref()).map(|saved| (saved.settings, saved.shard))
     }
 
     /// Adds up the folders of one match, which may be in use, and starts no engine. A game that is in several counts
@@ -130,17 +136,24 @@ impl Match {
     ) -> Result<Self, MatchError> {
         let read = |folder| SavedMatch::read(folder).map(|saved| (saved, folder));
         let parts = folders.iter().map(AsRef::as_ref).map(read).collect::<Result<Vec<_>, _>>()?;
-        let settings = parts.first().ok_or(MatchError::NothingToMerge)?.0.settings.clone();
+        let (first, _) = parts.first().ok_or(MatchError::NothingToMerge)?;
+        let (settings, schedule) = (first.settings.clone(), first.schedule.clone());
         parts.iter().try_for_each(|(part, folder)| part.check_settings(&settings, folder))?;
-        let identities = parts.iter().map(|(part, _)| &part.engines).find(|engines| !engines.is_empty());
+        let identities =
+            parts.iter().map(|(part, _)| &part.engines).find(|engines| engines.len() == schedule.engines());
         let identities = identities.ok_or(MatchError::NothingToMerge)?.clone();
-        let mut this = Self::resume(settings, options, identities, &mut notify)?;
+        let mut this = Self::resume(schedule, settings, options, identities, &mut notify)?;
         for (part, folder) in parts {
             this.report_flaws(&part, folder, &mut notify);
             let mut repeats = 0;
-            for game in &part.games {
-                repeats += u64::from(!this.add(game, None)?);
-                this.new_complaints_in(game).into_iter().for_each(&mut notify);
+            for mut game in part.games {
+                let number = part
+                    .schedule
+                    .find(&game)
+                    .and_then(|scheduled| this.standings.schedule().number_of(scheduled));
+                game.number = number.expect("equal settings have the same games");
+                repeats += u64::from(!this.add(&game, None)?);
+                this.new_complaints_in(&game).into_iter().for_each(&mut notify);
             }
             if repeats > 0 {
                 notify(Notice::AlreadyCounted { folder: folder.to_owned(), games: repeats });
@@ -182,6 +195,11 @@ impl Match {
         &self.names
     }
 
+    /// What the engine with this index says that it is, and its program's checksum, like `Rapfi 0.43 (build 1a2b3c4d)`.
+    pub fn version(&self, engine: usize) -> Option<String> {
+        self.identities.get(engine)?.version()
+    }
+
     /// The results so far.
     pub fn standings(&self) -> &Standings {
         &self.standings
@@ -218,6 +236,7 @@ impl Match {
 
     /// Starts from what the folder holds, if there is one. Its games keep the names under which they were played.
     fn resume(
+        schedule: Schedule,
         settings: MatchSettings,
         options: RunOptions,
         identities: Vec<EngineIdentity>,
@@ -225,7 +244,7 @@ impl Match {
     ) -> Result<Self, MatchError> {
         let mut this = Self {
             names: identities.iter().map(|identity| identity.name.clone()).collect(),
-            standings: Standings::new(Schedule::new(&settings)),
+            standings: Standings::new(schedule),
             shown: vec![Vec::new(); identities.len()],
             folder: None,
             games: BTreeMap::new(),
@@ -235,13 +254,17 @@ impl Match {
         };
         let Some(path) = this.options.folder.clone() else { return Ok(this) };
         let (mut folder, saved) = MatchFolder::open(&path, &this.settings)?;
-        if saved.engines.is_empty() || saved.games.is_empty() {
-            folder.save_engines(&this.identities)?;
-        } else {
-            for (identity, earlier) in this.identities.iter_mut().zip(&saved.engines) {
-                identity.name.clone_from(&earlier.name);
-            }
-            this.names = this.identities.iter().map(|identity| identity.name.clone()).collect();
+        this.standings = Standings::new(saved.schedule.clone());
+        let known = if saved.games.is_empty() { &[] } else { saved.engines.as_slice() };
+        keep_names(known, &mut this.identities);
+        this.names = this.identities.iter().map(|identity| identity.name.clone()).collect();
+        if known.len() < this.identities.len() {
+            folder.save_engines(&[known, &this.identities[known.len()..]].concat())?;
+        }
+        if saved.shard != this.options.shard {
+            folder.save_shard(this.options.shard)?;
+        }
+        if !saved.games.is_empty() {
             notify(Notice::Resumed(saved.games.len() as u64));
         }
         this.report_flaws(&saved, &path, notify);

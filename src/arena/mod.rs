@@ -2,7 +2,7 @@
 //!
 //! [`MatchSettings`] say which games are to be played, and by which [`EngineConfig`]s. A [`Match`] plays them, keeps them
 //! in a folder if it is given one, and counts each once in its [`Standings`]. Since every game has a number that follows
-//! from the settings, resuming and merging are only a matter of which numbers are left.
+//! from the settings, resuming, extending and merging are only a matter of which numbers are left.
 //!
 //! ```
 //! use fivefold::arena::{EngineConfig, Event, Match, MatchSettings, RunOptions};
@@ -26,13 +26,14 @@
 //! What an engine does in a game decides at most that game, and whatever goes wrong in the runner decides none. An engine
 //! that cannot start, or that refuses a setting, ends the match with a [`MatchError`].
 //!
-//! [`Pentanomial`] and [`Sprt`] also serve for games that were played elsewhere.
+//! [`Pentanomial`] and [`Sprt`] also serve for games that were played elsewhere, and a [`RatingPool`] rates any games.
 
 mod clock;
 mod complaints;
 mod config;
 mod error;
 mod event;
+mod extension;
 mod folder;
 mod identity;
 mod matches;
@@ -40,6 +41,7 @@ mod openings;
 mod played_game;
 mod player;
 mod process;
+mod rating;
 mod referee;
 mod runner;
 mod schedule;
@@ -60,8 +62,9 @@ pub use folder::FOLDER_ENTRIES;
 pub use matches::{Match, RunOptions};
 pub use openings::Openings;
 pub use played_game::{Ending, ForfeitCause, PlayedGame};
+pub use rating::{Rating, RatingList, RatingPool, Unrated};
 pub use settings::MatchSettings;
 pub use standings::{Pairing, Standings, Tally};
-pub use stats::{EloEstimate, Hypothesis, Pentanomial, Sprt, SprtError, SprtStatus};
+pub use stats::{EloEstimate, EloScale, Hypothesis, Pentanomial, Sprt, SprtError, SprtStatus};
 
 pub use crate::store::{Shard, ShardError};

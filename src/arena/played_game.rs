@@ -32,6 +32,9 @@ pub struct PlayedGame {
     pub ending: Ending,
     /// The ending in words.
     pub reason: String,
+    /// When it ended, in seconds since 1970. The first release did not keep this.
+    #[serde(default)]
+    pub(super) ended: Option<u32>,
     /// Black's, then White's.
     #[serde(default, skip_serializing_if = "are_none")]
     pub(super) lapses: [Lapses; 2],
@@ -55,6 +58,11 @@ impl PlayedGame {
     /// The engine that had each colour.
     pub fn engines(&self) -> ByColour<usize> {
         ByColour([self.black, self.white])
+    }
+
+    /// The engine that lost.
+    pub fn loser(&self) -> Option<usize> {
+        self.winner.map(|winner| if winner == self.black { self.white } else { self.black })
     }
 
     /// The result, by colour.

@@ -2,7 +2,7 @@
 //!
 //! An engine keeps its side of the table, 0 or 1, and with it its clock. Side 0 has Black unless swap2 changes that.
 
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use super::clock::Clock;
 use super::played_game::{Failure, Lapses};
@@ -59,6 +59,7 @@ pub fn play(
         winner: end.winner.map(engine),
         ending: end.ending,
         reason: end.reason,
+        ended: UNIX_EPOCH.elapsed().ok().and_then(|time| time.as_secs().try_into().ok()),
         lapses: referee
             .sides
             .0

@@ -123,8 +123,9 @@ impl Runner<'_> {
                 slots.iter_mut().for_each(EngineSlot::quit);
                 continue;
             };
+            let loser = game.loser();
             for (engine, lapses) in [game.black, game.white].into_iter().zip(&mut game.lapses) {
-                if matches!(game.ending, Ending::Forfeit(_)) && game.winner != Some(engine) {
+                if matches!(game.ending, Ending::Forfeit(_)) && loser == Some(engine) {
                     slots[engine].quit();
                 }
                 (lapses.complaints, lapses.complaint_texts) = slots[engine].take_complaints();

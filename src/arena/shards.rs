@@ -16,9 +16,9 @@ pub fn scheduled_games(settings: &MatchSettings, shard: Shard) -> u64 {
 
 /// How many of the shard's games a folder holds. It fails if the folder has other settings.
 pub fn saved_games(settings: &MatchSettings, shard: Shard, folder: &Path) -> Result<u64, MatchError> {
-    let (saved, schedule) = (SavedMatch::read(folder)?, Schedule::new(settings));
+    let saved = SavedMatch::read(folder)?;
     saved.check_settings(settings, folder)?;
-    let games = saved.games.iter().filter_map(|game| schedule.find(game));
+    let games = saved.games.iter().filter_map(|game| saved.schedule.find(game));
     let numbers: AHashSet<_> =
         games.filter(|game| shard.contains(game.pair)).map(|game| game.number).collect();
     Ok(numbers.len() as u64)

@@ -1,7 +1,7 @@
-//! The running totals of a match. They take a byte for each game, and do not depend on the order in which games end.
+//! The running totals of a match. They keep only the games that were forfeited, and do not depend on the order in which games end.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use super::schedule::{Schedule, ScheduledGame};
 use super::{EloEstimate, Ending, ForfeitCause, Pentanomial, PlayedGame, stats};
@@ -30,6 +30,11 @@ pub struct Tally {
 }
 
 impl Tally {
+    /// Wins, draws and losses.
+    pub fn results(&self) -> [u64; 3] {
+        [self.wins, self.draws, self.losses]
+    }
+
     /// Games played.
     pub fn games(&self) -> u64 {
         self.wins + self.draws + self.losses
@@ -107,6 +112,8 @@ pub struct Standings {
     counted: Vec<bool>,
     /// Each pair that waits for its other game.
     open_pairs: BTreeMap<u64, PairScore>,
+    forfeited: BTreeMap<u64, PlayedGame>,
+    period: Option<[SystemTime; 2]>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -124,6 +131,8 @@ impl Standings {
             pairings: pairings.collect(),
             counted: Vec::new(),
             open_pairs: BTreeMap::new(),
+            forfeited: BTreeMap::new(),
+            period: None,
             schedule,
         }
     }
@@ -143,6 +152,13 @@ impl Standings {
         pairing.tally.add(game, first);
         let half_points = game.winner.map_or(1, |winner| if winner == first { 2 } else { 0 });
         let has_forfeit = matches!(game.ending, Ending::Forfeit(_));
+        if has_forfeit {
+            self.forfeited.insert(game.number, game.clone());
+        }
+        if let Some(time) = game.ended.map(|seconds| UNIX_EPOCH + Duration::from_secs(seconds.into())) {
+            let [first, last] = self.period.unwrap_or([time; 2]);
+            self.period = Some([first.min(time), last.max(time)]);
+        }
         match self.open_pairs.remove(&scheduled.pair) {
             Some(other) => {
                 let half_points = half_points + other.half_points;
@@ -153,6 +169,10 @@ impl Standings {
             None => _ = self.open_pairs.insert(scheduled.pair, PairScore { half_points, has_forfeit }),
         }
         true
+    }
+
+    pub(super) fn schedule(&self) -> &Schedule {
+        &self.schedule
     }
 
     pub(super) fn missing(&self) -> impl Iterator<Item = ScheduledGame> {
@@ -176,6 +196,16 @@ impl Standings {
     /// The numbers of the games that have not been played, in order.
     pub fn missing_games(&self) -> impl Iterator<Item = u64> {
         self.missing().map(|scheduled| scheduled.number)
+    }
+
+    /// The games that ended in a forfeit, in the order of their numbers.
+    pub fn forfeited_games(&self) -> impl Iterator<Item = &PlayedGame> {
+        self.forfeited.values()
+    }
+
+    /// When the earliest and the latest game ended, where that is known.
+    pub fn period(&self) -> Option<[SystemTime; 2]> {
+        self.period
     }
 
     /// Each engine's results against all its opponents.

@@ -1,5 +1,6 @@
 //! `fivefold match`.
 
+mod conditions;
 mod engines;
 mod json;
 mod page;
@@ -34,6 +35,7 @@ Examples:
   fivefold match --engine ./new --engine ./old --nodes 20000 --sprt 0,10 --concurrency 4
   fivefold match --engine ./a tc=0/1 --engine \"python3 'my bot.py'\" name=Bot --tc 60+0.5 --rule renju
   fivefold match --engine ./a --engine ./b --engine ./c --shard 1/2 --out part1
+  fivefold match --out part1
   fivefold match --merge part1 part2 --html results.html";
 
 /// Play engines against each other
@@ -41,12 +43,14 @@ Examples:
 /// Each opening is played with both colours. The result is a table with Elo, its 95% interval, and any forfeits.
 #[derive(Debug, clap::Args)]
 #[command(after_help = HELP)]
+// A folder that resumes by itself has all its settings, so each group of them needs engines beside it.
+#[command(mut_group("BoardOptions", |group| group.requires("engine")))]
 pub struct Args {
     #[command(flatten)]
     setup: Box<Setup>,
     #[command(flatten, next_help_heading = "Running")]
     running: Running,
-    /// Keep the games and settings in this folder. The same command resumes from it
+    /// Keep the games and settings in this folder. The same command, or this option alone, resumes from it. More --games, a further --engine or a new --sprt extends it
     #[arg(long, value_name = "DIR", help_heading = "Results")]
     out: Option<PathBuf>,
     /// Play nothing, but add up these folders of one match
@@ -113,9 +117,15 @@ pub fn run(args: Args) -> Result<()> {
     if !args.merge.is_empty() {
         return merge(&args);
     }
-    let settings = args.setup.settings()?;
+    let (settings, options) = match &args.out {
+        Some(folder) if !args.setup.has_engines() => {
+            let (settings, shard) = Match::latest_run(folder)?;
+            (settings, RunOptions { shard: args.running.shard.unwrap_or(shard), ..args.run_options() })
+        }
+        _ => (args.setup.settings()?, args.run_options()),
+    };
     let page = args.claim(Claims::default(), Some(&settings))?;
-    play(settings, args.run_options(), page.as_ref(), args.json)
+    play(settings, options, page.as_ref(), args.json)
 }
 
 fn play(settings: MatchSettings, options: RunOptions, page: Option<&Output>, as_json: bool) -> Result<()> {

@@ -10,6 +10,7 @@ mod claims;
 mod cluster;
 mod completions;
 mod convert;
+mod figures;
 mod help;
 mod input;
 mod interrupt;
@@ -20,6 +21,7 @@ mod output;
 mod play;
 mod position;
 mod queens;
+mod rate;
 mod review;
 mod route;
 mod selfplay;
@@ -63,6 +65,7 @@ struct Arguments {
 enum Command {
     Queens(queens::Args),
     Match(matches::Args),
+    Rate(rate::Args),
     Show(show::Args),
     Convert(convert::Args),
     Review(review::Args),
@@ -97,6 +100,7 @@ fn run_command() -> ExitCode {
         None => serve::run(),
         Some(Command::Queens(args)) => queens::run(args),
         Some(Command::Match(args)) => matches::run(args),
+        Some(Command::Rate(args)) => rate::run(args),
         Some(Command::Show(args)) => show::run(args),
         Some(Command::Convert(args)) => convert::run(args),
         Some(Command::Review(args)) => review::run(args),

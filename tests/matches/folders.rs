@@ -47,7 +47,7 @@ fn other_settings_are_refused_and_change_nothing() {
     let before = files();
     folder.refuses(&format!("{MATCH} --out out --rule renju"), "rule \"freestyle\", not \"renju\"");
     folder.refuses(&format!("{MATCH} --out out --tc 0/1"), "engine 1's tc \"0/0.25\", not \"0/1\"");
-    folder.refuses(&format!("{MATCH} --out out --engine random"), "other engines");
+    folder.refuses(&format!("--engine random {MATCH} --out out"), "engine 1's name");
     assert_eq!(files(), before);
 }
 

@@ -62,6 +62,7 @@ fn bad_input_is_named_before_any_game() {
         ("--engine random --games 0", "--games"),
         ("--engine random --shard 3/2", "3/2"),
         ("--engine random --sprt 5,0", "must be below"),
+        ("--engine random --sprt 0,100 --sprt-scale normalised", "within 50"),
         ("--engine random --sprt 0,5,1,1", "error rate"),
         ("--engine random --engine random --sprt", "two engines"),
         ("--engine random --openings no-such-file", "no-such-file"),

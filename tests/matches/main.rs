@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod complaints;
+mod extensions;
 mod faults;
 mod files;
 mod folders;
@@ -10,6 +11,7 @@ mod input;
 mod library;
 mod lifetimes;
 mod protocols;
+mod ratings;
 mod results;
 mod rules;
 mod support;

@@ -123,6 +123,40 @@ fn another_engine_with_a_node_limit_is_said_to_need_restart() {
 }
 
 #[test]
+fn a_test_may_have_normalised_bounds() {
+    let line =
+        "--engine faulty_engine --engine random --openings centre.txt --tc 0/60 --games 100 --sprt 0,10";
+    let run = match_folder().run(&format!("{line} --sprt-scale normalised"));
+    assert_holds(&run.stdout, "SPRT of 0 against 10 normalised Elo: LLR 1.99 ");
+}
+
+#[test]
+fn the_table_the_json_and_the_page_state_conditions_and_forfeits() {
+    let folder = match_folder();
+    let line = "--engine 'faulty_engine crash' name=A nodes=5 option.style=bold --engine random --rule renju \
+                --openings centre.txt --games 12 --tc 0/60 --draw-after 90 --out out --html page.html";
+    let table = folder.run(line).stdout;
+    let result = folder.play("--merge out").result;
+    let (conditions, forfeits) = (&result["conditions"], result["forfeits"].as_array().unwrap());
+    let (date, version) =
+        (conditions["dates"][1].as_str().unwrap(), conditions["engines"][0]["version"].as_str().unwrap());
+    assert!(date.len() == 10 && version.starts_with("Faulty 1 (build "), "{conditions}");
+    assert_eq!([&conditions["rule"], &conditions["engines"][0]["tc"]], ["renju", "0/60"]);
+    for text in [&table, &folder.read("page.html")] {
+        assert_holds(text, "Conditions: 1 listed opening, drawn after 90 moves, tolerance 1000 ms, played ");
+        assert_holds(text, date);
+        assert_holds(text, &format!("A: {version}, tc=0/60, nodes=5, option.style=bold"));
+        assert_holds(text, "Game 2: random vs A, 1-0 (White forfeits by crash");
+    }
+    assert_holds(&table, "and 2 more");
+    assert_holds(&folder.read("page.html"), "<p>Game 12: ");
+    assert_eq!(
+        [&forfeits[11]["game"], &forfeits[11]["engine"], &forfeits[11]["cause"]],
+        [&json!(12), &json!("A"), &json!("crash")]
+    );
+}
+
+#[test]
 fn engines_get_names_of_their_own() {
     let played =
         match_folder().play("--engine faulty_engine --engine faulty_engine --engine 'faulty_engine no-about' --games 1 --gauntlet");

@@ -3,27 +3,31 @@
 //! The two games from one opening are not independent: if it favours Black, each engine tends to win one. So the unit of
 //! evidence is the pair, with its five possible scores, and a game counts only once its pair is complete.
 
+mod fit;
 mod pentanomial;
 mod ratings;
 mod sprt;
 
-use std::f64::consts::{LN_10, TAU};
+use std::f64::consts::{LN_10, SQRT_2, TAU};
 
+pub use fit::{Fit, Sample};
 pub use pentanomial::Pentanomial;
 pub use ratings::ratings;
-pub use sprt::{Hypothesis, Sprt, SprtError, SprtStatus};
+pub use sprt::{EloScale, Hypothesis, Sprt, SprtError, SprtStatus};
 
 /// A normal variable is within this many deviations of its mean 95% of the time.
 const DEVIATIONS_95: f64 = 1.959_963_984_540_054;
 const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
+/// The normalised Elo of a lead that is as large as the standard deviation of a pair's score.
+const ELO_PER_DEVIATION: f64 = SQRT_2 * ELO_PER_LOGIT;
 
-/// A strength in Elo. It is infinite after a clean sweep, and has no interval while all pairs have ended alike.
+/// A strength in Elo. After a clean sweep of one opponent it is infinite, as is one end of its interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct EloEstimate {
     /// The likeliest value, on the logistic scale.
     pub elo: f64,
-    /// The 95% interval.
+    /// The 95% interval, unless there are too few games for one.
     pub interval: Option<[f64; 2]>,
     /// The likelihood of superiority, from 0 to 1.
     pub los: Option<f64>,

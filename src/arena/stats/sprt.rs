@@ -1,17 +1,22 @@
 //! The generalised sequential probability ratio test, on pairs of games.
 //!
-//! Each hypothesis fixes only the mean score. Its likelihood is that of the likeliest distribution of pairs with that
-//! mean, so the test needs no model of draws or of how lopsided the openings are.
+//! Each hypothesis fixes only the lead. Its likelihood is that of the likeliest distribution of pairs with that
+//! lead, so the test needs no model of draws or of how lopsided the openings are.
+
+use std::array;
 
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
-use super::{Pentanomial, expected_score};
+use super::{ELO_PER_DEVIATION, Pentanomial, expected_score};
 
 /// Stands for a kind of pair that has not occurred, since a hypothesis may need it to reach its mean.
 const UNSEEN_COUNT: f64 = 1e-3;
 const BISECTIONS: usize = 60;
 const LARGEST_ELO: f64 = 1000.0;
+/// Beyond this, refining a distribution may not find the likeliest one.
+const LARGEST_NORMALISED_ELO: f64 = 50.0;
+const REFINEMENTS: usize = 10;
 
 /// A test of H0, that the first engine is `elo0` stronger, against H1, that it is `elo1` stronger.
 ///
@@ -34,6 +39,22 @@ pub struct Sprt {
     pub alpha: f64,
     /// The chance of accepting H0 when H1 is true.
     pub beta: f64,
+    /// The unit of `elo0` and `elo1`.
+    #[serde(default)]
+    pub scale: EloScale,
+}
+
+/// A way to measure a lead.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum EloScale {
+    /// By the score alone: odds of 10 to 1 are 400.
+    #[default]
+    Logistic,
+    /// By the score above a half, divided by a game's standard deviation, times 800 / ln 10. A test with these bounds
+    /// takes as many games whatever the openings and the share of draws.
+    Normalised,
 }
 
 /// One side of an [`Sprt`].
@@ -64,21 +85,32 @@ pub enum SprtError {
     /// These bounds are out of order or out of range.
     #[error("the first Elo bound, {0}, must be below the second, {1}, and both within {LARGEST_ELO} of 0")]
     Bounds(f64, f64),
+    /// These bounds are too far from 0 for the normalised scale.
+    #[error("normalised bounds must be within {LARGEST_NORMALISED_ELO} of 0, not {0} and {1}")]
+    NormalisedBounds(f64, f64),
     /// This error rate is out of range.
     #[error("the error rate {0} must be above 0 and below 0.5")]
     Rate(f64),
 }
 
 impl Sprt {
-    /// A test with these bounds and error rates.
+    /// A test with these bounds in logistic Elo, and these error rates.
     pub fn new(elo0: f64, elo1: f64, alpha: f64, beta: f64) -> Result<Self, SprtError> {
-        Self { elo0, elo1, alpha, beta }.check()
+        Self { elo0, elo1, alpha, beta, scale: EloScale::Logistic }.check()
+    }
+
+    /// The same numbers, with the bounds read on this scale.
+    pub fn with_scale(self, scale: EloScale) -> Result<Self, SprtError> {
+        Self { scale, ..self }.check()
     }
 
     pub(in crate::arena) fn check(self) -> Result<Self, SprtError> {
-        let Self { elo0, elo1, alpha, beta } = self;
+        let Self { elo0, elo1, alpha, beta, scale } = self;
         if !(-LARGEST_ELO <= elo0 && elo0 < elo1 && elo1 <= LARGEST_ELO) {
             return Err(SprtError::Bounds(elo0, elo1));
+        }
+        if scale == EloScale::Normalised && elo1.max(-elo0) > LARGEST_NORMALISED_ELO {
+            return Err(SprtError::NormalisedBounds(elo0, elo1));
         }
         match [alpha, beta].into_iter().find(|&rate| !(0.0 < rate && rate < 0.5)) {
             Some(rate) => Err(SprtError::Rate(rate)),
@@ -97,7 +129,13 @@ impl Sprt {
             return 0.0;
         }
         let counts = pairs.0.map(|count| (count as f64).max(UNSEEN_COUNT));
-        log_likelihood(counts, expected_score(self.elo1)) - log_likelihood(counts, expected_score(self.elo0))
+        let [under_h0, under_h1] = [self.elo0, self.elo1].map(|elo| match self.scale {
+            EloScale::Logistic => {
+                likeliest(counts, Pentanomial::SCORES.map(|score| score - expected_score(elo)))
+            }
+            EloScale::Normalised => likeliest_with_lead(counts, elo / ELO_PER_DEVIATION),
+        });
+        (0..counts.len()).map(|kind| counts[kind] * (under_h1[kind] / under_h0[kind]).ln()).sum()
     }
 
     /// The hypothesis whose bound the ratio has reached.
@@ -123,19 +161,36 @@ impl Sprt {
     }
 }
 
-/// The greatest log-likelihood of `counts` among distributions with this `mean`, up to a constant.
+/// The distribution that makes `counts` likeliest, among those under which `offsets` average 0.
 ///
-/// By Lagrange's method, the best one divides each observed frequency by `1 + tilt * (score - mean)`. The mean that
-/// results falls as the tilt grows, so bisection finds the tilt.
-fn log_likelihood(counts: [f64; 5], mean: f64) -> f64 {
-    let terms = || counts.into_iter().zip(Pentanomial::SCORES.map(|score| score - mean));
-    let (mut low, mut high) = (-1.0 / (1.0 - mean), 1.0 / mean);
+/// By Lagrange's method, it divides each observed frequency by `1 + tilt * offset`. The average that results falls as the
+/// tilt grows, so bisection finds the tilt.
+fn likeliest(counts: [f64; 5], offsets: [f64; 5]) -> [f64; 5] {
+    let total: f64 = counts.iter().sum();
+    let tilted = |tilt: f64| array::from_fn(|kind| counts[kind] / total / (1.0 + tilt * offsets[kind]));
+    let [mut low, mut high] =
+        [f64::max, f64::min].map(|extreme| -1.0 / offsets.into_iter().fold(0.0, extreme));
     for _ in 0..BISECTIONS {
         let tilt = f64::midpoint(low, high);
-        let excess: f64 = terms().map(|(count, offset)| count * offset / (1.0 + tilt * offset)).sum();
-        if excess > 0.0 { low = tilt } else { high = tilt }
+        if average(tilted(tilt), offsets) > 0.0 { low = tilt } else { high = tilt }
     }
-    -terms().map(|(count, offset)| count * (low * offset).ln_1p()).sum::<f64>()
+    tilted(f64::midpoint(low, high))
+}
+
+/// As [`likeliest`], among the distributions whose mean is `lead` standard deviations above a half.
+///
+/// That condition is not linear, so each refinement takes its tangent at the distribution found so far.
+fn likeliest_with_lead(counts: [f64; 5], lead: f64) -> [f64; 5] {
+    (0..REFINEMENTS).fold([0.2; 5], |shares, _| {
+        let mean = average(shares, Pentanomial::SCORES);
+        let variance = average(shares, Pentanomial::SCORES.map(|score| (score - mean).powi(2)));
+        let deviation = |score: f64| (variance + (score - mean).powi(2)) / (2.0 * variance.sqrt());
+        likeliest(counts, Pentanomial::SCORES.map(|score| score - 0.5 - lead * deviation(score)))
+    })
+}
+
+fn average(shares: [f64; 5], values: [f64; 5]) -> f64 {
+    shares.into_iter().zip(values).map(|(share, value)| share * value).sum()
 }
 
 #[cfg(test)]
@@ -156,6 +211,21 @@ mod tests {
         ];
         for (counts, elo0, elo1, llr) in cases {
             assert_near(Sprt::new(elo0, elo1, 0.05, 0.05).unwrap().llr(Pentanomial(counts)), llr, 1e-3);
+        }
+    }
+
+    /// So do these.
+    #[test]
+    fn normalised_ratios_match_worked_values() {
+        let cases = [
+            ([5, 10, 40, 25, 20], 0.0, 10.0, 1.4753),
+            ([410, 95, 2300, 120, 445], -5.0, 0.0, 2.5590),
+            ([0, 0, 0, 0, 50], 0.0, 10.0, 1.9933),
+            ([0, 0, 500, 0, 0], 0.0, 10.0, -0.8208),
+        ];
+        for (counts, elo0, elo1, llr) in cases {
+            let sprt = Sprt::new(elo0, elo1, 0.05, 0.05).unwrap().with_scale(EloScale::Normalised).unwrap();
+            assert_near(sprt.llr(Pentanomial(counts)), llr, 1e-3);
         }
     }
 

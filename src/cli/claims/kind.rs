@@ -43,6 +43,7 @@ pub enum Kind {
     Journal,
     Settings,
     Program,
+    Results,
 }
 
 impl Kind {
@@ -58,6 +59,7 @@ impl Kind {
             Self::Journal => "a journal",
             Self::Settings => "a file of settings",
             Self::Program => "a program",
+            Self::Results => "a list of results",
         }
     }
 
@@ -118,6 +120,8 @@ impl Kind {
             Some(Self::Page)
         } else if text.starts_with('<') && text.contains("<svg") {
             Some(Self::Picture)
+        } else if text.starts_with("[event \"fivefold rating list") {
+            Some(Self::Results)
         } else if text.starts_with("fivefold proof") {
             Some(Self::Proof)
         } else if text.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"')) {

@@ -28,7 +28,7 @@ impl clap::Args for EngineWords {
             .value_names(["CMD", "KEY=VALUE"])
             .num_args(1..)
             .action(ArgAction::Append)
-            .required_unless_present("merge");
+            .required_unless_present_any(["merge", "out"]);
         command.arg(engine)
     }
 

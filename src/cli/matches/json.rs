@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::arena::{EloEstimate, Match, PlayedGame, SprtStatus, Tally};
+use super::conditions;
+use crate::arena::{Match, PlayedGame, SprtStatus};
+use crate::cli::figures::result_json;
 
 pub fn game(game: &PlayedGame, contest: &Match) -> Value {
     json!({
@@ -20,7 +22,7 @@ pub fn result(contest: &Match) -> Value {
     let (settings, names, standings) = (contest.settings(), contest.names(), contest.standings());
     let engines =
         names.iter().zip(standings.tallies()).zip(standings.estimates()).map(|((name, tally), estimate)| {
-            let mut engine = results(tally, estimate);
+            let mut engine = result_json(tally.results(), estimate);
             engine["name"] = json!(name);
             engine["forfeits"] = json!(tally.forfeits);
             engine["fouls"] = json!(tally.fouls);
@@ -30,8 +32,9 @@ pub fn result(contest: &Match) -> Value {
             engine
         });
     let pairings = standings.pairings().iter().map(|pairing| {
-        let mut value = results(&pairing.tally, pairing.pairs.estimate());
+        let mut value = result_json(pairing.tally.results(), pairing.pairs.estimate());
         value["engines"] = json!(pairing.engines.map(|engine| &names[engine]));
+        value["normalised_elo"] = json!(pairing.pairs.normalised_elo());
         value["pairs"] = json!(pairing.pairs);
         value
     });
@@ -45,22 +48,16 @@ pub fn result(contest: &Match) -> Value {
         value["decided_by_forfeits"] = json!(status == Some(SprtStatus::DecidedByForfeits));
         value
     });
+    let forfeits = standings.forfeited_games().map(|game| {
+        let engine = game.loser().map(|engine| &names[engine]);
+        json!({ "game": game.number, "engine": engine, "cause": game.ending, "reason": game.reason })
+    });
     json!({
         "games": standings.games(),
         "engines": engines.collect::<Value>(),
         "pairings": pairings.collect::<Value>(),
         "sprt": sprt,
-    })
-}
-
-fn results(tally: &Tally, estimate: Option<EloEstimate>) -> Value {
-    json!({
-        "wins": tally.wins,
-        "draws": tally.draws,
-        "losses": tally.losses,
-        "score": tally.score(),
-        "elo": estimate.map(|estimate| estimate.elo),
-        "elo_interval": estimate.and_then(|estimate| estimate.interval),
-        "los": estimate.and_then(|estimate| estimate.los),
+        "forfeits": forfeits.collect::<Value>(),
+        "conditions": conditions::json(contest),
     })
 }

@@ -1,6 +1,6 @@
 //! `--html`: the tables, and a board that replays each game.
 
-use super::table;
+use super::{conditions, table};
 use crate::arena::Match;
 use crate::record::picture::Page;
 
@@ -9,7 +9,7 @@ pub fn html(contest: &Match) -> String {
     for rows in table::tables(contest) {
         page.add_table(&rows[0], &rows[1..]);
     }
-    for note in table::notes(contest) {
+    for note in [conditions::lines(contest), table::notes(contest), table::forfeits(contest)].concat() {
         page.add_text(&note);
     }
     for game in contest.games() {

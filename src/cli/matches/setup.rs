@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, bail};
 
 use super::engines::{self, EngineLimits, EngineWords};
-use crate::arena::{MatchSettings, Openings, Sprt};
+use crate::arena::{EloScale, MatchSettings, Openings, Sprt};
 use crate::cli::options::{BoardOptions, parse_time};
 use crate::record::openings;
 
@@ -14,6 +14,7 @@ const DEFAULT_ELO_BOUNDS: [f64; 2] = [0.0, 10.0];
 const DEFAULT_ERROR_RATE: f64 = 0.05;
 
 #[derive(Debug, clap::Args)]
+#[command(mut_group("EngineLimits", |limits| limits.requires("engine")))]
 pub struct Setup {
     #[command(flatten)]
     engines: EngineWords,
@@ -28,6 +29,7 @@ pub struct Setup {
 }
 
 #[derive(Debug, clap::Args)]
+#[group(requires = "engine")]
 struct Plan {
     /// Games for each pair of engines [default: 100, or two for each opening in the file, or until --sprt decides]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MatchSettings::MAX_GAMES))]
@@ -47,9 +49,13 @@ struct Plan {
     /// Stop when the first engine is shown to be nearer ELO0 or ELO1 ahead: ELO0,ELO1[,ALPHA,BETA] [default: 0,10,0.05,0.05]
     #[arg(long, value_name = "BOUNDS", num_args = 0..=4, value_delimiter = ',', allow_negative_numbers = true)]
     sprt: Option<Vec<f64>>,
+    /// The unit of the test's bounds: logistic or normalised Elo [default: logistic]
+    #[arg(long, value_name = "SCALE", requires = "sprt", value_parser = parse_scale)]
+    sprt_scale: Option<EloScale>,
 }
 
 #[derive(Debug, clap::Args)]
+#[group(requires = "engine")]
 struct Rules {
     /// Draw a game when this many stones are on the board
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
@@ -70,7 +76,12 @@ impl Setup {
         let Self { plan, rules, board, .. } = self;
         let engines = self.engines.0.iter().map(|words| engines::config(words, &self.limits));
         let plain = MatchSettings::new(engines.collect::<Result<Vec<_>, _>>()?);
-        let sprt = plan.sprt.as_deref().map(sprt).transpose().context("--sprt")?;
+        let sprt = plan
+            .sprt
+            .as_deref()
+            .map(|numbers| sprt(numbers, plan.sprt_scale.unwrap_or_default()))
+            .transpose()
+            .context("--sprt")?;
         let read = |path: &Path| {
             openings::read(path, board.size(), board.rule()).with_context(|| path.display().to_string())
         };
@@ -99,17 +110,29 @@ impl Setup {
         Ok(settings)
     }
 
+    pub fn has_engines(&self) -> bool {
+        !self.engines.0.is_empty()
+    }
+
     pub fn openings_file(&self) -> Option<&Path> {
         self.plan.openings.as_deref()
     }
 }
 
-fn sprt(numbers: &[f64]) -> anyhow::Result<Sprt> {
+fn sprt(numbers: &[f64], scale: EloScale) -> anyhow::Result<Sprt> {
     let ([elo0, elo1], [alpha, beta]) = match *numbers {
         [] => (DEFAULT_ELO_BOUNDS, [DEFAULT_ERROR_RATE; 2]),
         [elo0, elo1] => ([elo0, elo1], [DEFAULT_ERROR_RATE; 2]),
         [elo0, elo1, alpha, beta] => ([elo0, elo1], [alpha, beta]),
         _ => bail!("write ELO0,ELO1 or ELO0,ELO1,ALPHA,BETA, like 0,10"),
     };
-    Ok(Sprt::new(elo0, elo1, alpha, beta)?)
+    Ok(Sprt::new(elo0, elo1, alpha, beta)?.with_scale(scale)?)
+}
+
+fn parse_scale(text: &str) -> Result<EloScale, &'static str> {
+    match text.to_ascii_lowercase().as_str() {
+        "logistic" => Ok(EloScale::Logistic),
+        "normalised" | "normalized" => Ok(EloScale::Normalised),
+        _ => Err("the scales are logistic and normalised"),
+    }
 }

@@ -3,14 +3,14 @@
 use std::cmp::Ordering;
 use std::iter;
 
-use crate::arena::{EloEstimate, Hypothesis, Match, PlayedGame, SprtStatus, Tally};
+use super::conditions;
+use crate::arena::{EloEstimate, EloScale, Hypothesis, Match, PlayedGame, SprtStatus, Tally};
+use crate::cli::figures::{RESULT_HEADINGS, Rows, UNKNOWN, cross_table, range, result_cells, signed};
 use crate::cli::table::{NAME_THEN_FIGURES, columns};
 use crate::game::{Colour, Outcome};
 
-const UNKNOWN: &str = "-";
-
-/// Rows of cells, of which the first holds the headings.
-pub type Rows = Vec<Vec<String>>;
+/// The page and the JSON list them all.
+const MOST_FORFEITS_PRINTED: usize = 10;
 
 pub fn game_line(game: &PlayedGame, names: &[String]) -> String {
     let result = match game.outcome() {
@@ -41,8 +41,18 @@ pub fn live_score(latest: &PlayedGame, contest: &Match) -> String {
 
 pub fn text(contest: &Match) -> String {
     let tables = tables(contest).into_iter().map(|rows| columns(&rows, NAME_THEN_FIGURES));
-    let parts = iter::once(title(contest)).chain(tables).chain([notes(contest).join("\n")]);
-    parts.collect::<Vec<_>>().join("\n\n")
+    let mut forfeits = forfeits(contest);
+    if forfeits.len() > MOST_FORFEITS_PRINTED {
+        let more = forfeits.split_off(MOST_FORFEITS_PRINTED).len();
+        forfeits.push(format!("and {more} more, which --json and --html list"));
+    }
+    let paragraphs = [conditions::lines(contest), forfeits, notes(contest)].map(|lines| lines.join("\n"));
+    let parts = iter::once(title(contest)).chain(tables).chain(paragraphs);
+    parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
+}
+
+pub fn forfeits(contest: &Match) -> Vec<String> {
+    contest.standings().forfeited_games().map(|game| game_line(game, contest.names())).collect()
 }
 
 pub fn title(contest: &Match) -> String {
@@ -66,45 +76,32 @@ pub fn tables(contest: &Match) -> Vec<Rows> {
     }
     let elo = |engine: usize| estimates[engine].map(|estimate| estimate.elo);
     order.sort_by(|&a, &b| elo(b).partial_cmp(&elo(a)).unwrap_or(Ordering::Equal));
-    vec![results(contest, &order, &estimates), cross_table(contest, &order)]
+    vec![results(contest, &order, &estimates), head_to_head(contest, &order)]
 }
 
 fn results(contest: &Match, order: &[usize], estimates: &[Option<EloEstimate>]) -> Rows {
-    let headings =
-        ["Engine", "Wins", "Draws", "Losses", "Score", "Elo", "95% interval", "LOS", "Forfeits", "ms/move"];
     let row = |&engine: &usize| {
-        let (tally, estimate) = (&contest.standings().tallies()[engine], estimates[engine]);
-        let percent = |share: f64| format!("{:.1}%", 100.0 * share);
-        let cells = [
-            Some(contest.names()[engine].clone()),
-            Some(tally.wins.to_string()),
-            Some(tally.draws.to_string()),
-            Some(tally.losses.to_string()),
-            tally.score().map(percent),
-            estimate.map(|estimate| signed(estimate.elo)),
-            estimate.and_then(|estimate| estimate.interval).map(range),
-            estimate.and_then(|estimate| estimate.los).map(percent),
-            Some(tally.forfeits.values().sum::<u64>().to_string()),
-            tally.time_per_move().map(|time| format!("{:.2}", time.as_secs_f64() * 1000.0)),
-        ];
-        cells.map(|cell| cell.unwrap_or(UNKNOWN.into())).to_vec()
+        let tally = &contest.standings().tallies()[engine];
+        let mut cells = result_cells(&contest.names()[engine], tally.results(), estimates[engine]);
+        cells.push(tally.forfeits.values().sum::<u64>().to_string());
+        cells.push(
+            tally
+                .time_per_move()
+                .map_or(UNKNOWN.into(), |time| format!("{:.2}", time.as_secs_f64() * 1000.0)),
+        );
+        cells
     };
-    iter::once(headings.map(String::from).to_vec()).chain(order.iter().map(row)).collect()
+    let headings = RESULT_HEADINGS.into_iter().chain(["Forfeits", "ms/move"]).map(String::from).collect();
+    iter::once(headings).chain(order.iter().map(row)).collect()
 }
 
-fn cross_table(contest: &Match, order: &[usize]) -> Rows {
-    let cell = |engine, opponent| {
-        let Some(pairing) = contest.standings().pairing(engine, opponent) else { return UNKNOWN.into() };
-        let Tally { wins, draws, losses, .. } = pairing.tally;
-        let (wins, losses) = if pairing.engines[0] == engine { (wins, losses) } else { (losses, wins) };
-        format!("+{wins} ={draws} -{losses}")
-    };
-    let name = |&engine: &usize| contest.names()[engine].clone();
-    let row = |engine: &usize| {
-        iter::once(name(engine)).chain(order.iter().map(|&other| cell(*engine, other))).collect()
-    };
-    let headings = iter::once("Against".into()).chain(order.iter().map(name)).collect();
-    iter::once(headings).chain(order.iter().map(row)).collect()
+fn head_to_head(contest: &Match, order: &[usize]) -> Rows {
+    let names: Vec<_> = order.iter().map(|&engine| contest.names()[engine].as_str()).collect();
+    cross_table(&names, |row, column| {
+        let pairing = contest.standings().pairing(order[row], order[column])?;
+        let [wins, draws, losses] = pairing.tally.results();
+        Some(if pairing.engines[0] == order[row] { [wins, draws, losses] } else { [losses, draws, wins] })
+    })
 }
 
 /// The lines under the tables.
@@ -136,20 +133,12 @@ pub fn notes(contest: &Match) -> Vec<String> {
             Some(SprtStatus::DecidedByForfeits) => "no verdict (decided by forfeits)",
             Some(SprtStatus::Undecided) | None => "undecided",
         };
+        let unit = if sprt.scale == EloScale::Normalised { "normalised Elo" } else { "Elo" };
         let ([lower, upper], llr) = (sprt.bounds(), sprt.llr(standings.pairings()[0].pairs));
         format!(
-            "SPRT of {} against {} Elo: LLR {llr:.2} ({lower:.2}, {upper:.2}), {verdict}",
+            "SPRT of {} against {} {unit}: LLR {llr:.2} ({lower:.2}, {upper:.2}), {verdict}",
             sprt.elo0, sprt.elo1
         )
     }));
     notes
-}
-
-fn signed(elo: f64) -> String {
-    // Adding 0 turns -0 into 0.
-    format!("{:+.1}", (elo * 10.0).round() / 10.0 + 0.0)
-}
-
-fn range([low, high]: [f64; 2]) -> String {
-    format!("{} to {}", signed(low), signed(high))
 }

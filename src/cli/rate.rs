@@ -1,0 +1,195 @@
+//! `fivefold rate`.
+
+use std::collections::BTreeMap;
+use std::iter;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use serde_json::{Value, json};
+
+use super::claims::{Claims, Kind};
+use super::figures::{RESULT_HEADINGS, cross_table, range, result_cells, result_json, signed};
+use super::output;
+use super::position::{self, ReadOptions};
+use super::table::{NAME_THEN_FIGURES, columns};
+use crate::arena::{FOLDER_ENTRIES, Match, Notice, Rating, RatingList, RatingPool, RunOptions};
+use crate::record::Record;
+
+/// A wider cross table fits no screen.
+const MOST_CROSS_TABLE_ENGINES: usize = 20;
+
+/// Fit a rating list to match folders and game files
+///
+/// Engines are known by their names, and a repeated game counts once. Each rule and board gets a list of its own.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  fivefold rate cup patch --anchor random=0
+  fivefold rate cup league.sgf --pgn results.pgn")]
+pub struct Args {
+    /// Folders that `match --out` made, and game files (- for standard input)
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    /// Give this engine this rating [default: the ratings average 0]
+    #[arg(long, value_name = "NAME=ELO", value_parser = parse_anchor)]
+    anchor: Option<(String, f64)>,
+    /// Write the results that count as PGN, for Ordo
+    #[arg(long, value_name = "FILE")]
+    pgn: Option<PathBuf>,
+    #[command(flatten)]
+    reading: ReadOptions,
+    /// Print a line of JSON for each list, ending with the largest
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let mut claims = Claims::default();
+    for path in &args.paths {
+        if path.is_dir() {
+            claims.read(FOLDER_ENTRIES.map(|entry| path.join(entry)))?
+        } else {
+            claims.read([path])?
+        }
+    }
+    let pgn = claims.replace_if_given(args.pgn.as_deref(), Kind::Results)?;
+
+    let pool = read_pool(&args)?;
+    let anchor = args.anchor.as_ref().map(|(name, elo)| (name.as_str(), *elo));
+    let lists = pool.lists(anchor);
+    ensure!(!lists.is_empty(), "there is no game to rate");
+    let anchor_of = |list: &RatingList| {
+        anchor.map(|(name, _)| name).filter(|&name| list.ratings.iter().any(|rating| rating.name == name))
+    };
+    if let Some((name, _)) = anchor {
+        ensure!(
+            lists.iter().any(|list| anchor_of(list).is_some()),
+            "--anchor: no game has an engine named '{name}'"
+        );
+    }
+    if let Some(pgn) = pgn {
+        let titles: Vec<_> = lists.iter().map(title).collect();
+        ensure!(lists.len() == 1, "--pgn would mix {}: give the files of one list", titles.join(" with "));
+        pgn.write(pool.pgn())?;
+    }
+    if args.json {
+        return Ok(lists.iter().rev().try_for_each(|list| output::print(as_json(list, anchor_of(list))))?);
+    }
+    Ok(output::print(lists.iter().map(|list| text(list, anchor_of(list))).collect::<Vec<_>>().join("\n\n"))?)
+}
+
+fn read_pool(args: &Args) -> Result<RatingPool> {
+    let (mut pool, mut left_out) = (RatingPool::default(), BTreeMap::new());
+    let mut add = |record: Record| {
+        if let Err(reason) = pool.add(&record) {
+            *left_out.entry(reason).or_insert(0_u64) += 1;
+        }
+    };
+    for path in &args.paths {
+        if path.is_dir() {
+            let contest = read_folder(path)?;
+            contest.games().for_each(|game| add(contest.record(game)));
+        } else {
+            position::for_each_game(path, args.reading, None, |_, record| {
+                add(record);
+                Ok(())
+            })?;
+        }
+    }
+    for (reason, games) in left_out {
+        output::warn(format_args!("left out {} {reason}", count_games(games)));
+    }
+    Ok(pool)
+}
+
+fn read_folder(path: &Path) -> Result<Match> {
+    ensure!(
+        path.join(FOLDER_ENTRIES[0]).exists(),
+        "{} is not the folder of a match: to rate the game files in it, name them",
+        path.display()
+    );
+    let options = RunOptions { keep_games: true, ..RunOptions::default() };
+    let warn_of_damage = |notice| {
+        if let Notice::DamagedJournal(_) = notice {
+            output::warn(notice);
+        }
+    };
+    Ok(Match::merge(&[path], options, warn_of_damage)?)
+}
+
+fn parse_anchor(text: &str) -> Result<(String, f64), &'static str> {
+    let anchor = text
+        .rsplit_once('=')
+        .and_then(|(name, elo)| Some((name.trim().to_owned(), elo.trim().parse::<f64>().ok()?)));
+    anchor.filter(|(_, elo)| elo.is_finite()).ok_or("write NAME=ELO, like random=0")
+}
+
+fn count_games(games: u64) -> String {
+    format!("{games} {}", if games == 1 { "game" } else { "games" })
+}
+
+fn title(list: &RatingList) -> String {
+    let rule = list.rule.map_or("an unstated rule", |rule| rule.name());
+    format!("{} of {rule} on {}x{}", count_games(list.games), list.size.width(), list.size.height())
+}
+
+fn totals(rating: &Rating) -> [u64; 3] {
+    [0, 1, 2].map(|result| rating.results.values().map(|counts| counts[result]).sum())
+}
+
+/// A name from a file may hold anything, and must not act on a terminal or break a row.
+fn printable(name: &str) -> String {
+    name.replace(char::is_control, " ")
+}
+
+fn text(list: &RatingList, anchor: Option<&str>) -> String {
+    let names: Vec<_> = list.ratings.iter().map(|rating| printable(&rating.name)).collect();
+    let rows = names
+        .iter()
+        .zip(&list.ratings)
+        .map(|(name, rating)| result_cells(name, totals(rating), Some(rating.estimate)));
+    let rows: Vec<_> = iter::once(RESULT_HEADINGS.map(String::from).to_vec()).chain(rows).collect();
+    let mut parts = vec![title(list), columns(&rows, NAME_THEN_FIGURES)];
+    if (3..=MOST_CROSS_TABLE_ENGINES).contains(&names.len()) {
+        let names: Vec<_> = names.iter().map(String::as_str).collect();
+        let rows = cross_table(&names, |row, column| list.ratings[row].results.get(&column).copied());
+        parts.push(columns(&rows, NAME_THEN_FIGURES));
+    }
+    let base = anchor
+        .map_or("Ratings average 0".into(), |name| format!("Intervals are of the distance from {name}"));
+    let advantage = list.black_advantage;
+    let interval = advantage.interval.map(range).unwrap_or_default();
+    let mut notes = format!(
+        "{base}. LOS is the likelihood of superiority over the next engine.\nBlack's advantage: {} Elo ({interval})",
+        signed(advantage.elo)
+    );
+    if !list.unconnected.is_empty() {
+        notes += &format!(
+            "\nNot rated, as no game connects them to the list: {}",
+            printable(&list.unconnected.join(", "))
+        );
+    }
+    parts.push(notes);
+    parts.join("\n\n")
+}
+
+fn as_json(list: &RatingList, anchor: Option<&str>) -> Value {
+    let engine = |rating: &Rating| {
+        let mut value = result_json(totals(rating), Some(rating.estimate));
+        value["name"] = json!(rating.name);
+        let against = rating
+            .results
+            .iter()
+            .map(|(&opponent, counts)| (list.ratings[opponent].name.clone(), json!(counts)));
+        value["against"] = Value::Object(against.collect());
+        value
+    };
+    json!({
+        "rule": list.rule.map(|rule| rule.name()),
+        "size": list.size.to_string(),
+        "games": list.games,
+        "anchor": anchor,
+        "engines": list.ratings.iter().map(engine).collect::<Value>(),
+        "black_advantage": { "elo": list.black_advantage.elo, "elo_interval": list.black_advantage.interval },
+        "unconnected": list.unconnected,
+    })
+}
