@@ -2,7 +2,16 @@
 
 /**
  * @typedef {[x: number, y: number, colour: "black" | "white" | null]} Change
- * @typedef {{stone?: Change, setup?: Change[], comments?: string[], ms?: number, lines?: Change[][]}} Step
+ * @typedef {object} Step
+ * @property {Change} [stone]
+ * @property {Change[]} [setup]
+ * @property {string[]} [comments]
+ * @property {number} [ms]
+ * @property {number} [points] The mover's own score.
+ * @property {Change[][]} [lines]
+ */
+
+/**
  * @typedef {{chances: number, mark: string | null}} Assessment
  * @typedef {object} Game
  * @property {string} size
@@ -16,6 +25,8 @@
  */
 
 const GRAPH = { width: 400, height: 110, inset: 6 };
+/** The score that is drawn half way from the middle to the edge. Engines' scales differ, so there is no edge score. */
+const HALF_WAY_POINTS = 300;
 
 /** @type {{step: number, games: Game[]}} */
 const data = JSON.parse(element("data").textContent ?? "");
@@ -105,23 +116,52 @@ function graphX(move) {
   return GRAPH.inset + (move / Math.max(lastMove(), 1)) * (GRAPH.width - 2 * GRAPH.inset);
 }
 
+/** @param {number} share From 0 when White has won to 1 when Black has. */
+function graphY(share) {
+  return GRAPH.inset + (1 - share) * (GRAPH.height - 2 * GRAPH.inset);
+}
+
+/** The line of an even game, and that of the move on show. */
+function graphGuides() {
+  return [
+    shape("path", { d: `M0 ${graphY(0.5)}H${GRAPH.width}`, stroke: "#999", "stroke-dasharray": 3 }),
+    shape("path", { d: `M${graphX(view.move)} 0V${GRAPH.height}`, stroke: "var(--accent)", "stroke-width": 2 }),
+  ];
+}
+
+/** @param {"black" | "white"} colour */
+function scoreCurve(colour) {
+  const places = view.game.steps.flatMap(({ stone, points }, move) => {
+    if (stone?.[2] !== colour || points === undefined) return [];
+    const lead = (colour === "black" ? points : -points) / (Math.abs(points) + HALF_WAY_POINTS);
+    return { cx: graphX(move), cy: graphY((1 + lead) / 2) };
+  });
+  const [fill, stroke] = colour === "black" ? ["#111", "#111"] : ["#fff", "#777"];
+  return [
+    shape("polyline", { points: places.map(({ cx, cy }) => `${cx},${cy}`).join(" "), fill: "none", stroke }),
+    ...places.map((place) => shape("circle", { ...place, r: 2.5, fill, stroke })),
+  ];
+}
+
+function drawScores() {
+  element("graph").replaceChildren(...graphGuides(), ...scoreCurve("white"), ...scoreCurve("black"));
+  element("reading").textContent = "Each side's own scores. Up is good for Black.";
+}
+
 /** @param {Assessment[]} review */
-function drawGraph(review) {
-  const { width, height, inset } = GRAPH;
-  const y = (/** @type {number} */ chances) => inset + (1 - chances) * (height - 2 * inset);
-  const curve = review.map(({ chances }, move) => `${graphX(move)},${y(chances)}`).join(" ");
-  const [left, right] = [y(review[0].chances), y(review[lastMove()].chances)];
-  const x = graphX(view.move);
+function drawChances(review) {
+  const { width, height } = GRAPH;
+  const curve = review.map(({ chances }, move) => `${graphX(move)},${graphY(chances)}`).join(" ");
+  const [left, right] = [graphY(review[0].chances), graphY(review[lastMove()].chances)];
   element("graph").replaceChildren(
     shape("polygon", {
       points: `0,${height} 0,${left} ${curve} ${width},${right} ${width},${height}`,
       fill: "#33353c",
     }),
-    shape("path", { d: `M0 ${y(0.5)}H${width}`, stroke: "#999", "stroke-dasharray": 3 }),
-    shape("path", { d: `M${x} 0V${height}`, stroke: "var(--accent)", "stroke-width": 2 }),
+    ...graphGuides(),
     ...review.flatMap(({ chances, mark }, move) =>
       mark
-        ? shape("circle", { cx: graphX(move), cy: y(chances), r: 4, fill: "var(--fault)", stroke: "#fff" })
+        ? shape("circle", { cx: graphX(move), cy: graphY(chances), r: 4, fill: "var(--fault)", stroke: "#fff" })
         : [],
     ),
   );
@@ -161,7 +201,8 @@ function show(move, line = null) {
   view.move = Math.min(Math.max(move, 0), lastMove());
   view.line = line;
   drawBoard();
-  if (view.game.review) drawGraph(view.game.review);
+  if (view.game.review) drawChances(view.game.review);
+  else drawScores();
   describeMove();
   markMoveInList();
 }
@@ -190,7 +231,7 @@ function openGame(index) {
   element("board").firstElementChild?.append(shape("g", { id: "stones" }));
   element("players").textContent = game.players;
   element("summary").textContent = `${game.result} (${game.rule})`;
-  element("chances").hidden = !game.review;
+  element("chances").hidden = !game.review && game.steps.every(({ points }) => points === undefined);
   element("moves").replaceChildren(...listMoves(game));
   show(lastMove());
 }

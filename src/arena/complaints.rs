@@ -6,10 +6,13 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::Notice;
 use super::process::excerpt;
 
 /// The most texts that are kept of one engine in one game. The rest are only counted.
 const MOST_TEXTS: usize = 10;
+/// The most complaints of one engine that are passed on to the user.
+const MOST_SHOWN: usize = 20;
 /// What the protocols put before text that is meant for the user.
 const PREFIXES: [&str; 2] = ["message ", "info string "];
 const FIRST_WORDS: [&str; 13] = [
@@ -95,6 +98,24 @@ impl Complaints {
 
     fn lock(&self) -> MutexGuard<'_, Heard> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// The complaints of one engine that the user has been shown.
+#[derive(Clone, Debug, Default)]
+pub struct Shown(Vec<String>);
+
+impl Shown {
+    /// A notice for each of `texts` that is new.
+    pub fn notices(&mut self, engine: &str, texts: &[String]) -> Vec<Notice> {
+        let mut notices = Vec::new();
+        for text in texts {
+            if self.0.len() < MOST_SHOWN && !self.0.contains(text) {
+                self.0.push(text.clone());
+                notices.push(Notice::Complaint { engine: engine.to_owned(), text: text.clone() });
+            }
+        }
+        notices
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use thiserror::Error;
 
+use super::tuning::ParameterError;
 use super::{EngineConfig, ForfeitCause, MatchSettings, SprtError};
 use crate::store::JournalError;
 
@@ -123,4 +124,16 @@ pub enum SettingsError {
     /// This opening breaks the rules, or leaves no game to play.
     #[error("opening {0} is illegal or already decided")]
     Opening(usize),
+    /// A tuning run has several engines, the random mover, or a test.
+    #[error("tuning needs one engine that has options, and no test")]
+    TunedEngine,
+    /// A tuning run has no parameter, or its rate is out of range.
+    #[error("tuning needs a parameter, and a rate above 0 and at most 1")]
+    Tuning,
+    /// The parameter of this name cannot be tuned.
+    #[error("{0}: {1}")]
+    Parameter(String, ParameterError),
+    /// Two parameters, or a parameter and an option, have this name.
+    #[error("{0} is set twice")]
+    SetTwice(String),
 }

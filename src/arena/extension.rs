@@ -2,13 +2,14 @@
 //!
 //! The number of games, further engines and the test may change, since no game that was played depends on them.
 
+use serde::Serialize;
 use serde_json::Value;
 
 use super::schedule::pairings_of;
 use super::{MatchSettings, Openings};
 
 /// Names the first place where two sets of settings differ.
-pub fn difference(found: &MatchSettings, wanted: &MatchSettings) -> Option<String> {
+pub fn difference<T: Serialize>(found: &T, wanted: &T) -> Option<String> {
     // The settings that were found have passed through text, which may round a fraction.
     let wanted =
         serde_json::to_string(wanted).and_then(|text| serde_json::from_str(&text)).unwrap_or_default();

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -90,18 +91,13 @@ impl SavedMatch {
     }
 
     fn decode(folder: &Path, contents: &JournalContents) -> Result<Self, MatchError> {
-        let unreadable = |detail| MatchError::Unreadable { path: folder.join(JOURNAL_FILE), detail };
-        let malformed = |error: serde_json::Error| unreadable(error.to_string());
-        let header: Header<Value> = serde_json::from_str(&contents.settings).map_err(malformed)?;
-        if header.version > VERSION {
-            return Err(unreadable(format!("it has version {}", header.version)));
-        }
+        let path = folder.join(JOURNAL_FILE);
         let checked = |settings: MatchSettings| {
-            settings.check().map(|()| settings).map_err(|error| unreadable(error.to_string()))
+            settings.check().map(|()| settings).map_err(|error| unreadable(&path, error))
         };
-        let mut saved = Self::unplayed(checked(serde_json::from_value(header.settings).map_err(malformed)?)?);
+        let mut saved = Self::unplayed(checked(read_header(&path, &contents.settings)?)?);
         for record in &contents.records {
-            match serde_json::from_slice(record).map_err(malformed)? {
+            match serde_json::from_slice(record).map_err(|error| unreadable(&path, error))? {
                 Entry::Engines(engines) => saved.engines = engines,
                 Entry::Game(game) => saved.games.push(game),
                 Entry::Settings(settings) => saved = Self::unplayed(checked(settings)?),
@@ -128,7 +124,25 @@ impl SavedMatch {
     }
 }
 
-fn other_settings(folder: &Path, difference: String) -> MatchError {
+/// A journal's header.
+pub fn settings_text(settings: &impl Serialize) -> String {
+    format!("{:#}\n", serde_json::json!(Header { version: VERSION, settings }))
+}
+
+/// The settings in the `header` of the journal at `path`.
+pub fn read_header<S: DeserializeOwned>(path: &Path, header: &str) -> Result<S, MatchError> {
+    let header: Header<Value> = serde_json::from_str(header).map_err(|error| unreadable(path, error))?;
+    if header.version > VERSION {
+        return Err(unreadable(path, format_args!("it has version {}", header.version)));
+    }
+    serde_json::from_value(header.settings).map_err(|error| unreadable(path, error))
+}
+
+pub fn unreadable(path: &Path, detail: impl ToString) -> MatchError {
+    MatchError::Unreadable { path: path.to_owned(), detail: detail.to_string() }
+}
+
+pub fn other_settings(folder: &Path, difference: String) -> MatchError {
     MatchError::OtherSettings { path: folder.to_owned(), difference }
 }
 
@@ -150,7 +164,7 @@ impl MatchFolder {
         {
             return Err(MatchError::InTheWay(other.clone()));
         }
-        let settings_text = format!("{:#}\n", serde_json::json!(Header { version: VERSION, settings }));
+        let settings_text = settings_text(settings);
         // Opening mends a torn journal, so refusing comes first. Trouble in reading is left for `open` to report.
         let header = match Journal::read(&journal_path, JOURNAL_KIND) {
             Ok(contents) => {
@@ -160,7 +174,7 @@ impl MatchFolder {
             Err(_) => settings_text.clone(),
         };
         fs::create_dir_all(path).map_err(cannot_write(path))?;
-        let (journal, mut contents) = open_journal(&journal_path, &header)?;
+        let (journal, mut contents) = open_journal(&journal_path, JOURNAL_KIND, &header)?;
         let (mut folder, mut saved) =
             (Self { path: path.to_owned(), journal }, SavedMatch::decode(path, &contents)?);
         if let Some(entry) = saved.change_to(settings, path)? {
@@ -225,10 +239,14 @@ impl MatchFolder {
 }
 
 /// A child that another thread is starting shares a journal's lock until its program runs, even if we have let go of it.
-fn open_journal(path: &Path, header: &str) -> Result<(Journal, JournalContents), JournalError> {
+pub fn open_journal(
+    path: &Path,
+    kind: &str,
+    header: &str,
+) -> Result<(Journal, JournalContents), JournalError> {
     let deadline = Instant::now() + LOCK_WAIT;
     loop {
-        match Journal::open(path, JOURNAL_KIND, header) {
+        match Journal::open(path, kind, header) {
             Err(JournalError { fault: JournalFault::Locked, .. }) if Instant::now() < deadline => {
                 thread::sleep(LOCK_WAIT / 100);
             }
@@ -237,10 +255,10 @@ fn open_journal(path: &Path, header: &str) -> Result<(Journal, JournalContents),
     }
 }
 
-fn cannot_write(path: &Path) -> impl FnOnce(std::io::Error) -> MatchError {
+pub fn cannot_write(path: &Path) -> impl FnOnce(std::io::Error) -> MatchError {
     move |source| MatchError::Write { path: path.to_owned(), source }
 }
 
-fn to_json(value: &impl Serialize) -> String {
+pub fn to_json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("settings and games are plain data")
 }

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::complaints::Shown;
 use super::folder::{MatchFolder, SavedMatch};
 use super::identity::{EngineIdentity, identify, keep_names};
 use super::runner::Runner;
@@ -12,9 +13,6 @@ use super::schedule::{Schedule, ScheduledGame};
 use super::{Event, MatchError, MatchSettings, Notice, PlayedGame, Protocol, Shard, SprtStatus, Standings};
 use crate::record::Record;
 use crate::stop::Stop;
-
-/// The most complaints of one engine that are passed on. The rest are only counted.
-const MOST_COMPLAINTS_SHOWN: usize = 20;
 
 /// What may differ between the runs of one match.
 ///
@@ -98,8 +96,7 @@ pub struct Match {
     standings: Standings,
     folder: Option<MatchFolder>,
     games: BTreeMap<u64, PlayedGame>,
-    /// For each engine, the complaints that have been passed on.
-    shown: Vec<Vec<String>>,
+    shown: Vec<Shown>,
 }
 
 impl Match {
@@ -172,7 +169,7 @@ impl Match {
         let (identities, before) = (self.identities.clone(), self.standings.clone());
         let boards = (options.concurrency.max(1) as u64).min(self.games_left()) as usize;
         let runner = Runner { settings: &settings, options: &options, identities: &identities, boards };
-        let played = runner.run(missing_in(&before, options.shard), |game, log| {
+        let played = runner.run(missing_in(&before, options.shard).map(Into::into), |game, log| {
             self.add(&game, log.as_deref())?;
             for notice in self.new_complaints_in(&game) {
                 on_event(self, Event::Notice(notice));
@@ -221,7 +218,18 @@ impl Match {
         self.games.values()
     }
 
-    /// A game with its players, result and times, for writing to a file.
+    /// The standings as [the games](Self::games) went by, at up to about `samples` even steps, and at the end.
+    pub fn course(&self, samples: usize) -> impl Iterator<Item = Standings> {
+        let (mut standings, count) = (Standings::new(self.standings.schedule().clone()), self.games.len());
+        let step =
+            count.div_ceil(samples.max(1)).max(1).next_multiple_of(2 * self.standings.pairings().len());
+        (1_usize..).zip(self.games()).filter_map(move |(played, game)| {
+            standings.add(game);
+            (played.is_multiple_of(step) || played == count).then(|| standings.clone())
+        })
+    }
+
+    /// A game with its players, result, times and scores, for writing to a file.
     ///
     /// # Panics
     ///
@@ -245,7 +253,7 @@ impl Match {
         let mut this = Self {
             names: identities.iter().map(|identity| identity.name.clone()).collect(),
             standings: Standings::new(schedule),
-            shown: vec![Vec::new(); identities.len()],
+            shown: vec![Shown::default(); identities.len()],
             folder: None,
             games: BTreeMap::new(),
             settings,
@@ -332,14 +340,7 @@ impl Match {
     }
 
     fn new_complaints(&mut self, engine: usize, texts: &[String]) -> Vec<Notice> {
-        let (shown, mut notices) = (&mut self.shown[engine], Vec::new());
-        for text in texts {
-            if shown.len() < MOST_COMPLAINTS_SHOWN && !shown.contains(text) {
-                shown.push(text.clone());
-                notices.push(Notice::Complaint { engine: self.names[engine].clone(), text: text.clone() });
-            }
-        }
-        notices
+        self.shown[engine].notices(&self.names[engine], texts)
     }
 
     /// Waits until every game is on the disk.

@@ -27,10 +27,14 @@
 //! that cannot start, or that refuses a setting, ends the match with a [`MatchError`].
 //!
 //! [`Pentanomial`] and [`Sprt`] also serve for games that were played elsewhere, and a [`RatingPool`] rates any games.
+//! [`tuning`] finds good values for an engine's options, and [`conformance`] tries it against the protocol.
 
+mod adjudication;
 mod clock;
+mod commentary;
 mod complaints;
 mod config;
+pub mod conformance;
 mod error;
 mod event;
 mod extension;
@@ -52,7 +56,9 @@ mod slot;
 mod standings;
 mod stats;
 mod stored;
+pub mod tuning;
 
+pub use adjudication::{Adjudication, ScoreRule};
 pub use clock::{TimeControl, TimeControlError};
 pub use config::{EngineConfig, Protocol};
 pub use error::{MatchError, SettingsError};

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::stored::as_points;
+use super::stored::{as_points, as_search_notes};
 use super::{MatchError, MatchSettings};
 use crate::game::{ByColour, Colour, IllegalMove, Outcome};
 use crate::grid::Point;
-use crate::record::{Property, Record};
+use crate::record::{Property, Record, SearchNote};
 
 /// A finished game of a match. Engines are given by their index in the settings.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,6 +26,9 @@ pub struct PlayedGame {
     pub moves: Vec<Point>,
     /// The thinking time for each move after the opening, in microseconds.
     pub(super) micros: Vec<u64>,
+    /// What the engines said of those moves, if they said anything.
+    #[serde(default, with = "as_search_notes", skip_serializing_if = "say_nothing")]
+    pub(super) searches: Vec<SearchNote>,
     /// The engine that won.
     pub winner: Option<usize>,
     /// How it ended.
@@ -48,6 +51,10 @@ pub(super) struct Lapses {
     pub complaints: u64,
     /// The first few that differ.
     pub complaint_texts: Vec<String>,
+}
+
+fn say_nothing(searches: &[SearchNote]) -> bool {
+    searches.iter().all(|search| *search == SearchNote::default())
 }
 
 fn are_none(lapses: &[Lapses; 2]) -> bool {
@@ -81,6 +88,17 @@ impl PlayedGame {
         std::iter::repeat_n(None, opening).chain(timed)
     }
 
+    /// The score, depth and nodes that its engine gave for each stone in `moves`.
+    pub fn searches(&self) -> impl Iterator<Item = SearchNote> {
+        let unsearched = self.moves.len().saturating_sub(self.searches.len());
+        std::iter::repeat_n(SearchNote::default(), unsearched).chain(self.searches.iter().copied())
+    }
+
+    /// The half points that an engine of this game got.
+    pub(super) fn half_points(&self, engine: usize) -> usize {
+        self.winner.map_or(1, |winner| if winner == engine { 2 } else { 0 })
+    }
+
     /// Each engine with its lapses.
     pub(super) fn lapses(&self) -> impl Iterator<Item = (usize, &Lapses)> {
         self.engines().0.into_iter().zip(&self.lapses)
@@ -95,9 +113,9 @@ impl PlayedGame {
         if let Some(notes) = record.notes_mut(0) {
             notes.properties.push(Property::new("GN", self.number.to_string()));
         }
-        for (number, time) in (1..).zip(self.times()) {
+        for (number, (time, search)) in (1..).zip(self.times().zip(self.searches())) {
             if let Some(notes) = record.notes_mut(number) {
-                notes.time = time;
+                (notes.time, notes.comment) = (time, search.to_string());
             }
         }
         Ok(record)
@@ -105,7 +123,7 @@ impl PlayedGame {
 }
 
 /// How a game ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Ending {
@@ -117,9 +135,22 @@ pub enum Ending {
     FullBoard,
     /// The game reached [`MatchSettings::draw_after`].
     MoveLimit,
+    /// Both engines' scores showed a win, by [`Adjudication::resign`](super::Adjudication::resign).
+    Resignation,
+    /// Both engines' scores showed a draw, by [`Adjudication::draw`](super::Adjudication::draw).
+    AgreedDraw,
+    /// The prover found a win, by [`Adjudication::proof_nodes`](super::Adjudication::proof_nodes).
+    ProvedWin,
     /// The loser did not go on.
     #[serde(untagged)]
     Forfeit(ForfeitCause),
+}
+
+impl Ending {
+    /// Did an [`Adjudication`](super::Adjudication) end the game?
+    pub fn is_adjudicated(self) -> bool {
+        matches!(self, Self::Resignation | Self::AgreedDraw | Self::ProvedWin)
+    }
 }
 
 /// Why an engine forfeited.

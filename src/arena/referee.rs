@@ -5,12 +5,14 @@
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use super::clock::Clock;
+use super::complaints::SentSetting;
 use super::played_game::{Failure, Lapses};
-use super::player::{MoveRequest, Player};
+use super::player::{Answer, MoveRequest, Player};
 use super::schedule::ScheduledGame;
 use super::{Ending, ForfeitCause, MatchError, MatchSettings, Openings, PlayedGame};
 use crate::game::{ByColour, Colour, IllegalMove, Position};
-use crate::grid::Point;
+use crate::record::SearchNote;
+use crate::stop::Stop;
 
 /// How many stones an engine may add to `stones` at a step of swap2. To add none is to take Black.
 pub fn swap2_choices(stones: usize) -> &'static [usize] {
@@ -21,12 +23,26 @@ pub fn swap2_choices(stones: usize) -> &'static [usize] {
     }
 }
 
+/// A game to be played.
+pub struct Assignment {
+    pub scheduled: ScheduledGame,
+    /// What each side's engine is sent for this game alone.
+    pub options: [Vec<SentSetting>; 2],
+}
+
+impl From<ScheduledGame> for Assignment {
+    fn from(scheduled: ScheduledGame) -> Self {
+        Self { scheduled, options: Default::default() }
+    }
+}
+
 /// The finished game, or `None` if it was abandoned. The opening must be legal and undecided.
 pub fn play(
     settings: &MatchSettings,
-    scheduled: ScheduledGame,
+    Assignment { scheduled, options }: &Assignment,
     opening: Position,
     players: [&mut dyn Player; 2],
+    stop: &Stop,
 ) -> Result<Option<PlayedGame>, MatchError> {
     let clocks =
         scheduled.engines.map(|engine| Clock::new(settings.engines[engine].time_control, settings.tolerance));
@@ -37,9 +53,10 @@ pub fn play(
         sides: ByColour([0, 1]),
         position: opening,
         times: vec![],
+        searches: vec![],
         late_moves: [0; 2],
     };
-    let end = match referee.play(scheduled.seed) {
+    let end = match referee.play(scheduled.seed, options, stop) {
         Ok(end) => end,
         Err(SideFailure { side, failure: Failure::Forfeit(cause, detail) }) => {
             let colour = if referee.sides[Colour::Black] == side { Colour::Black } else { Colour::White };
@@ -56,6 +73,7 @@ pub fn play(
         white: engine(Colour::White),
         moves: referee.position.stones().iter().map(|stone| stone.point).collect(),
         micros: referee.times.iter().map(|time| time.as_micros() as u64).collect(),
+        searches: referee.searches,
         winner: end.winner.map(engine),
         ending: end.ending,
         reason: end.reason,
@@ -67,10 +85,10 @@ pub fn play(
     }))
 }
 
-struct GameEnd {
-    winner: Option<Colour>,
-    ending: Ending,
-    reason: String,
+pub struct GameEnd {
+    pub winner: Option<Colour>,
+    pub ending: Ending,
+    pub reason: String,
 }
 
 /// A failure, and the side on which it happened.
@@ -92,13 +110,20 @@ struct Referee<'a, 'p> {
     sides: ByColour<usize>,
     position: Position,
     times: Vec<Duration>,
+    searches: Vec<SearchNote>,
     late_moves: [u64; 2],
 }
 
 impl Referee<'_, '_> {
-    fn play(&mut self, seed: u64) -> Result<GameEnd, SideFailure> {
+    fn play(
+        &mut self,
+        seed: u64,
+        options: &[Vec<SentSetting>; 2],
+        stop: &Stop,
+    ) -> Result<GameEnd, SideFailure> {
         for (side, player) in self.players.iter_mut().enumerate() {
             player.new_game(seed ^ side as u64).map_err(|failure| SideFailure { side, failure })?;
+            options[side].iter().for_each(|option| player.set_option(option));
         }
         if self.settings.openings == Openings::Swap2 {
             self.swap2()?;
@@ -111,6 +136,12 @@ impl Referee<'_, '_> {
                 let reason = "every empty point is forbidden to Black".into();
                 return Ok(GameEnd { winner: Some(Colour::White), ending: Ending::Foul, reason });
             }
+            let most_stones = self.settings.draw_after.unwrap_or(usize::MAX);
+            if let Some(end) =
+                self.settings.adjudication.judge(&self.position, &self.searches, most_stones, stop)
+            {
+                return Ok(end);
+            }
             if let Some(win) = self.next_move()? {
                 return Ok(win);
             }
@@ -121,7 +152,7 @@ impl Referee<'_, '_> {
     /// adds two stones and hands the choice back. Six stones are too few for a five or a foul.
     fn swap2(&mut self) -> Result<(), SideFailure> {
         for side in [0, 1, 0] {
-            let (points, _) = self.ask(side, true)?;
+            let points = self.ask(side, true)?.0.points;
             for &point in &points {
                 self.position.play(point).map_err(|error| SideFailure::illegal(side, error))?;
             }
@@ -138,11 +169,12 @@ impl Referee<'_, '_> {
     fn next_move(&mut self) -> Result<Option<GameEnd>, SideFailure> {
         let colour = self.position.turn();
         let side = self.sides[colour];
-        let (points, time) = self.ask(side, false)?;
+        let (Answer { points, search }, time) = self.ask(side, false)?;
         let wins = self.position.would_win(points[0], colour);
         match self.position.play(points[0]) {
             Ok(()) => {
                 self.times.push(time);
+                self.searches.push(search);
                 let reason = "five in a row";
                 Ok(wins.then(|| GameEnd {
                     winner: Some(colour),
@@ -170,16 +202,16 @@ impl Referee<'_, '_> {
     }
 
     /// As many points as the question allows, and the time that they took.
-    fn ask(&mut self, side: usize, is_swap2: bool) -> Result<(Vec<Point>, Duration), SideFailure> {
+    fn ask(&mut self, side: usize, is_swap2: bool) -> Result<(Answer, Duration), SideFailure> {
         let (clock, opponents_clock) = (&self.clocks[side], &self.clocks[1 - side]);
         let request = MoveRequest { position: &self.position, is_swap2, clock, opponents_clock };
         let start = Instant::now();
-        let points = self.players[side].answer(request).map_err(|failure| SideFailure { side, failure })?;
+        let answer = self.players[side].answer(request).map_err(|failure| SideFailure { side, failure })?;
         let time = start.elapsed();
         self.late_moves[side] += u64::from(self.clocks[side].charge(time));
         let allowed = if is_swap2 { swap2_choices(self.position.stones().len()) } else { &[1] };
-        match points.len() {
-            count if allowed.contains(&count) => Ok((points, time)),
+        match answer.points.len() {
+            count if allowed.contains(&count) => Ok((answer, time)),
             0 => Err(SideFailure::illegal(side, "there is no swap at this point")),
             count => Err(SideFailure::illegal(
                 side,

@@ -10,9 +10,9 @@ use super::identity::EngineIdentity;
 use super::openings::OpeningSource;
 use super::player::{Launch, Player};
 use super::process::ProtocolLog;
-use super::schedule::ScheduledGame;
+use super::referee::{self, Assignment};
 use super::slot::EngineSlot;
-use super::{Ending, ForfeitCause, MatchError, MatchSettings, PlayedGame, RunOptions, referee};
+use super::{Ending, ForfeitCause, MatchError, MatchSettings, PlayedGame, RunOptions};
 use crate::stop::Stop;
 
 /// How often the caller's thread looks for a request to stop.
@@ -34,7 +34,7 @@ impl Runner<'_> {
     /// this returns.
     pub fn run(
         &self,
-        games: impl Iterator<Item = ScheduledGame> + Send,
+        games: impl Iterator<Item = Assignment> + Send,
         mut on_game: impl FnMut(PlayedGame, Option<String>) -> Result<ControlFlow<()>, MatchError>,
     ) -> Result<(), MatchError> {
         let (games, openings) = (Mutex::new(games), OpeningSource::new(self.settings));
@@ -84,7 +84,7 @@ impl Runner<'_> {
     /// At most two engines are running for a board, and they stay for the next game if they are in it.
     fn run_board(
         &self,
-        next: impl Fn() -> Option<ScheduledGame>,
+        next: impl Fn() -> Option<Assignment>,
         openings: &OpeningSource,
         stop: &Stop,
         report: impl Fn(BoardResult) -> bool,
@@ -96,8 +96,8 @@ impl Runner<'_> {
             EngineSlot::retrying(Launch { sends_seed: identity.is_fivefold(), stop, ..launch })
         };
         let mut slots: Vec<_> = self.identities.iter().enumerate().map(slot).collect();
-        while let Some(scheduled) = next() {
-            let Some(result) = self.play(scheduled, openings, stop, &mut slots).transpose() else { return };
+        while let Some(assignment) = next() {
+            let Some(result) = self.play(&assignment, openings, stop, &mut slots).transpose() else { return };
             let has_failed = result.is_err();
             if !report(result.map(|game| (game, log.take()))) || has_failed {
                 return;
@@ -108,18 +108,19 @@ impl Runner<'_> {
     /// A game that is abandoned starts again, unless the match is stopping.
     fn play(
         &self,
-        scheduled: ScheduledGame,
+        assignment: &Assignment,
         openings: &OpeningSource,
         stop: &Stop,
         slots: &mut [EngineSlot],
     ) -> Result<Option<PlayedGame>, MatchError> {
+        let scheduled = assignment.scheduled;
         let idle = slots.iter_mut().enumerate().filter(|(engine, _)| !scheduled.engines.contains(engine));
         idle.for_each(|(_, slot)| slot.quit());
         while !stop.is_requested() {
             let opening = openings.position(scheduled.round);
             let players = slots.get_disjoint_mut(scheduled.engines).expect("no engine meets itself");
             let players = players.map(|slot| slot as &mut dyn Player);
-            let Some(mut game) = referee::play(self.settings, scheduled, opening, players)? else {
+            let Some(mut game) = referee::play(self.settings, assignment, opening, players, stop)? else {
                 slots.iter_mut().for_each(EngineSlot::quit);
                 continue;
             };

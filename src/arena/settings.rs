@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::stored::{as_millis, as_text};
-use super::{EngineConfig, Openings, Protocol, SettingsError, Sprt};
+use super::{Adjudication, EngineConfig, Openings, Protocol, SettingsError, Sprt};
 use crate::game::Rule;
 use crate::grid::Size;
 
@@ -46,6 +46,9 @@ pub struct MatchSettings {
     pub seed: u64,
     /// The number of stones at which a game is drawn.
     pub draw_after: Option<usize>,
+    /// When a game that is decided ends early.
+    #[serde(default)]
+    pub adjudication: Adjudication,
     /// How late a move may be, at first 1 s.
     #[serde(with = "as_millis", rename = "tolerance_ms")]
     pub tolerance: Duration,
@@ -75,6 +78,7 @@ impl MatchSettings {
             openings: Openings::Balanced,
             seed: 0,
             draw_after: None,
+            adjudication: Adjudication::default(),
             tolerance: Duration::from_secs(1),
             startup: Duration::from_secs(10),
             restart: false,

@@ -1,9 +1,9 @@
 //! An engine's place at one board. It outlasts the engine's process, and starts a new one whenever that is needed.
 
 use super::MatchError;
+use super::complaints::SentSetting;
 use super::played_game::Failure;
-use super::player::{About, Launch, MoveRequest, Player};
-use crate::grid::Point;
+use super::player::{About, Answer, Launch, MoveRequest, Player};
 
 /// How often in a row a new process may fail to get ready, for an engine that has started before.
 const START_ATTEMPTS: u32 = 3;
@@ -88,7 +88,11 @@ impl Player for EngineSlot<'_> {
         self.player().about()
     }
 
-    fn answer(&mut self, request: MoveRequest) -> Result<Vec<Point>, Failure> {
+    fn set_option(&mut self, setting: &SentSetting) {
+        self.player().set_option(setting);
+    }
+
+    fn answer(&mut self, request: MoveRequest) -> Result<Answer, Failure> {
         self.player().answer(request)
     }
 }

@@ -113,6 +113,7 @@ pub struct Standings {
     /// Each pair that waits for its other game.
     open_pairs: BTreeMap<u64, PairScore>,
     forfeited: BTreeMap<u64, PlayedGame>,
+    adjudicated: BTreeMap<Ending, u64>,
     period: Option<[SystemTime; 2]>,
 }
 
@@ -132,6 +133,7 @@ impl Standings {
             counted: Vec::new(),
             open_pairs: BTreeMap::new(),
             forfeited: BTreeMap::new(),
+            adjudicated: BTreeMap::new(),
             period: None,
             schedule,
         }
@@ -150,10 +152,13 @@ impl Standings {
         let pairing = &mut self.pairings[scheduled.pairing];
         let first = pairing.engines[0];
         pairing.tally.add(game, first);
-        let half_points = game.winner.map_or(1, |winner| if winner == first { 2 } else { 0 });
+        let half_points = game.half_points(first);
         let has_forfeit = matches!(game.ending, Ending::Forfeit(_));
         if has_forfeit {
             self.forfeited.insert(game.number, game.clone());
+        }
+        if game.ending.is_adjudicated() {
+            *self.adjudicated.entry(game.ending).or_default() += 1;
         }
         if let Some(time) = game.ended.map(|seconds| UNIX_EPOCH + Duration::from_secs(seconds.into())) {
             let [first, last] = self.period.unwrap_or([time; 2]);
@@ -201,6 +206,11 @@ impl Standings {
     /// The games that ended in a forfeit, in the order of their numbers.
     pub fn forfeited_games(&self) -> impl Iterator<Item = &PlayedGame> {
         self.forfeited.values()
+    }
+
+    /// How many games each kind of [adjudication](super::Adjudication) has ended.
+    pub fn adjudicated_games(&self) -> &BTreeMap<Ending, u64> {
+        &self.adjudicated
     }
 
     /// When the earliest and the latest game ended, where that is known.

@@ -7,6 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::grid::Point;
+use crate::record::SearchNote;
 
 /// As the user would write it.
 pub mod as_text {
@@ -64,5 +65,18 @@ pub mod as_point_lists {
 
     pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Vec<Point>>, D::Error> {
         Ok(Vec::deserialize(from)?.into_iter().map(|Points(points)| points).collect())
+    }
+}
+
+/// As a game's comments have them. An engine that said nothing has an empty text.
+pub mod as_search_notes {
+    use super::{Deserialize, Deserializer, SearchNote, Serializer};
+
+    pub fn serialize<S: Serializer>(notes: &[SearchNote], to: S) -> Result<S::Ok, S::Error> {
+        to.collect_seq(notes.iter().map(SearchNote::to_string))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<SearchNote>, D::Error> {
+        Ok(Vec::<String>::deserialize(from)?.iter().map(|text| text.parse().unwrap_or_default()).collect())
     }
 }

@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 
 use super::claims::{Claims, Kind};
-use super::output;
-use super::position::{self, ReadOptions};
-use crate::record::{Format, Loss};
+use super::position::ReadOptions;
+use super::{output, sources};
+use crate::record::{Format, Loss, PositionTable, Record};
 use crate::store::is_same_file;
 
-/// Convert a game file to another format
+/// Convert games to another format
 ///
 /// It reads SGF, Piskvork's .psq and .rec, RenLib's .lib and .pos, Yixin-Board's .sav, RenjuNet's XML, PlayOK's and C5
 /// records, plain .txt records, move lists and links. It warns of anything that the new format cannot hold.
@@ -20,18 +20,23 @@ use crate::store::is_same_file;
 #[command(after_help = "Examples:
   fivefold convert game.psq game.sgf
   fivefold convert match.sgf third.psq --game 3
-  fivefold convert match.sgf - --to pos")]
+  fivefold convert match.sgf - --to pos
+  fivefold convert first.psq second.psq both.sgf
+  fivefold convert match-folder games.journal positions.csv")]
 pub struct Args {
-    /// The game file to read (- for standard input)
-    #[arg(value_name = "IN")]
-    input: PathBuf,
-    /// The file to write: .sgf, .psq, .txt or .pos (- for standard output)
+    /// Game files (- for standard input), folders of matches, and self-play journals
+    #[arg(value_name = "IN", required = true)]
+    inputs: Vec<PathBuf>,
+    /// The file to write: .sgf, .psq, .txt, .pos, or .csv with a row for each position (- for standard output)
     #[arg(value_name = "OUT")]
     output: PathBuf,
-    /// The format to write: sgf, psq, txt or pos [default: from OUT's extension]
-    #[arg(long, value_name = "FORMAT")]
-    to: Option<Format>,
-    /// Convert only this game of the file, from 1
+    /// The format to write: sgf, psq, txt, pos or csv [default: from OUT's extension]
+    #[arg(long, value_name = "FORMAT", value_parser = parse_target)]
+    to: Option<Target>,
+    /// With several inputs, replace OUT if it holds games. A wildcard may have put the last of them there
+    #[arg(long)]
+    replace: bool,
+    /// Convert only this game of each input, from 1
     #[arg(long, value_name = "N")]
     game: Option<NonZeroUsize>,
     /// Keep only the main line, up to this move
@@ -41,24 +46,61 @@ pub struct Args {
     reading: ReadOptions,
 }
 
+#[derive(Clone, Copy, Debug)]
+enum Target {
+    Games(Format),
+    Csv,
+}
+
+fn parse_target(text: &str) -> Result<Target, String> {
+    let other = || text.parse().map(Target::Games).map_err(|error| format!("{error}, csv"));
+    if text.eq_ignore_ascii_case("csv") { Ok(Target::Csv) } else { other() }
+}
+
+impl Args {
+    /// Returns the number of warnings.
+    fn for_each_game(&self, mut visit: impl FnMut(Record)) -> Result<usize> {
+        let mut visit = |record: Record| visit(self.moves.map(|moves| record.up_to(moves)).unwrap_or(record));
+        self.inputs.iter().map(|path| sources::for_each_game(path, self.reading, self.game, &mut visit)).sum()
+    }
+}
+
 pub fn run(args: Args) -> Result<()> {
-    let format = args.to.map_or_else(|| format_of(&args.output), Ok)?;
+    let extension = args.output.extension().unwrap_or(args.output.as_os_str()).to_string_lossy();
+    let target = args.to.map_or_else(|| parse_target(&extension), Ok);
     let mut claims = Claims::default();
-    claims.read([&args.input])?;
+    sources::claim(&mut claims, &args.inputs)?;
+    match target.map_err(|error| anyhow!("{}: {error}", args.output.display()))? {
+        Target::Games(format) => write_games(&args, claims, format),
+        Target::Csv => {
+            let (file, mut table) = (claims.replace(&args.output, Kind::Table)?, PositionTable::default());
+            args.for_each_game(|record| table.add(&record))?;
+            file.write(table.into_csv())
+        }
+    }
+}
+
+fn write_games(args: &Args, mut claims: Claims, format: Format) -> Result<()> {
     let is_part = args.game.is_some() || args.moves.is_some();
-    let is_in_place = !is_part && args.input != Path::new("-") && is_same_file(&args.input, &args.output);
+    let is_output = |input: &PathBuf| input != Path::new("-") && is_same_file(input, &args.output);
+    let is_in_place = !is_part && args.inputs.iter().any(is_output);
     let claim = if is_in_place { Claims::rewrite } else { Claims::replace };
     let file = claim(&mut claims, &args.output, Kind::Games)?;
+    ensure!(
+        args.inputs.len() == 1 || args.replace || is_in_place || Kind::of_file(&args.output).is_none(),
+        "{} holds games, and may be meant as an input: name a new file last, or add --replace",
+        args.output.display()
+    );
     let (mut text, mut losses, mut games) = (String::new(), BTreeSet::new(), 0);
-    let warnings = position::for_each_game(&args.input, args.reading, args.game, |_, record| {
+    let warnings = args.for_each_game(|record| {
         games += 1;
         if games == 1 || format.holds_many_games() {
-            let written = format.write(&args.moves.map(|moves| record.up_to(moves)).unwrap_or(record));
+            let written = format.write(&record);
             text += &written.text;
             losses.extend(written.losses);
         }
-        Ok(())
     })?;
+    ensure!(games > 0, "there is no game to convert");
     let is_whole = warnings == 0 && losses.is_empty() && (games == 1 || format.holds_many_games());
     let name = args.output.display();
     ensure!(
@@ -81,11 +123,6 @@ pub fn run(args: Args) -> Result<()> {
     }
     report_losses(format, losses);
     Ok(())
-}
-
-/// The format that a file's name asks for.
-fn format_of(path: &Path) -> Result<Format> {
-    Format::from_path(path).with_context(|| path.display().to_string())
 }
 
 pub fn report_losses(format: Format, losses: impl IntoIterator<Item = Loss>) {

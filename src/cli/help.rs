@@ -6,7 +6,7 @@ use clap::Command;
 pub const GROUPS: [(&str, &[&str]); 6] = [
     ("Play and study", &["play", "analyse", "review", "solve", "verify"]),
     ("Game files and openings", &["show", "convert", "book", "openings"]),
-    ("Test and train engines", &["match", "rate", "bench", "selfplay", "train"]),
+    ("Test and train engines", &["match", "rate", "tune", "conform", "bench", "selfplay", "train"]),
     ("Board puzzles", &["queens", "tour", "route"]),
     ("Run on many machines", &["cluster"]),
     ("Set up", &["completions"]),

@@ -1,10 +1,10 @@
 //! `fivefold match`.
 
 mod conditions;
-mod engines;
+pub mod engines;
 mod json;
 mod page;
-mod setup;
+pub mod setup;
 mod shards;
 mod table;
 
@@ -21,7 +21,7 @@ use crate::arena::{
     SprtStatus,
 };
 use crate::store::is_same_file;
-use setup::Setup;
+use setup::{Comparison, Setup};
 pub use shards::split;
 
 const HELP: &str = "\
@@ -45,9 +45,12 @@ Examples:
 #[command(after_help = HELP)]
 // A folder that resumes by itself has all its settings, so each group of them needs engines beside it.
 #[command(mut_group("BoardOptions", |group| group.requires("engine")))]
+#[command(mut_arg("engine", |engine| engine.required_unless_present("merge")))]
 pub struct Args {
     #[command(flatten)]
     setup: Box<Setup>,
+    #[command(flatten, next_help_heading = "Schedule")]
+    comparison: Comparison,
     #[command(flatten, next_help_heading = "Running")]
     running: Running,
     /// Keep the games and settings in this folder. The same command, or this option alone, resumes from it. More --games, a further --engine or a new --sprt extends it
@@ -55,7 +58,7 @@ pub struct Args {
     out: Option<PathBuf>,
     /// Play nothing, but add up these folders of one match
     #[arg(long, value_name = "DIR", num_args = 1.., help_heading = "Results")]
-    #[arg(conflicts_with_all = ["engine", "EngineLimits", "Rules", "Plan", "BoardOptions", "Running"])]
+    #[arg(conflicts_with_all = ["engine", "EngineLimits", "Rules", "AdjudicationOptions", "Plan", "Comparison", "BoardOptions", "Running"])]
     merge: Vec<PathBuf>,
     /// Write a page with the table and every game
     #[arg(long, value_name = "FILE", help_heading = "Results")]
@@ -83,6 +86,12 @@ struct Running {
 }
 
 impl Args {
+    fn settings(&self) -> Result<MatchSettings> {
+        let settings = self.setup.settings(&self.comparison, None)?;
+        settings.check()?;
+        Ok(settings)
+    }
+
     fn run_options(&self) -> RunOptions {
         let Running { concurrency, shard, log, allow_refusals } = self.running;
         RunOptions {
@@ -122,7 +131,7 @@ pub fn run(args: Args) -> Result<()> {
             let (settings, shard) = Match::latest_run(folder)?;
             (settings, RunOptions { shard: args.running.shard.unwrap_or(shard), ..args.run_options() })
         }
-        _ => (args.setup.settings()?, args.run_options()),
+        _ => (args.settings()?, args.run_options()),
     };
     let page = args.claim(Claims::default(), Some(&settings))?;
     play(settings, options, page.as_ref(), args.json)
@@ -150,32 +159,32 @@ fn play(settings: MatchSettings, options: RunOptions, page: Option<&Output>, as_
         if played.is_err() && has_nothing_to_show { Ok(()) } else { report(&contest, page, as_json) };
     match played {
         Ok(()) => reported.and(printed).and_then(|()| check_verdict(&contest)),
-        Err(MatchError::Stopped) if can_resume => {
-            reported.and(printed).and(Err(anyhow!("interrupted: the same command resumes")))
-        }
-        Err(MatchError::Stopped) => {
-            reported.and(printed).and(Err(anyhow!("interrupted: only a match with --out can resume")))
-        }
+        Err(MatchError::Stopped) => reported.and(printed).and(Err(interrupted(can_resume))),
         Err(error) => Err(explain(error)),
     }
 }
 
 fn open(settings: MatchSettings, options: RunOptions) -> Result<Match> {
-    Match::open(settings, options, tell).map_err(|error| match error {
-        MatchError::Stopped => anyhow!("interrupted before the first game"),
-        error => explain(error),
-    })
+    Match::open(settings, options, tell).map_err(explain)
+}
+
+pub fn interrupted(can_resume: bool) -> anyhow::Error {
+    anyhow!(
+        "interrupted: {}",
+        if can_resume { "the same command resumes" } else { "only a run with --out can resume" }
+    )
 }
 
 /// Adds the option that gets past an error, if there is one.
-fn explain(error: MatchError) -> anyhow::Error {
+pub fn explain(error: MatchError) -> anyhow::Error {
     match error {
+        MatchError::Stopped => anyhow!("interrupted before the first game"),
         MatchError::RefusedSetting { .. } => anyhow!("{error}. To play all the same, add --allow-refusals"),
         error => error.into(),
     }
 }
 
-fn tell(notice: Notice) {
+pub fn tell(notice: Notice) {
     if notice.is_warning() { output::warn(notice) } else { output::note(notice) }
 }
 

@@ -9,6 +9,7 @@ mod book;
 mod claims;
 mod cluster;
 mod completions;
+mod conform;
 mod convert;
 mod figures;
 mod help;
@@ -28,11 +29,13 @@ mod selfplay;
 mod serve;
 mod show;
 mod solve;
+mod sources;
 mod table;
 #[cfg(test)]
 mod tests;
 mod tour;
 mod train;
+mod tune;
 mod verify;
 
 use std::io::{self, ErrorKind, Write};
@@ -66,6 +69,8 @@ enum Command {
     Queens(queens::Args),
     Match(matches::Args),
     Rate(rate::Args),
+    Tune(tune::Args),
+    Conform(conform::Args),
     Show(show::Args),
     Convert(convert::Args),
     Review(review::Args),
@@ -101,6 +106,8 @@ fn run_command() -> ExitCode {
         Some(Command::Queens(args)) => queens::run(args),
         Some(Command::Match(args)) => matches::run(args),
         Some(Command::Rate(args)) => rate::run(args),
+        Some(Command::Tune(args)) => tune::run(args),
+        Some(Command::Conform(args)) => conform::run(args),
         Some(Command::Show(args)) => show::run(args),
         Some(Command::Convert(args)) => convert::run(args),
         Some(Command::Review(args)) => review::run(args),

@@ -2,17 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::iter;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use super::claims::{Claims, Kind};
 use super::figures::{RESULT_HEADINGS, cross_table, range, result_cells, result_json, signed};
-use super::output;
-use super::position::{self, ReadOptions};
+use super::position::ReadOptions;
 use super::table::{NAME_THEN_FIGURES, columns};
-use crate::arena::{FOLDER_ENTRIES, Match, Notice, Rating, RatingList, RatingPool, RunOptions};
+use super::{output, sources};
+use crate::arena::{Rating, RatingList, RatingPool};
 use crate::record::Record;
 
 /// A wider cross table fits no screen.
@@ -44,13 +44,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let mut claims = Claims::default();
-    for path in &args.paths {
-        if path.is_dir() {
-            claims.read(FOLDER_ENTRIES.map(|entry| path.join(entry)))?
-        } else {
-            claims.read([path])?
-        }
-    }
+    sources::claim(&mut claims, &args.paths)?;
     let pgn = claims.replace_if_given(args.pgn.as_deref(), Kind::Results)?;
 
     let pool = read_pool(&args)?;
@@ -85,35 +79,12 @@ fn read_pool(args: &Args) -> Result<RatingPool> {
         }
     };
     for path in &args.paths {
-        if path.is_dir() {
-            let contest = read_folder(path)?;
-            contest.games().for_each(|game| add(contest.record(game)));
-        } else {
-            position::for_each_game(path, args.reading, None, |_, record| {
-                add(record);
-                Ok(())
-            })?;
-        }
+        sources::for_each_game(path, args.reading, None, &mut add)?;
     }
     for (reason, games) in left_out {
         output::warn(format_args!("left out {} {reason}", count_games(games)));
     }
     Ok(pool)
-}
-
-fn read_folder(path: &Path) -> Result<Match> {
-    ensure!(
-        path.join(FOLDER_ENTRIES[0]).exists(),
-        "{} is not the folder of a match: to rate the game files in it, name them",
-        path.display()
-    );
-    let options = RunOptions { keep_games: true, ..RunOptions::default() };
-    let warn_of_damage = |notice| {
-        if let Notice::DamagedJournal(_) = notice {
-            output::warn(notice);
-        }
-    };
-    Ok(Match::merge(&[path], options, warn_of_damage)?)
 }
 
 fn parse_anchor(text: &str) -> Result<(String, f64), &'static str> {

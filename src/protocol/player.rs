@@ -84,6 +84,7 @@ impl Player {
                 self.uses_book = uses_book;
                 self.set_book(self.book.clone());
             }
+            Setting::Knob(knob, value) => knob.set(value)?,
             Setting::Book(name) if name == "embedded" => self.set_book(Some(Book::embedded())),
             Setting::Book(path) => {
                 self.set_book(None);

@@ -1,8 +1,9 @@
 //! The options that both dialects have, each under its own names.
 
 use crate::engine::Strength;
+use crate::search::Knob;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub enum Setting {
     Threads(usize),
     /// The most bytes for the transposition table.
@@ -16,4 +17,6 @@ pub enum Setting {
     UsesBook(bool),
     /// A path, or `embedded`.
     Book(String),
+    /// A parameter of the search.
+    Knob(&'static Knob, i32),
 }

@@ -26,6 +26,8 @@ pub mod openings;
 #[doc(hidden)]
 pub mod picture;
 mod problem;
+mod search_note;
+mod spreadsheet;
 #[doc(hidden)]
 pub mod text;
 mod tree;
@@ -40,5 +42,7 @@ pub use formats::writing::{Format, FormatError, Loss, Written};
 pub use live::{LiveGame, PlayError};
 pub use node::{Notes, Property};
 pub use problem::{Problem, ReadError};
+pub use search_note::{ReportedScore, SearchNote, SearchNoteError};
+pub use spreadsheet::PositionTable;
 pub use tree::Record;
 pub use walk::{Node, Visit};

@@ -34,7 +34,7 @@ impl Claims {
     }
 
     fn slot(&self, key: Key, depth: Depth) -> Option<&AtomicU64> {
-        (!self.0.is_empty() && depth >= CLAIMED_DEPTH).then(|| &self.0[key.0 as usize % self.0.len()])
+        (!self.0.is_empty() && depth >= CLAIMED_DEPTH.get()).then(|| &self.0[key.0 as usize % self.0.len()])
     }
 }
 
@@ -50,7 +50,7 @@ mod tests {
 
     #[test]
     fn a_claim_lasts_until_its_holder_drops_it() {
-        let (claims, key, depth) = (Claims::new(2), Key(77), CLAIMED_DEPTH);
+        let (claims, key, depth) = (Claims::new(2), Key(77), CLAIMED_DEPTH.get());
         let first = claims.claim(key, depth);
         drop(claims.claim(key, depth));
         assert!(claims.is_taken(key, depth));
@@ -61,7 +61,7 @@ mod tests {
 
     #[test]
     fn one_thread_and_shallow_nodes_claim_nothing() {
-        assert!(Claims::new(1).claim(Key(77), CLAIMED_DEPTH).is_none());
-        assert!(Claims::new(2).claim(Key(77), CLAIMED_DEPTH - Depth(1)).is_none());
+        assert!(Claims::new(1).claim(Key(77), CLAIMED_DEPTH.get()).is_none());
+        assert!(Claims::new(2).claim(Key(77), CLAIMED_DEPTH.get() - Depth(1)).is_none());
     }
 }

@@ -4,7 +4,7 @@
 //! is compared with the estimate, and the difference is held against the last two moves.
 
 use super::depth::Depth;
-use super::parameters::{CORRECTION_SHARES, LARGEST_ERROR};
+use super::parameters::{EARLIER_CORRECTION_SHARE, LARGEST_ERROR, LAST_CORRECTION_SHARE};
 use crate::eval::Score;
 use crate::game::ByColour;
 use crate::grid::{Cell, CellMap};
@@ -26,13 +26,15 @@ impl Corrections {
 
     pub fn apply<const WORDS: usize>(&self, board: &Board<WORDS>, value: Score) -> Score {
         let errors = &self.0[board.turn()];
-        let share = |(age, cell): (usize, Cell)| i32::from(errors[age][cell]) * CORRECTION_SHARES[age];
+        let share = |(age, cell): (usize, Cell)| {
+            i32::from(errors[age][cell]) * [LAST_CORRECTION_SHARE.get(), EARLIER_CORRECTION_SHARE.get()][age]
+        };
         Score::estimate(value.points() + recent(board).map(share).sum::<i32>() / (128 * UNITS_PER_POINT))
     }
 
     /// Learns that a search to `depth` scored `error` points more than the corrected estimate.
     pub fn learn<const WORDS: usize>(&mut self, board: &Board<WORDS>, depth: Depth, error: i32) {
-        let error = error.clamp(-LARGEST_ERROR, LARGEST_ERROR) * UNITS_PER_POINT;
+        let error = error.clamp(-LARGEST_ERROR.get(), LARGEST_ERROR.get()) * UNITS_PER_POINT;
         let weight = (depth.whole_plies() + 1).min(DEEPEST_LESSON) as i32;
         for (age, cell) in recent(board) {
             // Each step also forgets a little, which keeps the mean within twice the largest error.

@@ -35,6 +35,12 @@ impl Depth {
     }
 }
 
+impl From<i32> for Depth {
+    fn from(hundredths: i32) -> Self {
+        Self(hundredths)
+    }
+}
+
 impl Add for Depth {
     type Output = Self;
 

@@ -49,13 +49,13 @@ impl History {
         let us = board.turn();
         let (killer, counter) = (self.killers[board.ply()], self.counters[us][last_move(board)]);
         move |cell| {
-            let merit = CELL_LOGIT * i32::from(self.by_cell[us][cell])
-                + OPPOSING_CELL_LOGIT * i32::from(self.by_cell[!us][cell])
-                + REPLY_LOGIT * i32::from(self.by_reply[reply_slot(board, cell)])
-                + SHAPE_LOGIT * i32::from(self.by_shape[shape_slot(board, cell)]);
+            let merit = CELL_LOGIT.get() * i32::from(self.by_cell[us][cell])
+                + OPPOSING_CELL_LOGIT.get() * i32::from(self.by_cell[!us][cell])
+                + REPLY_LOGIT.get() * i32::from(self.by_reply[reply_slot(board, cell)])
+                + SHAPE_LOGIT.get() * i32::from(self.by_shape[shape_slot(board, cell)]);
             (merit >> RANGE.ilog2())
-                + KILLER_LOGIT * i32::from(killer == Some(cell))
-                + COUNTER_LOGIT * i32::from(counter == Some(cell))
+                + KILLER_LOGIT.get() * i32::from(killer == Some(cell))
+                + COUNTER_LOGIT.get() * i32::from(counter == Some(cell))
         }
     }
 
@@ -71,10 +71,10 @@ impl History {
         if let Some(cell) = cutoff {
             self.killers[board.ply()] = cutoff;
             self.counters[board.turn()][last_move(board)] = cutoff;
-            let reward = if failed.is_empty() { FIRST_CUTOFF_REWARD } else { LATE_CUTOFF_REWARD };
+            let reward = if failed.is_empty() { FIRST_CUTOFF_REWARD.get() } else { LATE_CUTOFF_REWARD.get() };
             self.adjust(board, cell, step(reward));
         }
-        let penalty = step(if cutoff.is_some() { PASSED_OVER_PENALTY } else { FAIL_LOW_PENALTY });
+        let penalty = step(if cutoff.is_some() { PASSED_OVER_PENALTY.get() } else { FAIL_LOW_PENALTY.get() });
         failed.iter().for_each(|&cell| self.adjust(board, cell, -penalty));
     }
 
@@ -83,7 +83,8 @@ impl History {
         let fade = |colour: Colour| {
             let mut merits = CellMap::filled(0);
             for cell in (0..Cell::COUNT).map(Cell::new) {
-                merits[cell] = (i32::from(self.by_cell[colour][cell]) * INHERITED_CELL_SHARE / 128) as i16;
+                merits[cell] =
+                    (i32::from(self.by_cell[colour][cell]) * INHERITED_CELL_SHARE.get() / 128) as i16;
             }
             merits
         };
@@ -97,7 +98,7 @@ impl History {
 
     fn adjust<const WORDS: usize>(&mut self, board: &Board<WORDS>, cell: Cell, step: i32) {
         nudge(&mut self.by_cell[board.turn()][cell], step);
-        let step = (step * CONTEXT_PACE / 100).clamp(-RANGE, RANGE);
+        let step = (step * CONTEXT_PACE.get() / 100).clamp(-RANGE, RANGE);
         nudge(&mut self.by_reply[reply_slot(board, cell)], step);
         nudge(&mut self.by_shape[shape_slot(board, cell)], step);
     }
@@ -174,7 +175,7 @@ mod tests {
         assert!(penalty("h8a1h9a3") > other_reply.max(other_shape));
         assert!(other_reply.min(other_shape) > penalty("h8a3m2a1") && penalty("h8a3m2a1") > 0);
         assert_eq!(history.bonuses(&taught)(cell("g7")), 0);
-        assert!(history.bonuses(&taught)(cell("h10")) > KILLER_LOGIT + COUNTER_LOGIT);
+        assert!(history.bonuses(&taught)(cell("h10")) > KILLER_LOGIT.get() + COUNTER_LOGIT.get());
     }
 
     #[test]
@@ -182,7 +183,8 @@ mod tests {
         let (board, mut history, saved) = (board("h8"), History::new(), SavedHistory::default());
         (0..1000).for_each(|_| history.learn(&board, Depth::plies(60), Some(cell("h7")), &[]));
         saved.save(history);
-        let inherited = CELL_LOGIT * INHERITED_CELL_SHARE / 128 + REPLY_LOGIT + SHAPE_LOGIT;
+        let inherited =
+            CELL_LOGIT.get() * INHERITED_CELL_SHARE.get() / 128 + REPLY_LOGIT.get() + SHAPE_LOGIT.get();
         assert_eq!(saved.take_aged().bonuses(&board)(cell("h7")), inherited);
     }
 
@@ -190,6 +192,9 @@ mod tests {
     fn merits_stay_in_range() {
         let (board, mut history) = (board("h8"), History::new());
         (0..1000).for_each(|_| history.learn(&board, Depth::plies(60), None, &[cell("h7")]));
-        assert_eq!(history.bonuses(&board)(cell("h7")), -(CELL_LOGIT + REPLY_LOGIT + SHAPE_LOGIT));
+        assert_eq!(
+            history.bonuses(&board)(cell("h7")),
+            -(CELL_LOGIT.get() + REPLY_LOGIT.get() + SHAPE_LOGIT.get())
+        );
     }
 }

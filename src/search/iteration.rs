@@ -76,8 +76,8 @@ impl<'a, const WORDS: usize> Root<'a, WORDS> {
             let report = self.report();
             (self.progress)(Progress::Iteration(&report));
 
-            let fall =
-                f64::from(completed[0].score.points() - report.score().points()) / f64::from(ALARMING_FALL);
+            let fall = f64::from(completed[0].score.points() - report.score().points())
+                / f64::from(ALARMING_FALL.get());
             let has_changed = self.moves[0].cell != completed[0].cell;
             instability = if has_changed { 1.0 } else { fall.clamp(0.6 * instability, 1.0) };
             let is_decided = report.lines.iter().all(|line| line.score.is_decisive());
@@ -168,9 +168,9 @@ impl<'a, const WORDS: usize> Root<'a, WORDS> {
     fn aspire(&mut self, line: usize, depth: Depth) -> Result<(), Stopped> {
         let mut node =
             Node { alpha: -Score::INFINITE, beta: Score::INFINITE, depth, expect: Expect::Principal };
-        let mut margin = ASPIRATION_MARGIN;
+        let mut margin = ASPIRATION_MARGIN.get();
         let last = self.moves[line].score;
-        if depth >= ASPIRATION_DEPTH && !last.is_decisive() {
+        if depth >= ASPIRATION_DEPTH.get() && !last.is_decisive() {
             (node.alpha, node.beta) = (last - margin, last + margin);
         }
         loop {
@@ -204,7 +204,7 @@ impl<'a, const WORDS: usize> Root<'a, WORDS> {
                 continue;
             }
             self.moves[index].is_due = false;
-            let lenient = Node { depth: node.depth + ROOT_SLACK, ..node };
+            let lenient = Node { depth: node.depth + ROOT_SLACK.get(), ..node };
             let is_unlikely =
                 !best.is_loss() && allows_late_move_pruning(lenient, index - line, surprise, node.alpha);
             if is_unlikely || is_refuted && !node.alpha.is_loss() {

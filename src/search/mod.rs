@@ -29,6 +29,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod threads;
+mod tunable;
 mod variation;
 mod worker;
 
@@ -38,3 +39,4 @@ pub use memory::threads_that_fit;
 pub use report::{Line, Progress, Report};
 pub use table::Table;
 pub use threads::{Job, search};
+pub use tunable::Knob;

@@ -137,7 +137,7 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
     fn answer_four(&mut self, mut node: Node, blocks: Bitboard<WORDS>) -> Result<Score, Stopped> {
         let mut best = -Score::INFINITE;
         for block in self.board.legal(blocks) {
-            let score = self.search_move(node, block, node.depth + BLOCK_REFUND, None)?;
+            let score = self.search_move(node, block, node.depth + BLOCK_REFUND.get(), None)?;
             if score > best {
                 best = score;
                 node.alpha = node.alpha.max(score);
@@ -160,15 +160,15 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
         let hint = entry.and_then(|entry| entry.best).filter(|&cell| moves.contains(cell));
         let mut choices =
             Choices { moves: self.board.legal(moves), pressure, hint, estimate, extension: Depth::ZERO };
-        if hint.is_none() && node.expect != Expect::All && node.depth > UNKNOWN_NODE_DEPTH {
-            node.depth -= UNKNOWN_NODE_REDUCTION;
+        if hint.is_none() && node.expect != Expect::All && node.depth > UNKNOWN_NODE_DEPTH.get() {
+            node.depth -= UNKNOWN_NODE_REDUCTION.get();
         }
         if let Some((entry, hint)) = entry.zip(hint).filter(|&(entry, _)| may_be_singular(entry, node)) {
-            let bar = entry.score - node.depth.times(SINGULAR_MARGIN_PER_PLY);
+            let bar = entry.score - node.depth.times(SINGULAR_MARGIN_PER_PLY.get());
             let test = Node { alpha: bar - 1, beta: bar, depth: node.depth / 2, expect: Expect::All };
             let others = Choices { moves: choices.moves - Bitboard::single(hint), hint: None, ..choices };
             if self.try_moves(test, others)?.0 < bar {
-                choices.extension = SINGULAR_EXTENSION;
+                choices.extension = SINGULAR_EXTENSION.get();
             } else if bar >= node.beta && node.expect != Expect::Principal {
                 // Two moves reach beta, so one of them will surely hold.
                 return Ok((bar, None));
@@ -213,8 +213,8 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
                 self.history.learn(&self.board, node.depth, Some(cell), &failed);
                 break;
             }
-            if best_move == Some(cell) && node.depth > RAISED_ALPHA_DEPTH && !score.is_decisive() {
-                node.depth -= RAISED_ALPHA_REDUCTION;
+            if best_move == Some(cell) && node.depth > RAISED_ALPHA_DEPTH.get() && !score.is_decisive() {
+                node.depth -= RAISED_ALPHA_REDUCTION.get();
             }
             let _ = failed.try_push(cell);
         }
@@ -295,7 +295,7 @@ fn score_of_the_rest<const WORDS: usize>(choices: Choices<WORDS>, ply: usize) ->
 
 /// Does the table answer the node's question? A forced result holds at every depth.
 fn settles(entry: Entry, node: Node) -> bool {
-    let is_deep_enough = entry.depth + ENTRY_SLACK >= node.depth;
+    let is_deep_enough = entry.depth + ENTRY_SLACK.get() >= node.depth;
     node.expect != Expect::Principal
         && (entry.is_at_least(node.beta) && (is_deep_enough || entry.score.is_win())
             || entry.is_at_most(node.alpha) && (is_deep_enough || entry.score.is_loss()))
@@ -313,20 +313,20 @@ fn refine(estimate: Score, entry: Option<Entry>) -> Score {
 
 /// Is a `new` result for a position worth more than the `old` one in the table?
 fn supersedes(new: Entry, old: Entry) -> bool {
-    new.score.is_decisive() || new.depth > Depth::ZERO && new.depth + KEPT_ENTRY_LEAD >= old.depth
+    new.score.is_decisive() || new.depth > Depth::ZERO && new.depth + KEPT_ENTRY_LEAD.get() >= old.depth
 }
 
 /// The policy may have pruned a winning four, and a deep node must not know less than the horizon would.
 ///
 /// A search that has already fallen short here has looked.
 fn needs_look_for_fours(node: Node, entry: Option<Entry>) -> bool {
-    let has_looked = |entry: Entry| entry.bound != Bound::Lower && entry.depth >= FOURS_DEPTH;
-    node.expect == Expect::Principal || node.depth >= FOURS_DEPTH && !entry.is_some_and(has_looked)
+    let has_looked = |entry: Entry| entry.bound != Bound::Lower && entry.depth >= FOURS_DEPTH.get();
+    node.expect == Expect::Principal || node.depth >= FOURS_DEPTH.get() && !entry.is_some_and(has_looked)
 }
 
 fn may_be_singular(entry: Entry, node: Node) -> bool {
-    node.depth >= SINGULAR_DEPTH
-        && entry.depth >= node.depth - SINGULAR_SLACK
+    node.depth >= SINGULAR_DEPTH.get()
+        && entry.depth >= node.depth - SINGULAR_SLACK.get()
         && entry.bound != Bound::Upper
         && !entry.score.is_decisive()
 }

@@ -78,7 +78,7 @@ fn score<const WORDS: usize>(picker: &mut MovePicker<WORDS>, worker: &mut Worker
     evaluator.policy(board, &cells, &mut picker.scored);
     let bonus = history.bonuses(board);
     for (&cell, logit) in cells.iter().zip(&mut picker.scored) {
-        let corrected = ((*logit * POLICY_SHARE) >> 7) + bonus(cell);
+        let corrected = ((*logit * POLICY_SHARE.get()) >> 7) + bonus(cell);
         *logit = corrected << Cell::COUNT.ilog2() | cell.index() as i32;
     }
     picker.total = log_of_summed_odds(&picker.scored);

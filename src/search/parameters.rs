@@ -1,127 +1,131 @@
-//! Every number that shapes the search. Margins are in points of score, and depths in hundredths of a ply.
+//! The numbers that decide what is searched, and how deep. Margins are in points of score, and depths in hundredths of a ply.
 //!
 //! A move's surprise is the negative base-2 logarithm of its probability under the policy, in 64ths of a bit.
 
 use super::depth::Depth;
+use super::tunable::tunable;
 
 /// The longest line, forced moves included.
 pub const MAX_PLY: usize = 160;
 /// The last iteration.
 pub const MAX_DEPTH: usize = 63;
-
-/// Half the width of the first window around the last iteration's score.
-pub const ASPIRATION_MARGIN: i32 = 30;
-/// The first iteration that starts with a narrow window.
-pub const ASPIRATION_DEPTH: Depth = Depth(400);
-/// A fall in score of this much makes the clock as generous as a change of move does.
-pub const ALARMING_FALL: i32 = 120;
 /// Once a result is forced, at least this many more iterations look for a quicker win or a longer defence.
 pub const ITERATIONS_AFTER_DECISION: usize = 3;
 /// The look for a quicker win goes on to this depth for each ply of the win, since most moves are reduced.
 pub const SHORTENING_DEPTH_PER_PLY: usize = 4;
 /// In a game, it ends after one part in this many of the move's limit.
 pub const SHORTENING_SHARE: u32 = 4;
-
-/// What a move costs when it answers an open three.
-pub const DEFENCE_COST: Depth = Depth(66);
-/// What a move costs when it answers the threat of a four-three.
-pub const GUARD_COST: Depth = Depth(85);
-/// What the block of a four gives back, so that the exchange costs less than a ply.
-pub const BLOCK_REFUND: Depth = Depth(40);
-
-/// How far above beta the estimate must be to end the node: a base, and more for each ply and for their square.
-pub const FUTILITY_BASE: i32 = 5;
-pub const FUTILITY_PER_PLY: i32 = 68;
-pub const FUTILITY_PER_PLY_SQUARED: i32 = 4;
-/// The further margin while a threat is unanswered, when an estimate is least reliable.
-pub const FUTILITY_UNDER_THREAT: i32 = 95;
-/// How much of the estimate's excess over beta such a node claims, in 128ths.
-pub const FUTILITY_TRUST: i32 = 85;
-/// How far below alpha the estimate must be for only fours to be tried.
-pub const RAZOR_BASE: i32 = 140;
-pub const RAZOR_PER_PLY: i32 = 100;
-pub const RAZOR_DEPTH: Depth = Depth(400);
-
-/// How many moves are tried, in hundredths: a base, and more for each ply.
-pub const MOVE_COUNT_BASE: i32 = 200;
-pub const MOVE_COUNT_PER_PLY: i32 = 280;
-/// The most surprise in a move that is tried: a base, and more for each ply.
-pub const SURPRISE_LIMIT_BASE: i32 = 225;
-pub const SURPRISE_LIMIT_PER_PLY: i32 = 40;
-/// How much less surprise is allowed when the estimate is far below alpha, and how much more when it is far above.
-pub const SHORTFALL_SURPRISE: i32 = 80;
-/// How much more is allowed on the principal variation.
-pub const PRINCIPAL_SURPRISE: i32 = 40;
-/// The root skips moves as a node this much deeper would. That matters only in the first iterations.
-pub const ROOT_SLACK: Depth = Depth(200);
-
-/// The reduction for each doubling of depth and of the move's number.
-pub const LATE_MOVE_REDUCTION: Depth = Depth(18);
-/// The reduction for each bit of surprise beyond what is ordinary.
-pub const SURPRISE_REDUCTION: Depth = Depth(68);
-pub const ORDINARY_SURPRISE: i32 = 128;
-/// The reduction when the estimate is far below alpha, and the relief when it is far above.
-pub const SHORTFALL_REDUCTION: Depth = Depth(175);
-pub const LARGEST_SHORTFALL: i32 = 256;
-/// Moves are reduced less on the principal variation, and more where a cut-off is expected.
-pub const PRINCIPAL_RELIEF: Depth = Depth(45);
-pub const CUT_NODE_REDUCTION: Depth = Depth(66);
-/// They are also reduced less when they answer a threat, where there are few and one oversight loses.
-pub const DEFENCE_RELIEF: Depth = Depth(70);
-/// The depth given up at a node that the table has no move for, and the depth above which that applies.
-pub const UNKNOWN_NODE_REDUCTION: Depth = Depth(60);
-pub const UNKNOWN_NODE_DEPTH: Depth = Depth(300);
-/// The same for the later moves of a node, each time that one raises alpha.
-pub const RAISED_ALPHA_REDUCTION: Depth = Depth(35);
-pub const RAISED_ALPHA_DEPTH: Depth = Depth(200);
-/// A reduced move that beats alpha by more than the usual lead is searched again deeper, and otherwise less deep.
-pub const USUAL_LEAD: i32 = 32;
-pub const LEAD_EXTENSION: Depth = Depth(20);
-/// A table entry answers for a search that is this much deeper than its own was.
-pub const ENTRY_SLACK: Depth = Depth(45);
-/// A table entry is kept, and not replaced by one for the same position, if it is this much deeper.
-pub const KEPT_ENTRY_LEAD: Depth = Depth(150);
-
-/// The least depth at which the table's move is tested for being the only good one.
-pub const SINGULAR_DEPTH: Depth = Depth(1000);
-/// How much shallower the table's entry may be for that test.
-pub const SINGULAR_SLACK: Depth = Depth(300);
-pub const SINGULAR_MARGIN_PER_PLY: i32 = 9;
-pub const SINGULAR_EXTENSION: Depth = Depth(85);
-
-/// The least depth at which threads share out a node's moves. Below it, a claim would cost more than it saves.
-pub const CLAIMED_DEPTH: Depth = Depth(300);
-
-/// The most fours in a row that are tried at the horizon.
-pub const QUIESCENCE_FOURS: i32 = 12;
-/// The least depth at which a node that falls short looks for such a win too.
-pub const FOURS_DEPTH: Depth = Depth(300);
-
 /// How many of a node's failed moves go into the history.
 pub const REMEMBERED_FAILURES: usize = 16;
-/// How much of the policy's logit counts, in 128ths.
-pub const POLICY_SHARE: i32 = 112;
-/// What a move's logit gains at most from its history: on its cell, as a reply, and with its shape.
-pub const CELL_LOGIT: i32 = 270;
-pub const REPLY_LOGIT: i32 = 80;
-pub const SHAPE_LOGIT: i32 = 65;
-/// The same from the opponent's history on the cell, since a point that is good for one side is good to take away.
-pub const OPPOSING_CELL_LOGIT: i32 = 38;
-/// What it gains from being the last cut-off at this ply, and the last in answer to the same move.
-pub const KILLER_LOGIT: i32 = 42;
-pub const COUNTER_LOGIT: i32 = 22;
-/// What a cut-off adds to a merit for each ply of depth, in 1024ths of its range. One by the first move is less news.
-pub const FIRST_CUTOFF_REWARD: i32 = 12;
-pub const LATE_CUTOFF_REWARD: i32 = 24;
-/// What a move loses likewise when a later one causes the cut-off, and when none raises alpha.
-pub const PASSED_OVER_PENALTY: i32 = 29;
-pub const FAIL_LOW_PENALTY: i32 = 6;
-/// A context is met less often than a cell, so it learns this much faster, in hundredths.
-pub const CONTEXT_PACE: i32 = 240;
-/// How much of a cell's merit the next search inherits, in 128ths. It inherits a context's merit whole.
-pub const INHERITED_CELL_SHARE: i32 = 32;
 
-/// How much of what is learned about the last move, and the one before, corrects an estimate, in 128ths.
-pub const CORRECTION_SHARES: [i32; 2] = [62, 52];
-/// The largest error of an estimate that is learned from, in points.
-pub const LARGEST_ERROR: i32 = 200;
+tunable! {
+    /// Half the width of the first window around the last iteration's score.
+    ASPIRATION_MARGIN: i32 = 30;
+    /// The first iteration that starts with a narrow window.
+    ASPIRATION_DEPTH: Depth = 400;
+    /// A fall in score of this much makes the clock as generous as a change of move does.
+    ALARMING_FALL: i32 = 120;
+
+    /// What a move costs when it answers an open three.
+    DEFENCE_COST: Depth = 66;
+    /// What a move costs when it answers the threat of a four-three.
+    GUARD_COST: Depth = 85;
+    /// What the block of a four gives back, so that the exchange costs less than a ply.
+    BLOCK_REFUND: Depth = 40;
+
+    /// How far above beta the estimate must be to end the node: a base, and more for each ply and for their square.
+    FUTILITY_BASE: i32 = 5;
+    FUTILITY_PER_PLY: i32 = 68;
+    FUTILITY_PER_PLY_SQUARED: i32 = 4;
+    /// The further margin while a threat is unanswered, when an estimate is least reliable.
+    FUTILITY_UNDER_THREAT: i32 = 95;
+    /// How much of the estimate's excess over beta such a node claims, in 128ths.
+    FUTILITY_TRUST: i32 = 85;
+    /// How far below alpha the estimate must be for only fours to be tried.
+    RAZOR_BASE: i32 = 140;
+    RAZOR_PER_PLY: i32 = 100;
+    RAZOR_DEPTH: Depth = 400;
+
+    /// How many moves are tried, in hundredths: a base, and more for each ply.
+    MOVE_COUNT_BASE: i32 = 200;
+    MOVE_COUNT_PER_PLY: i32 = 280;
+    /// The most surprise in a move that is tried: a base, and more for each ply.
+    SURPRISE_LIMIT_BASE: i32 = 225;
+    SURPRISE_LIMIT_PER_PLY: i32 = 40;
+    /// How much less surprise is allowed when the estimate is far below alpha, and how much more when it is far above.
+    SHORTFALL_SURPRISE: i32 = 80;
+    /// How much more is allowed on the principal variation.
+    PRINCIPAL_SURPRISE: i32 = 40;
+    /// The root skips moves as a node this much deeper would. That matters only in the first iterations.
+    ROOT_SLACK: Depth = 200;
+
+    /// The reduction for each doubling of depth and of the move's number.
+    LATE_MOVE_REDUCTION: Depth = 18;
+    /// The reduction for each bit of surprise beyond what is ordinary.
+    SURPRISE_REDUCTION: Depth = 68;
+    ORDINARY_SURPRISE: i32 = 128;
+    /// The reduction when the estimate is far below alpha, and the relief when it is far above.
+    SHORTFALL_REDUCTION: Depth = 175;
+    LARGEST_SHORTFALL: i32 = 256;
+    /// Moves are reduced less on the principal variation, and more where a cut-off is expected.
+    PRINCIPAL_RELIEF: Depth = 45;
+    CUT_NODE_REDUCTION: Depth = 66;
+    /// They are also reduced less when they answer a threat, where there are few and one oversight loses.
+    DEFENCE_RELIEF: Depth = 70;
+    /// The depth given up at a node that the table has no move for, and the depth above which that applies.
+    UNKNOWN_NODE_REDUCTION: Depth = 60;
+    UNKNOWN_NODE_DEPTH: Depth = 300;
+    /// The same for the later moves of a node, each time that one raises alpha.
+    RAISED_ALPHA_REDUCTION: Depth = 35;
+    RAISED_ALPHA_DEPTH: Depth = 200;
+    /// A reduced move that beats alpha by more than the usual lead is searched again deeper, and otherwise less deep.
+    USUAL_LEAD: i32 = 32;
+    LEAD_EXTENSION: Depth = 20;
+    /// A table entry answers for a search that is this much deeper than its own was.
+    ENTRY_SLACK: Depth = 45;
+    /// A table entry is kept, and not replaced by one for the same position, if it is this much deeper.
+    KEPT_ENTRY_LEAD: Depth = 150;
+
+    /// The least depth at which the table's move is tested for being the only good one.
+    SINGULAR_DEPTH: Depth = 1000;
+    /// How much shallower the table's entry may be for that test.
+    SINGULAR_SLACK: Depth = 300;
+    SINGULAR_MARGIN_PER_PLY: i32 = 9;
+    SINGULAR_EXTENSION: Depth = 85;
+
+    /// The least depth at which threads share out a node's moves. Below it, a claim would cost more than it saves.
+    CLAIMED_DEPTH: Depth = 300;
+
+    /// The most fours in a row that are tried at the horizon.
+    QUIESCENCE_FOURS: i32 = 12;
+    /// The least depth at which a node that falls short looks for such a win too.
+    FOURS_DEPTH: Depth = 300;
+
+    /// How much of the policy's logit counts, in 128ths.
+    POLICY_SHARE: i32 = 112;
+    /// What a move's logit gains at most from its history: on its cell, as a reply, and with its shape.
+    CELL_LOGIT: i32 = 270;
+    REPLY_LOGIT: i32 = 80;
+    SHAPE_LOGIT: i32 = 65;
+    /// The same from the opponent's history on the cell, since a point that is good for one side is good to take away.
+    OPPOSING_CELL_LOGIT: i32 = 38;
+    /// What it gains from being the last cut-off at this ply, and the last in answer to the same move.
+    KILLER_LOGIT: i32 = 42;
+    COUNTER_LOGIT: i32 = 22;
+    /// What a cut-off adds to a merit for each ply of depth, in 1024ths of its range. One by the first move is less news.
+    FIRST_CUTOFF_REWARD: i32 = 12;
+    LATE_CUTOFF_REWARD: i32 = 24;
+    /// What a move loses likewise when a later one causes the cut-off, and when none raises alpha.
+    PASSED_OVER_PENALTY: i32 = 29;
+    FAIL_LOW_PENALTY: i32 = 6;
+    /// A context is met less often than a cell, so it learns this much faster, in hundredths.
+    CONTEXT_PACE: i32 = 240;
+    /// How much of a cell's merit the next search inherits, in 128ths. It inherits a context's merit whole.
+    INHERITED_CELL_SHARE: i32 = 32;
+
+    /// How much of what is learned about the last move, and the one before, corrects an estimate, in 128ths.
+    LAST_CORRECTION_SHARE: i32 = 62;
+    EARLIER_CORRECTION_SHARE: i32 = 52;
+    /// The largest error of an estimate that is learned from, in points.
+    LARGEST_ERROR: i32 = 200;
+}

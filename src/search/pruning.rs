@@ -12,25 +12,29 @@ use crate::eval::Score;
 
 /// Reverse futility pruning: is the side to move so far ahead that some move will surely reach `beta`?
 pub fn allows_reverse_futility(estimate: Score, beta: Score, depth: Depth, is_threatened: bool) -> bool {
-    let per_ply = FUTILITY_PER_PLY + depth.times(FUTILITY_PER_PLY_SQUARED);
-    let margin = FUTILITY_BASE + depth.times(per_ply) + FUTILITY_UNDER_THREAT * i32::from(is_threatened);
+    let per_ply = FUTILITY_PER_PLY.get() + depth.times(FUTILITY_PER_PLY_SQUARED.get());
+    let margin =
+        FUTILITY_BASE.get() + depth.times(per_ply) + FUTILITY_UNDER_THREAT.get() * i32::from(is_threatened);
     !beta.is_loss() && estimate - margin >= beta
 }
 
 /// The score of a node that reverse futility pruning ends. No move has borne the estimate out, so it claims less.
 pub fn reverse_futility_score(estimate: Score, beta: Score) -> Score {
-    beta + (estimate.points() - beta.points()) * FUTILITY_TRUST / 128
+    beta + (estimate.points() - beta.points()) * FUTILITY_TRUST.get() / 128
 }
 
 /// Razoring: is it so far behind that only a win by fours could reach `alpha`?
 pub fn allows_razoring(estimate: Score, alpha: Score, depth: Depth) -> bool {
-    depth < RAZOR_DEPTH && !alpha.is_win() && estimate + RAZOR_BASE + depth.times(RAZOR_PER_PLY) <= alpha
+    depth < RAZOR_DEPTH.get()
+        && !alpha.is_win()
+        && estimate + RAZOR_BASE.get() + depth.times(RAZOR_PER_PLY.get()) <= alpha
 }
 
 /// Late-move pruning: is the next move too late in the order, or too unlikely, to be tried?
 pub fn allows_late_move_pruning(node: Node, tried: usize, surprise: i32, estimate: Score) -> bool {
-    let limit = SURPRISE_LIMIT_BASE + node.depth.times(SURPRISE_LIMIT_PER_PLY)
-        - by_shortfall(SHORTFALL_SURPRISE, node, estimate)
-        + PRINCIPAL_SURPRISE * i32::from(node.expect == Expect::Principal);
-    surprise > limit || 100 * tried as i32 >= MOVE_COUNT_BASE + node.depth.times(MOVE_COUNT_PER_PLY)
+    let limit = SURPRISE_LIMIT_BASE.get() + node.depth.times(SURPRISE_LIMIT_PER_PLY.get())
+        - by_shortfall(SHORTFALL_SURPRISE.get(), node, estimate)
+        + PRINCIPAL_SURPRISE.get() * i32::from(node.expect == Expect::Principal);
+    surprise > limit
+        || 100 * tried as i32 >= MOVE_COUNT_BASE.get() + node.depth.times(MOVE_COUNT_PER_PLY.get())
 }

@@ -19,7 +19,7 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
 
     /// The score of a win by fours, whose line is then this ply's variation.
     pub fn win_by_promising_fours(&mut self) -> Result<Option<Score>, Stopped> {
-        self.win_by_fours(self.promising_fours(), QUIESCENCE_FOURS)
+        self.win_by_fours(self.promising_fours(), QUIESCENCE_FOURS.get())
     }
 
     fn win_by_fours(&mut self, fours: Bitboard<WORDS>, most: i32) -> Result<Option<Score>, Stopped> {

@@ -6,7 +6,7 @@ use ahash::AHashSet;
 use thiserror::Error;
 
 use super::game::{JOURNAL_KIND, SelfPlayGame};
-use super::revisions::is_revision;
+use super::journals::games_in;
 use crate::store::{Journal, JournalError};
 
 /// One game in this many is held out whole, since positions of one game are too alike to test each other.
@@ -33,10 +33,8 @@ impl Dataset {
         let (mut games, mut damaged, mut seen) = (Vec::new(), Vec::new(), AHashSet::new());
         for path in paths {
             let contents = Journal::read(path, JOURNAL_KIND)?;
-            let decoded: Vec<SelfPlayGame> =
-                contents.records.iter().filter_map(|record| SelfPlayGame::decode(record)).collect();
-            let expected = contents.records.iter().filter(|record| !is_revision(record)).count();
-            if contents.damaged > 0 || decoded.len() < expected {
+            let (decoded, is_damaged) = games_in(&contents);
+            if is_damaged {
                 damaged.push(path.clone());
             }
             let run = crc32fast::hash(contents.settings.as_bytes());

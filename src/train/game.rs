@@ -4,8 +4,10 @@
 //! Black's result in half points and the length of the opening. The opening's moves follow as `x, y`, and then the
 //! searched moves as `x, y, score` with an `i16` score. Numbers are little-endian.
 
+use crate::eval::Score;
 use crate::game::{Colour, Outcome, Position, Rule};
 use crate::grid::{Point, Size};
+use crate::record::{Record, SearchNote};
 
 /// The kind of journal that holds these records.
 pub const JOURNAL_KIND: &str = "selfplay";
@@ -27,6 +29,20 @@ impl SelfPlayGame {
     /// The position after the opening.
     pub fn start(&self) -> Position {
         Position::from_moves(self.size, self.rule, &self.opening).expect("the game was checked")
+    }
+
+    /// The game with its result, and its scores as comments. It ends where the result was plain.
+    pub fn record(&self) -> Record {
+        let mut record = Record::from_moves(self.size, &self.opening).expect("the game was checked");
+        (record.rule, record.result) = (Some(self.rule), Some(self.outcome));
+        for &(point, points) in &self.moves {
+            let search = SearchNote {
+                score: Score::from_stored(points, 0).to_string().parse().ok(),
+                ..SearchNote::default()
+            };
+            record.push(point).expect("the game was checked").comment = search.to_string();
+        }
+        record
     }
 
     pub fn encode(&self) -> Vec<u8> {

@@ -5,12 +5,26 @@ use std::path::{Path, PathBuf};
 use ahash::AHashSet;
 
 use super::game::{JOURNAL_KIND, SelfPlayGame};
-use super::revisions::Revisions;
+use super::revisions::{Revisions, is_revision};
 use crate::store::{Journal, JournalContents, JournalError, JournalFault};
 
 /// The numbers of the games in a journal. It may be read while its run goes on.
 pub fn game_numbers(path: &Path) -> Result<AHashSet<u64>, JournalError> {
     Ok(numbered(&Journal::read(path, JOURNAL_KIND)?).map(|(number, _)| number).collect())
+}
+
+/// A journal's games in the order of their numbers, and whether damage has cost it any.
+pub fn read_games(path: &Path) -> Result<(Vec<SelfPlayGame>, bool), JournalError> {
+    Ok(games_in(&Journal::read(path, JOURNAL_KIND)?))
+}
+
+pub(super) fn games_in(contents: &JournalContents) -> (Vec<SelfPlayGame>, bool) {
+    let mut games: Vec<_> =
+        contents.records.iter().filter_map(|record| SelfPlayGame::decode(record)).collect();
+    games.sort_by_key(|game| game.number);
+    let expected = contents.records.iter().filter(|record| !is_revision(record)).count();
+    let is_damaged = contents.damaged > 0 || games.len() < expected;
+    (games, is_damaged)
 }
 
 /// Were a journal's games played by the embedded weights of more than one release?

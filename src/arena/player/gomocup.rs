@@ -5,10 +5,12 @@
 
 use std::time::{Duration, Instant};
 
-use super::{About, Launch, MoveRequest, Player};
+use super::{About, Answer, Launch, MoveRequest, Player};
+use crate::arena::complaints::SentSetting;
 use crate::arena::played_game::Failure;
 use crate::arena::process::{self, Process, excerpt};
 use crate::arena::{EngineConfig, ForfeitCause};
+use crate::game::Position;
 use crate::grid::Point;
 
 /// The protocol's `time_left` for a game without a limit.
@@ -126,10 +128,7 @@ impl<'a> GomocupClient<'a> {
             ("seed", self.launch.seed(seed)),
         ];
         let all = self.launch.with_options(known.into_iter().chain(search_limits(config)));
-        all.iter()
-            .map(|setting| format!("INFO {} {}", setting.key, setting.value))
-            .collect::<Vec<_>>()
-            .join("\n")
+        all.iter().map(info_line).collect::<Vec<_>>().join("\n")
     }
 
     /// The first reply within `timeout` from which `pick` takes something.
@@ -156,11 +155,7 @@ impl<'a> GomocupClient<'a> {
         match stones.last() {
             None => "BEGIN".into(),
             Some(last) if self.knows_board => format!("TURN {}", last.point),
-            Some(_) => {
-                let owner = |colour| if colour == position.turn() { 1 } else { 2 };
-                let lines = stones.iter().map(|stone| format!("{},{}\n", stone.point, owner(stone.colour)));
-                format!("BOARD\n{}DONE", lines.collect::<String>())
-            }
+            Some(_) => board_command(position),
         }
     }
 
@@ -169,6 +164,17 @@ impl<'a> GomocupClient<'a> {
         let points: Result<_, _> = coordinates.into_iter().map(point).collect();
         points.map_err(|detail| self.process.forfeit(ForfeitCause::IllegalMove, detail))
     }
+}
+
+fn info_line(SentSetting { key, value }: &SentSetting) -> String {
+    format!("INFO {key} {value}")
+}
+
+/// The command that sets up `position`, and asks for a move.
+pub fn board_command(position: &Position) -> String {
+    let owner = |colour| if colour == position.turn() { 1 } else { 2 };
+    let lines = position.stones().iter().map(|stone| format!("{},{}\n", stone.point, owner(stone.colour)));
+    format!("BOARD\n{}DONE", lines.collect::<String>())
 }
 
 fn search_limits(config: &EngineConfig) -> [(&'static str, Option<u64>); 3] {
@@ -206,7 +212,11 @@ impl Player for GomocupClient<'_> {
         Ok(about)
     }
 
-    fn answer(&mut self, request: MoveRequest) -> Result<Vec<Point>, Failure> {
+    fn set_option(&mut self, setting: &SentSetting) {
+        self.process.tell(info_line(setting));
+    }
+
+    fn answer(&mut self, request: MoveRequest) -> Result<Answer, Failure> {
         let timeout = request.clock.timeout();
         let deadline = Instant::now() + timeout;
         let left =
@@ -218,7 +228,7 @@ impl Player for GomocupClient<'_> {
             match reply {
                 Reply::Points(coordinates) => {
                     self.process.has_accepted_settings();
-                    return self.on_board(coordinates);
+                    return Ok(Answer { points: self.on_board(coordinates)?, search: self.process.search() });
                 }
                 Reply::Suggest(point) => self.process.tell(format!("PLAY {point}")),
                 Reply::Error(line) => refusal = Some(line),

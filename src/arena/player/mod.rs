@@ -1,6 +1,6 @@
 //! What the referee asks of an engine, whatever protocol it speaks.
 
-mod gomocup;
+pub mod gomocup;
 mod random;
 mod uci;
 
@@ -13,6 +13,7 @@ use super::process::LogWriter;
 use super::{EngineConfig, MatchSettings, Protocol, RunOptions};
 use crate::game::{Position, Rule};
 use crate::grid::Point;
+use crate::record::SearchNote;
 use crate::stop::Stop;
 
 /// What an engine says of itself.
@@ -37,6 +38,13 @@ pub struct MoveRequest<'a> {
     pub opponents_clock: &'a Clock,
 }
 
+/// What an engine gives before its time is up.
+pub struct Answer {
+    /// All are on the board. A swap has none.
+    pub points: Vec<Point>,
+    pub search: SearchNote,
+}
+
 /// After a failure, a player is of no more use.
 pub trait Player {
     /// Gets ready for a game. It is called again for each later game, and may fail if the engine cannot play another.
@@ -45,8 +53,10 @@ pub trait Player {
     /// What the engine is, if it will say. A game must have been started, and none is played afterwards.
     fn about(&mut self) -> Result<Option<About>, Failure>;
 
-    /// The points that the engine gives before its time is up, all on the board. A swap gives none.
-    fn answer(&mut self, request: MoveRequest) -> Result<Vec<Point>, Failure>;
+    /// Sets an option for the game that has been started.
+    fn set_option(&mut self, setting: &SentSetting);
+
+    fn answer(&mut self, request: MoveRequest) -> Result<Answer, Failure>;
 }
 
 /// All that is needed to start one engine, as often as it takes.

@@ -2,13 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use super::{About, Launch, MoveRequest, Player};
+use super::{About, Answer, Launch, MoveRequest, Player};
 use crate::arena::ForfeitCause;
 use crate::arena::complaints::SentSetting;
 use crate::arena::played_game::Failure;
 use crate::arena::process::{self, Process, excerpt};
 use crate::game::Colour;
-use crate::grid::Point;
 
 const MEBIBYTE: u64 = 1 << 20;
 
@@ -134,7 +133,11 @@ impl Player for UciClient<'_> {
         Ok(self.name.clone().map(|name| About { name, version: None }))
     }
 
-    fn answer(&mut self, request: MoveRequest) -> Result<Vec<Point>, Failure> {
+    fn set_option(&mut self, setting: &SentSetting) {
+        self.process.tell(set_option(setting));
+    }
+
+    fn answer(&mut self, request: MoveRequest) -> Result<Answer, Failure> {
         let timeout = request.clock.timeout();
         let deadline = Instant::now() + timeout;
         self.process.ask(self.command_for(request));
@@ -142,7 +145,7 @@ impl Player for UciClient<'_> {
             if let Reply::BestMove(text) = reply {
                 self.process.has_accepted_settings();
                 return match self.launch.settings.size.parse_point(&text) {
-                    Ok(point) => Ok(vec![point]),
+                    Ok(point) => Ok(Answer { points: vec![point], search: self.process.search() }),
                     Err(error) => Err(self.process.forfeit(ForfeitCause::IllegalMove, error.to_string())),
                 };
             }

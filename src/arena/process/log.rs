@@ -68,7 +68,8 @@ impl LogWriter {
             Stream::Stdout => "->",
             Stream::Stderr => "!>",
         };
-        let entry = format!("{:9.3} {} {arrow} {line}\n", game.start.elapsed().as_secs_f64(), self.name);
+        let entry =
+            format!("{:9.3} {} {arrow} {}\n", game.start.elapsed().as_secs_f64(), self.name, line.trim_end());
         game.text += &entry;
         *bytes += entry.len();
         if *bytes >= BYTES_PER_ENGINE {

@@ -25,7 +25,8 @@ pub use log::{LogWriter, ProtocolLog};
 use super::complaints::{Complaints, SentSetting};
 use super::played_game::Failure;
 use super::player::Launch;
-use super::{ForfeitCause, MatchError};
+use super::{ForfeitCause, MatchError, commentary};
+use crate::record::SearchNote;
 use log::Stream;
 use tree::ProcessTree;
 
@@ -56,24 +57,31 @@ pub struct Process<'a, R: Reply> {
     child: Child,
     tree: ProcessTree,
     commands: SyncSender<String>,
-    replies: Receiver<R>,
+    replies: Receiver<(R, SearchNote)>,
     stderr: JoinHandle<()>,
     last_stderr_line: LastLine,
     /// What it has printed since the last request that the protocol has no place for. A likely move is preferred.
     stray_line: LastLine,
+    /// What it has said of its search since the last request, and what it had said when its last reply came.
+    running_search: Shared<SearchNote>,
+    search: SearchNote,
     /// It has failed, so there is no point in asking it to exit.
     broken: bool,
 }
 
-/// A line that a reading thread leaves for the referee.
+/// What a reading thread leaves for the referee.
 #[derive(Clone, Default)]
-struct LastLine(Arc<Mutex<String>>);
+struct Shared<T>(Arc<Mutex<T>>);
 
-impl LastLine {
-    fn lock(&self) -> MutexGuard<'_, String> {
+impl<T> Shared<T> {
+    fn lock(&self) -> MutexGuard<'_, T> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
 
+type LastLine = Shared<String>;
+
+impl LastLine {
     /// The words with which a forfeit quotes it.
     fn as_suffix(&self) -> String {
         let line = excerpt(&self.lock());
@@ -100,16 +108,18 @@ impl<'a, R: Reply> Process<'a, R> {
             unreachable!("all three streams are piped");
         };
         let (stray_line, last_stderr_line) = (LastLine::default(), LastLine::default());
-        let Launch { log, complaints, .. } = &launch;
+        let (Launch { log, complaints, .. }, running_search) = (&launch, Shared::default());
         Ok(Self {
             commands: write_stdin(stdin)?,
-            replies: read_stdout(stdout, log.clone(), complaints.clone(), stray_line.clone())?,
+            replies: read_stdout(stdout, &launch, stray_line.clone(), running_search.clone())?,
             stderr: read_stderr(stderr, log.clone(), complaints.clone(), last_stderr_line.clone())?,
             launch,
             child,
             tree,
             last_stderr_line,
             stray_line,
+            running_search,
+            search: SearchNote::default(),
             broken: false,
         })
     }
@@ -130,6 +140,7 @@ impl<'a, R: Reply> Process<'a, R> {
     pub fn ask(&self, lines: String) {
         self.replies.try_iter().take(QUEUE_LENGTH + 1).for_each(drop);
         self.stray_line.lock().clear();
+        *self.running_search.lock() = SearchNote::default();
         self.tell(lines);
     }
 
@@ -147,13 +158,33 @@ impl<'a, R: Reply> Process<'a, R> {
             self.check_settings()?;
             self.check_memory()?;
             match received {
-                Ok(reply) => return Ok(Some(reply)),
+                Ok((reply, search)) => {
+                    self.search = search;
+                    return Ok(Some(reply));
+                }
                 Err(RecvTimeoutError::Timeout) if self.is_running() => {}
                 // A program that it started may hold the pipe open, and be the real engine.
                 Err(RecvTimeoutError::Timeout) if self.left_in_good_order() => {}
                 Err(_) => return Err(self.crash()),
             }
         }
+    }
+
+    /// What the engine said of its search between the last request and the last reply.
+    pub fn search(&self) -> SearchNote {
+        self.search
+    }
+
+    /// The last line that it wrote to stderr, if any.
+    pub fn stderr_line(&self) -> Option<String> {
+        Some(excerpt(&self.last_stderr_line.lock())).filter(|line| !line.is_empty())
+    }
+
+    /// Asks the engine to exit, and returns whether it has done so within `timeout`.
+    pub fn quit(&mut self, timeout: Duration) -> bool {
+        self.tell(R::QUIT.into());
+        self.broken = true;
+        wait_until(timeout, || !self.is_running())
     }
 
     /// Gives up on the engine.
@@ -182,7 +213,7 @@ impl<'a, R: Reply> Process<'a, R> {
     }
 
     fn crash(&mut self) -> Failure {
-        wait_until(|| !self.is_running() && self.stderr.is_finished());
+        wait_until(EXIT_GRACE, || !self.is_running() && self.stderr.is_finished());
         let status = self.child.try_wait().ok().flatten();
         let detail = status.map_or("it closed its output".into(), |status| status.to_string());
         let forfeit = self.forfeit(ForfeitCause::Crash, detail + &self.last_stderr_line.as_suffix());
@@ -224,8 +255,7 @@ impl<'a, R: Reply> Process<'a, R> {
 impl<R: Reply> Drop for Process<'_, R> {
     fn drop(&mut self) {
         if !self.broken {
-            self.tell(R::QUIT.into());
-            wait_until(|| !self.is_running());
+            self.quit(EXIT_GRACE);
         }
         // The pipes close with the process, which ends their threads. The tree is dropped next, and ends the rest.
         let _ = self.child.kill();
@@ -233,11 +263,12 @@ impl<R: Reply> Drop for Process<'_, R> {
     }
 }
 
-fn wait_until(mut is_done: impl FnMut() -> bool) {
+fn wait_until(timeout: Duration, mut is_done: impl FnMut() -> bool) -> bool {
     let start = Instant::now();
-    while !is_done() && start.elapsed() < EXIT_GRACE {
+    while !is_done() && start.elapsed() < timeout {
         thread::sleep(EXIT_POLL);
     }
+    is_done()
 }
 
 fn write_stdin(mut stdin: impl Write + Send + 'static) -> io::Result<SyncSender<String>> {
@@ -249,23 +280,27 @@ fn write_stdin(mut stdin: impl Write + Send + 'static) -> io::Result<SyncSender<
 
 fn read_stdout<R: Reply>(
     stdout: impl Read + Send + 'static,
-    log: LogWriter,
-    complaints: Complaints,
+    launch: &Launch,
     stray_line: LastLine,
-) -> io::Result<Receiver<R>> {
+    search: Shared<SearchNote>,
+) -> io::Result<Receiver<(R, SearchNote)>> {
+    let (log, complaints) = (launch.log.clone(), launch.complaints.clone());
     let (sender, replies) = mpsc::sync_channel(QUEUE_LENGTH);
     thread::Builder::new().spawn(move || {
         lines::read(stdout, |line| {
             log.record(Stream::Stdout, line);
             complaints.hear(line);
             let reply = R::parse(line);
-            if reply.is_none() && !R::is_commentary(line) {
+            if R::is_commentary(line) {
+                commentary::hear(&mut search.lock(), line);
+            } else if reply.is_none() {
                 let mut kept = stray_line.lock();
                 if lines::looks_like_move(line) || !lines::looks_like_move(&kept) {
                     line.clone_into(&mut kept);
                 }
             }
-            reply.is_none_or(|reply| sender.send(reply).is_ok())
+            let said = reply.map(|reply| (reply, *search.lock()));
+            said.is_none_or(|said| sender.send(said).is_ok())
         });
     })?;
     Ok(replies)

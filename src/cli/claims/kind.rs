@@ -44,6 +44,7 @@ pub enum Kind {
     Settings,
     Program,
     Results,
+    Table,
 }
 
 impl Kind {
@@ -60,6 +61,7 @@ impl Kind {
             Self::Settings => "a file of settings",
             Self::Program => "a program",
             Self::Results => "a list of results",
+            Self::Table => "a table of positions",
         }
     }
 
@@ -77,13 +79,7 @@ impl Kind {
 
     /// Fails if the file is plainly work of another kind.
     pub(super) fn check_contents(self, path: &Path) -> Result<()> {
-        let mut head = Vec::new();
-        if !File::open(path)
-            .and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head))
-            .is_ok_and(|n| n > 0)
-        {
-            return Ok(());
-        }
+        let Some(head) = head(path) else { return Ok(()) };
         let (name, wanted) = (path.display(), self.name());
         match Self::of(&head) {
             Some(found) => {
@@ -97,6 +93,11 @@ impl Kind {
             None => ensure!(self != Self::Weights, "{name} exists and is not {wanted}, so it is left alone"),
         }
         Ok(())
+    }
+
+    /// What a plain file holds, if its start shows that.
+    pub fn of_file(path: &Path) -> Option<Self> {
+        Self::of(&path.is_file().then(|| head(path))??)
     }
 
     fn may_replace(self, found: Self) -> bool {
@@ -122,6 +123,8 @@ impl Kind {
             Some(Self::Picture)
         } else if text.starts_with("[event \"fivefold rating list") {
             Some(Self::Results)
+        } else if text.starts_with("game,rule,size,") {
+            Some(Self::Table)
         } else if text.starts_with("fivefold proof") {
             Some(Self::Proof)
         } else if text.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"')) {
@@ -132,6 +135,13 @@ impl Kind {
             holds_games(head).then_some(Self::Games)
         }
     }
+}
+
+/// `None` for a file that is empty, or cannot be read.
+fn head(path: &Path) -> Option<Vec<u8>> {
+    let mut head = Vec::new();
+    File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head)).ok()?;
+    (!head.is_empty()).then_some(head)
 }
 
 /// A move string, or offsets such as `0,0, 1,-1`.

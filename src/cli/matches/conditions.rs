@@ -5,13 +5,14 @@ use std::time::SystemTime;
 use bytesize::ByteSize;
 use serde_json::{Value, json};
 
-use crate::arena::{EngineConfig, Match, MatchSettings, Openings, Protocol};
+use crate::arena::{Adjudication, EngineConfig, Match, MatchSettings, Openings, Protocol, ScoreRule};
 
 /// A line for the match, and one for each engine.
 pub fn lines(contest: &Match) -> Vec<String> {
     let settings = contest.settings();
     let mut general = vec![openings(settings)];
     general.extend(settings.draw_after.map(|stones| format!("drawn after {stones} moves")));
+    general.extend(adjudication(settings.adjudication));
     general.push(format!("tolerance {} ms", settings.tolerance.as_millis()));
     general.extend(settings.restart.then(|| "new processes for each game".into()));
     general.extend(contest.standings().period().map(|period| match period.map(date) {
@@ -40,6 +41,7 @@ pub fn json(contest: &Match) -> Value {
         "openings": openings(settings),
         "seed": settings.seed.to_string(),
         "draw_after": settings.draw_after,
+        "adjudication": settings.adjudication,
         "tolerance_ms": settings.tolerance.as_millis() as u64,
         "restart": settings.restart,
         "dates": contest.standings().period().map(|period| period.map(date)),
@@ -54,6 +56,17 @@ fn openings(settings: &MatchSettings) -> String {
         Openings::Listed(list) => format!("{} listed openings", list.len()),
         Openings::Swap2 => "swap2".into(),
     }
+}
+
+fn adjudication(Adjudication { resign, draw, proof_nodes }: Adjudication) -> impl Iterator<Item = String> {
+    let describe = |words: &str, ScoreRule { moves, points, from_stones }| {
+        let start = if from_stones > 0 { format!(" from {from_stones} stones") } else { String::new() };
+        format!("{words} {points} points for {moves} moves{start}")
+    };
+    let proof = proof_nodes.map(|nodes| format!("won by a proof in {nodes} nodes"));
+    [resign.map(|rule| describe("resigned at", rule)), draw.map(|rule| describe("drawn within", rule)), proof]
+        .into_iter()
+        .flatten()
 }
 
 /// In the words of an engine's keys.

@@ -28,7 +28,7 @@ impl clap::Args for EngineWords {
             .value_names(["CMD", "KEY=VALUE"])
             .num_args(1..)
             .action(ArgAction::Append)
-            .required_unless_present_any(["merge", "out"]);
+            .required_unless_present("out");
         command.arg(engine)
     }
 
@@ -48,7 +48,7 @@ impl clap::FromArgMatches for EngineWords {
     }
 }
 
-#[derive(Clone, Debug, clap::Args)]
+#[derive(Clone, Debug, Default, clap::Args)]
 pub struct EngineLimits {
     /// Seconds for the game and for each move, and the increment. 0 is no limit [default: 0/0.25, or 0/30 with a node or
     /// depth limit]
@@ -147,7 +147,7 @@ fn split_command(text: &str, dir: &str) -> anyhow::Result<Vec<String>> {
     Ok(words.iter().map(|word| word.replace('\0', r"\")).collect())
 }
 
-fn parse_memory(text: &str) -> Result<u64, String> {
+pub fn parse_memory(text: &str) -> Result<u64, String> {
     let bytes = Some(parse_bytes(text)?).filter(|&bytes| bytes >= LEAST_MEMORY);
     bytes.ok_or("no engine fits in so little memory: give the unit, like 350MiB".into())
 }

@@ -58,6 +58,7 @@ pub fn result(contest: &Match) -> Value {
         "pairings": pairings.collect::<Value>(),
         "sprt": sprt,
         "forfeits": forfeits.collect::<Value>(),
+        "adjudicated": standings.adjudicated_games(),
         "conditions": conditions::json(contest),
     })
 }

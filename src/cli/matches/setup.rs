@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, bail};
 
 use super::engines::{self, EngineLimits, EngineWords};
-use crate::arena::{EloScale, MatchSettings, Openings, Sprt};
+use crate::arena::{Adjudication, EloScale, MatchSettings, Openings, ScoreRule, Sprt};
 use crate::cli::options::{BoardOptions, parse_time};
 use crate::record::openings;
 
@@ -26,6 +26,8 @@ pub struct Setup {
     board: BoardOptions,
     #[command(flatten)]
     rules: Rules,
+    #[command(flatten, next_help_heading = "Adjudication")]
+    adjudication: AdjudicationOptions,
 }
 
 #[derive(Debug, clap::Args)]
@@ -34,9 +36,6 @@ struct Plan {
     /// Games for each pair of engines [default: 100, or two for each opening in the file, or until --sprt decides]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MatchSettings::MAX_GAMES))]
     games: Option<u64>,
-    /// The first engine meets each of the others, which do not meet each other
-    #[arg(long)]
-    gauntlet: bool,
     /// A list of openings, as Gomocup offsets or move strings [default: balanced openings made from the seed]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
@@ -46,6 +45,15 @@ struct Plan {
     /// Picks the openings, or shuffles those in the file, and drives the random mover
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+}
+
+/// What only a match between different engines has.
+#[derive(Debug, Default, clap::Args)]
+#[group(requires = "engine")]
+pub struct Comparison {
+    /// The first engine meets each of the others, which do not meet each other
+    #[arg(long)]
+    gauntlet: bool,
     /// Stop when the first engine is shown to be nearer ELO0 or ELO1 ahead: ELO0,ELO1[,ALPHA,BETA] [default: 0,10,0.05,0.05]
     #[arg(long, value_name = "BOUNDS", num_args = 0..=4, value_delimiter = ',', allow_negative_numbers = true)]
     sprt: Option<Vec<f64>>,
@@ -71,15 +79,36 @@ struct Rules {
     restart: bool,
 }
 
+#[derive(Debug, clap::Args)]
+#[group(requires = "engine")]
+struct AdjudicationOptions {
+    /// A side loses once both engines have put it POINTS behind, for MOVES moves each
+    #[arg(long, value_name = "MOVES,POINTS[,STONES]", value_parser = parse_score_rule)]
+    resign: Option<ScoreRule>,
+    /// A game is drawn once both engines have put it within POINTS of level, for MOVES moves each. STONES must be on the board
+    #[arg(long, value_name = "MOVES,POINTS[,STONES]", value_parser = parse_score_rule)]
+    draw: Option<ScoreRule>,
+    /// A side wins once the prover finds it a win, with this many nodes before each move
+    #[arg(long, value_name = "NODES", num_args = 0..=1, default_missing_value = "1000")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
+    prove: Option<u64>,
+}
+
 impl Setup {
-    pub fn settings(&self) -> anyhow::Result<MatchSettings> {
+    /// They are not checked yet. `default_games` serves if neither the options nor a test give a number.
+    pub fn settings(
+        &self,
+        comparison: &Comparison,
+        default_games: Option<u64>,
+    ) -> anyhow::Result<MatchSettings> {
+        let AdjudicationOptions { resign, draw, prove } = self.adjudication;
         let Self { plan, rules, board, .. } = self;
         let engines = self.engines.0.iter().map(|words| engines::config(words, &self.limits));
         let plain = MatchSettings::new(engines.collect::<Result<Vec<_>, _>>()?);
-        let sprt = plan
+        let sprt = comparison
             .sprt
             .as_deref()
-            .map(|numbers| sprt(numbers, plan.sprt_scale.unwrap_or_default()))
+            .map(|numbers| sprt(numbers, comparison.sprt_scale.unwrap_or_default()))
             .transpose()
             .context("--sprt")?;
         let read = |path: &Path| {
@@ -87,12 +116,17 @@ impl Setup {
         };
         let list = self.openings_file().map(read).transpose()?;
         let for_list = list.as_ref().map(|list| 2 * list.len() as u64);
-        let games = plan.games.or(sprt.map(|_| MatchSettings::MAX_GAMES)).or(for_list).unwrap_or(plain.games);
-        let settings = MatchSettings {
+        let games = plan
+            .games
+            .or(sprt.map(|_| MatchSettings::MAX_GAMES))
+            .or(default_games)
+            .or(for_list)
+            .unwrap_or(plain.games);
+        Ok(MatchSettings {
             rule: board.rule(),
             size: board.size(),
             games,
-            gauntlet: plan.gauntlet,
+            gauntlet: comparison.gauntlet,
             openings: match list {
                 Some(list) => Openings::from_list(list, games, plan.seed),
                 None if plan.swap2 => Openings::Swap2,
@@ -100,14 +134,13 @@ impl Setup {
             },
             seed: plan.seed.unwrap_or(plain.seed),
             draw_after: rules.draw_after.map(usize::from),
+            adjudication: Adjudication { resign, draw, proof_nodes: prove },
             tolerance: rules.tolerance.unwrap_or(plain.tolerance),
             startup: rules.startup.unwrap_or(plain.startup),
             restart: rules.restart,
             sprt,
             ..plain
-        };
-        settings.check()?;
-        Ok(settings)
+        })
     }
 
     pub fn has_engines(&self) -> bool {
@@ -134,5 +167,19 @@ fn parse_scale(text: &str) -> Result<EloScale, &'static str> {
         "logistic" => Ok(EloScale::Logistic),
         "normalised" | "normalized" => Ok(EloScale::Normalised),
         _ => Err("the scales are logistic and normalised"),
+    }
+}
+
+fn parse_score_rule(text: &str) -> Result<ScoreRule, &'static str> {
+    let numbers: Result<Vec<u16>, _> = text.split(',').map(|number| number.trim().parse()).collect();
+    let rule = |moves: u16, points: u16, stones: u16| ScoreRule {
+        moves: moves.into(),
+        points: points.into(),
+        from_stones: stones.into(),
+    };
+    match numbers.as_deref() {
+        Ok(&[moves @ 1..=u16::MAX, points]) => Ok(rule(moves, points, 0)),
+        Ok(&[moves @ 1..=u16::MAX, points, stones]) => Ok(rule(moves, points, stones)),
+        _ => Err("write MOVES,POINTS or MOVES,POINTS,STONES with at least one move, like 3,600"),
     }
 }

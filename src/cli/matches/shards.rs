@@ -24,7 +24,7 @@ struct SplitMatch {
 pub fn split(args: Args) -> Result<Box<dyn Splittable>> {
     ensure!(args.merge.is_empty(), "--merge plays nothing, so it cannot be split");
     ensure!(args.running.shard.is_none(), "leave out --shard: each shard is given its own");
-    let settings = args.setup.settings()?;
+    let settings = args.settings()?;
     ensure!(
         settings.sprt.is_none(),
         "--sprt decides game by game, so it cannot be split: give --games instead"

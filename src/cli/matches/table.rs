@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::iter;
 
 use super::conditions;
-use crate::arena::{EloEstimate, EloScale, Hypothesis, Match, PlayedGame, SprtStatus, Tally};
+use crate::arena::{EloEstimate, EloScale, Ending, Hypothesis, Match, PlayedGame, SprtStatus, Tally};
 use crate::cli::figures::{RESULT_HEADINGS, Rows, UNKNOWN, cross_table, range, result_cells, signed};
 use crate::cli::table::{NAME_THEN_FIGURES, columns};
 use crate::game::{Colour, Outcome};
@@ -126,6 +126,16 @@ pub fn notes(contest: &Match) -> Vec<String> {
             count => Some(format!("{name} printed {count} errors or warnings")),
         });
     }
+    let adjudicated = [
+        (Ending::Resignation, "resignation"),
+        (Ending::AgreedDraw, "agreed draw"),
+        (Ending::ProvedWin, "proof"),
+    ]
+    .map(|(ending, name)| {
+        standings.adjudicated_games().get(&ending).map(|count| format!("{count} by {name}"))
+    });
+    let adjudicated: Vec<_> = adjudicated.into_iter().flatten().collect();
+    notes.extend((!adjudicated.is_empty()).then(|| format!("Games ended early: {}", adjudicated.join(", "))));
     notes.extend(contest.settings().sprt.map(|sprt| {
         let verdict = match contest.sprt_status() {
             Some(SprtStatus::Accepted(Hypothesis::H1)) => "H1 accepted (passed)",

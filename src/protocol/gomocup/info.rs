@@ -3,6 +3,7 @@
 use crate::engine::Strength;
 use crate::protocol::refusal::{Refusal, number, switch};
 use crate::protocol::setting::Setting;
+use crate::search::Knob;
 
 /// Yixin-Board says "no limit" with a depth that no search reaches.
 const UNREACHABLE_DEPTH: u64 = 100;
@@ -49,7 +50,10 @@ impl Info {
             "weights" => Ok(Self::Player(Setting::Weights(value.to_owned()))),
             "use_book" => switch(value).map(Setting::UsesBook).map(Self::Player),
             "book" => Ok(Self::Player(Setting::Book(value.to_owned()))),
-            _ => return None,
+            _ => {
+                let knob = Knob::named(key)?;
+                number(value).map(|value| Self::Player(Setting::Knob(knob, value)))
+            }
         })
     }
 }

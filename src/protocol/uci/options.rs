@@ -1,5 +1,6 @@
 //! The options that `uci` lists and `setoption` sets.
 
+use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use crate::engine::{Engine, Strength};
@@ -8,6 +9,7 @@ use crate::grid::Size;
 use crate::protocol::lines::split_word;
 use crate::protocol::refusal::{Refusal, number, switch};
 use crate::protocol::setting::Setting;
+use crate::search::Knob;
 
 const HASH_MIB: RangeInclusive<usize> = 1..=1 << 20;
 const THREADS: RangeInclusive<usize> = 1..=Engine::MAX_THREADS;
@@ -27,10 +29,8 @@ pub enum Change {
 
 /// Each option's name and type, as they follow `option name`.
 pub fn descriptions() -> Vec<String> {
-    let spin = |name: &str, default: usize, range: RangeInclusive<usize>| {
-        format!("{name} type spin default {default} min {} max {}", range.start(), range.end())
-    };
-    vec![
+    let knobs = Knob::offered().iter().map(|knob| spin(&knob.name(), knob.default, knob.range()));
+    let usual = [
         format!(
             "Rule type combo default {} var {}",
             Rule::default(),
@@ -48,7 +48,12 @@ pub fn descriptions() -> Vec<String> {
         "Seed type string default <empty>".to_owned(),
         "Weights type string default embedded".to_owned(),
         "UCI_AnalyseMode type check default false".to_owned(),
-    ]
+    ];
+    usual.into_iter().chain(knobs).collect()
+}
+
+fn spin<N: Display>(name: &str, default: N, range: RangeInclusive<N>) -> String {
+    format!("{name} type spin default {default} min {} max {}", range.start(), range.end())
 }
 
 /// What it means to give `value` to the option with this `name`, which is in lower case.
@@ -68,7 +73,10 @@ pub fn parse(name: &str, value: &str) -> Result<Change, Refusal> {
         "ownbook" => Change::Player(Setting::UsesBook(switch(value)?)),
         "bookfile" => Change::Player(Setting::Book(file_or_embedded(value))),
         "weights" => Change::Player(Setting::Weights(file_or_embedded(value))),
-        _ => return Err(Refusal::error("there is no such option")),
+        _ => {
+            let knob = Knob::named(name).ok_or_else(|| Refusal::error("there is no such option"))?;
+            Change::Player(Setting::Knob(knob, number(value)?))
+        }
     })
 }
 

@@ -3,10 +3,12 @@
 //! Names and comments come from strangers' files. They reach a picture only through an escape for that medium.
 
 mod page;
+mod plot;
 mod svg;
 mod terminal;
 
 pub use page::{Assessment, Page};
+pub use plot::{Curve, Plot};
 pub use terminal::{TextStyle, board};
 
 use super::{Record, text};

@@ -8,11 +8,11 @@ use std::iter;
 
 use serde::Serialize;
 
-use super::{escape, players, result, rule, state, svg};
+use super::{Plot, escape, players, result, rule, state, svg};
 use crate::game::{Colour, Stone};
 use crate::grid::Point;
-use crate::record::Record;
 use crate::record::node::{NodeData, NodeId};
+use crate::record::{Record, ReportedScore};
 
 const FRAME: &str = include_str!("../../../assets/page/frame.html");
 const STYLE: &str = include_str!("../../../assets/page/page.css");
@@ -65,6 +65,9 @@ struct Step<'a> {
     comments: Vec<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     ms: Option<u128>,
+    /// The mover's own score.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    points: Option<i32>,
     /// Lines that could have been played instead.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     lines: Vec<Vec<Change>>,
@@ -96,7 +99,12 @@ impl Page {
         self.introduction += &format!("<table>\n{}{body}</table>\n", row("th", header));
     }
 
-    /// Adds a game.
+    /// Adds a plot above the games.
+    pub fn add_plot(&mut self, plot: &Plot) {
+        self.introduction += &plot.html();
+    }
+
+    /// Adds a game. If its comments hold engines' scores, it gets a graph of them.
     pub fn add_game(&mut self, record: &Record) {
         self.add_reviewed_game(record, &[]);
     }
@@ -172,6 +180,7 @@ fn steps(record: &Record) -> Vec<Step<'_>> {
             step = Step {
                 stone: Some(placement(stone)),
                 ms,
+                points: details.notes.search().score.map(ReportedScore::points),
                 lines: alternatives(record, node),
                 ..Step::default()
             };

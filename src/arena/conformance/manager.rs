@@ -1,0 +1,167 @@
+//! The manager's side of one check.
+//!
+//! It passes over stray lines as Gomocup's judge does, and remembers them. So a banner fails one check, and not all.
+
+use std::time::{Duration, Instant};
+
+use super::Trial;
+use crate::arena::ForfeitCause;
+use crate::arena::played_game::Failure;
+use crate::arena::player::Launch;
+use crate::arena::player::gomocup::{Reply, board_command};
+use crate::arena::process::{self, Process, excerpt};
+use crate::game::Position;
+use crate::grid::{Point, Size};
+
+/// The time for a move, in checks that are not about time.
+pub const TURN: Duration = Duration::from_millis(300);
+/// The time for a game, likewise.
+const GAME: Duration = Duration::from_secs(120);
+/// What an engine that is on time may add to [`TURN`] in a check that is not about time.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+/// Any line that Piskvork would take for an answer.
+pub struct Said(String);
+
+impl process::Reply for Said {
+    const QUIT: &str = "END";
+
+    fn parse(line: &str) -> Option<Self> {
+        (!Self::is_commentary(line)).then(|| Self(line.to_owned()))
+    }
+
+    fn is_commentary(line: &str) -> bool {
+        let word = line.split(' ').next().unwrap_or_default();
+        ["MESSAGE", "DEBUG"].iter().any(|known| word.eq_ignore_ascii_case(known))
+    }
+}
+
+pub struct Manager<'a> {
+    pub trial: &'a Trial,
+    pub process: Process<'a, Said>,
+    pub line_end: &'static str,
+    /// How long to wait for a move.
+    pub move_timeout: Duration,
+    /// The lines that answered nothing.
+    pub strays: Vec<String>,
+}
+
+impl<'a> Manager<'a> {
+    pub fn spawn(trial: &'a Trial, launch: &Launch<'a>) -> Result<Self, Failure> {
+        let process = Process::spawn(launch, Vec::new())?;
+        Ok(Self {
+            trial,
+            process,
+            line_end: "",
+            move_timeout: TURN + trial.tolerance + PATIENCE,
+            strays: Vec::new(),
+        })
+    }
+
+    pub fn send(&self, lines: &str) {
+        self.process
+            .tell(lines.lines().map(|line| [line, self.line_end].concat()).collect::<Vec<_>>().join("\n"));
+    }
+
+    pub fn fail<T>(&mut self, detail: impl Into<String>) -> Result<T, Failure> {
+        Err(self.process.forfeit(ForfeitCause::Error, detail.into()))
+    }
+
+    /// The first reply within `timeout` from which `pick` takes something.
+    pub fn expect<T>(
+        &mut self,
+        awaited: &str,
+        timeout: Duration,
+        pick: impl Fn(Reply) -> Option<T>,
+    ) -> Result<T, Failure> {
+        let (deadline, mut instead) = (Instant::now() + timeout, String::new());
+        while let Some(Said(line)) = self.receive(deadline)? {
+            if let Some(picked) = <Reply as process::Reply>::parse(&line).and_then(&pick) {
+                return Ok(picked);
+            }
+            instead = format!(", but \"{}\"", excerpt(&line));
+            // One is enough to report, and a flood must not fill the memory.
+            self.strays.extend(self.strays.is_empty().then(|| excerpt(&line)));
+        }
+        self.fail(format!("no {awaited} within {} ms{instead}", timeout.as_millis()))
+    }
+
+    fn receive(&mut self, deadline: Instant) -> Result<Option<Said>, Failure> {
+        self.process.receive(deadline).map_err(|failure| match failure {
+            Failure::Forfeit(cause @ ForfeitCause::Crash, detail) => {
+                Failure::Forfeit(cause, format!("it ended: {detail}"))
+            }
+            failure => failure,
+        })
+    }
+
+    pub fn expect_ok(&mut self, command: &str, timeout: Duration) -> Result<(), Failure> {
+        self.send(command);
+        self.expect(&format!("OK to {command}"), timeout, |reply| (reply == Reply::Ok).then_some(()))
+    }
+
+    /// Starts a game, and sends the settings that every manager does.
+    pub fn start_on(&mut self, size: Size) -> Result<Position, Failure> {
+        let (width, height) = (size.width(), size.height());
+        let command =
+            if width == height { format!("START {width}") } else { format!("RECTSTART {width},{height}") };
+        self.expect_ok(&command, self.trial.startup)?;
+        self.send_settings();
+        Ok(Position::new(size, self.trial.rule))
+    }
+
+    pub fn start(&mut self) -> Result<Position, Failure> {
+        self.start_on(self.trial.size)
+    }
+
+    pub fn send_settings(&self) {
+        let (turn, game, memory) = (TURN.as_millis(), GAME.as_millis(), self.trial.memory);
+        self.send(&format!("INFO max_memory {memory}\nINFO timeout_match {game}\nINFO timeout_turn {turn}"));
+        self.send(&format!(
+            "INFO game_type 2\nINFO rule {}\nINFO time_left {game}",
+            self.trial.rule.gomocup_code()
+        ));
+        self.trial.engine.options.iter().for_each(|(key, value)| self.send(&format!("INFO {key} {value}")));
+    }
+
+    /// Sends `command`, and plays the legal stones that answer it. There must be `count` of them.
+    pub fn stones_after(
+        &mut self,
+        command: &str,
+        position: &mut Position,
+        count: usize,
+    ) -> Result<Point, Failure> {
+        self.send(command);
+        let awaited = if count == 1 { "move".into() } else { format!("{count} stones") };
+        let points = self.expect(&awaited, self.move_timeout, |reply| match reply {
+            Reply::Points(points) if points.len() == count => Some(points),
+            _ => None,
+        })?;
+        for (x, y) in points {
+            let Some(point) = position.size().point(x, y) else {
+                return self.fail(format!("{x},{y} is off the board"));
+            };
+            position.play(point).or_else(|error| self.fail(format!("{point} cannot be played: {error}")))?;
+        }
+        Ok(position.stones()[position.stones().len() - 1].point)
+    }
+
+    pub fn begin(&mut self, position: &mut Position) -> Result<Point, Failure> {
+        self.stones_after("BEGIN", position, 1)
+    }
+
+    pub fn board(&mut self, position: &mut Position) -> Result<Point, Failure> {
+        self.stones_after(&board_command(position), position, 1)
+    }
+
+    /// Plays the first empty point near the centre, and asks for the answer.
+    pub fn turn(&mut self, position: &mut Position) -> Result<Point, Failure> {
+        let centre = position.size().centre();
+        let nearest = position
+            .legal_moves()
+            .min_by_key(|point| point.x.abs_diff(centre.x) + point.y.abs_diff(centre.y));
+        let point = nearest.expect("the checks leave room for a move");
+        position.play(point).expect("it is legal");
+        self.stones_after(&format!("TURN {point}"), position, 1)
+    }
+}

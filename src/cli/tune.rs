@@ -1,0 +1,212 @@
+//! `fivefold tune`.
+
+use std::iter;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::claims::{Claims, Kind};
+use super::figures::Rows;
+use super::interrupt::stop_on_interrupt;
+use super::matches::setup::{Comparison, Setup};
+use super::matches::{explain, interrupted, tell};
+use super::output;
+use super::table::{NAME_THEN_FIGURES, columns};
+use crate::arena::tuning::{JOURNAL_FILE, Parameter, Tuning, TuningSettings};
+use crate::arena::{Event, MatchError, RunOptions};
+use crate::record::picture::{Curve, Page, Plot};
+
+const DEFAULT_GAMES: u64 = 2000;
+/// How many stages of the run the table shows, and how many the JSON, the page and a log do.
+const TABLE_STAGES: usize = 5;
+const FINE_STAGES: usize = 100;
+
+/// Tune an engine's numeric options by self-play
+///
+/// It runs SPSA: in each pair of games the two sides have slightly different values, and the values then move towards the
+/// winner's. The engine is given as for `match`.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  fivefold tune --engine ./pbrain-mine --param margin=60,0,200 --param share=0.5,0,1 --tc 0/0.05
+  fivefold tune --engine ./mine protocol=uci --param Margin=60,0,200,15 --nodes 10000 --games 20000 --concurrency 8 --out run
+  fivefold tune --out run --html run.html")]
+#[command(mut_group("BoardOptions", |group| group.requires("engine")))]
+#[command(mut_arg("games", |games| games.help(format!("How many games to play [default: {DEFAULT_GAMES}]"))))]
+#[command(mut_arg("engine", |engine| engine.requires("parameters").help("The engine's command line, and then any keys, as for match")))]
+pub struct Args {
+    /// An option to tune. Without a decimal point, it takes only whole numbers. It may be repeated [default STEP: a tenth of the range]
+    #[arg(long = "param", value_name = "NAME=START,MIN,MAX[,STEP]", requires = "engine")]
+    parameters: Vec<Parameter>,
+    /// The share of its step by which a game moves a value at the end of the run [default: 20 / games, at most 0.1]
+    #[arg(long, value_name = "SHARE", requires = "engine")]
+    rate: Option<f64>,
+    #[command(flatten)]
+    setup: Box<Setup>,
+    /// How many games to play at once
+    #[arg(long, value_name = "N", default_value_t = 1, help_heading = "Running")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
+    concurrency: u16,
+    /// Play on although the engine seems to refuse the rule, a limit or an option
+    #[arg(long, help_heading = "Running")]
+    allow_refusals: bool,
+    /// Keep the results in this folder. The same command, or this option alone, resumes from it
+    #[arg(long, value_name = "DIR", help_heading = "Results")]
+    out: Option<PathBuf>,
+    /// Write a page with a plot of each value's course
+    #[arg(long, value_name = "FILE", help_heading = "Results")]
+    html: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long, help_heading = "Results")]
+    json: bool,
+}
+
+impl Args {
+    fn settings(&self) -> Result<TuningSettings> {
+        if let Some(folder) = self.out.as_ref().filter(|_| !self.setup.has_engines()) {
+            return Ok(Tuning::saved_settings(folder)?);
+        }
+        let games = self.setup.settings(&Comparison::default(), Some(DEFAULT_GAMES))?;
+        let plain = TuningSettings::new(games, self.parameters.clone());
+        Ok(TuningSettings { rate: self.rate.unwrap_or(plain.rate), ..plain })
+    }
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let (settings, mut claims) = (args.settings()?, Claims::default());
+    claims.read(args.setup.openings_file())?;
+    claims.read(settings.games.engines.iter().flat_map(|engine| engine.files()))?;
+    if let Some(out) = &args.out {
+        claims.keep_folder(out, &[JOURNAL_FILE])?;
+    }
+    let page_file = claims.replace_if_given(args.html.as_deref(), Kind::Page)?;
+    let options = RunOptions {
+        folder: args.out.clone(),
+        concurrency: args.concurrency.into(),
+        allow_refusals: args.allow_refusals,
+        stop: stop_on_interrupt()?,
+        ..RunOptions::default()
+    };
+    let mut tuning = Tuning::open(settings, options, tell).map_err(explain)?;
+    let played = play(&mut tuning).map_err(|error| match error {
+        MatchError::Stopped => interrupted(args.out.is_some()),
+        error => explain(error),
+    });
+    if tuning.pairs() == 0 {
+        return played;
+    }
+    if tuning.identical_pairs() == tuning.pairs() {
+        output::warn(
+            "both games of every pair had the same moves, so the engine may be ignoring these options",
+        );
+    }
+    let drawn = page_file.map_or(Ok(()), |file| file.write(page(&tuning)));
+    output::print(if args.json { as_json(&tuning).to_string() } else { text(&tuning) })?;
+    drawn.and(played)
+}
+
+/// On a terminal the values are redrawn in place. Elsewhere they get a line now and then.
+fn play(tuning: &mut Tuning) -> Result<(), MatchError> {
+    let (pairs, mut shown) = (tuning.settings().pairs(), tuning.pairs());
+    let bar = output::progress_bar(2 * (pairs - shown), "games");
+    let played = tuning.play(|tuning, event| match event {
+        Event::Notice(notice) => bar.suspend(|| tell(notice)),
+        Event::Game(_) => {
+            bar.set_message(assignments(tuning, ""));
+            bar.inc(1);
+            if bar.is_hidden() && tuning.pairs() >= shown + pairs.div_ceil(FINE_STAGES as u64) {
+                shown = tuning.pairs();
+                output::note(format_args!(
+                    "{} of {} games: {}",
+                    2 * shown,
+                    2 * pairs,
+                    assignments(tuning, "")
+                ));
+            }
+        }
+    });
+    bar.finish_and_clear();
+    played
+}
+
+fn assignments(tuning: &Tuning, prefix: &str) -> String {
+    let values = tuning.settings().parameters.iter().zip(tuning.values());
+    let assign = |(parameter, &value): (&Parameter, _)| {
+        format!("{prefix}{}={}", parameter.name, parameter.text(value))
+    };
+    values.map(assign).collect::<Vec<_>>().join(" ")
+}
+
+/// The games played and the values, at the start and at up to `count` even steps to the end.
+fn stages(tuning: &Tuning, count: usize) -> impl Iterator<Item = (usize, &[f64])> {
+    let pairs = tuning.pairs() as usize;
+    let count = count.min(pairs);
+    (0..=count).map(move |stage| stage * pairs / count).map(|pairs| (2 * pairs, &tuning.course()[pairs][..]))
+}
+
+fn title(tuning: &Tuning) -> String {
+    let (played, games) = (tuning.pairs(), &tuning.settings().games);
+    let planned = if played < tuning.settings().pairs() {
+        format!(" of {}", 2 * tuning.settings().pairs())
+    } else {
+        String::new()
+    };
+    let forfeits = if tuning.forfeits() > 0 {
+        format!(", {} of them forfeited", tuning.forfeits())
+    } else {
+        String::new()
+    };
+    format!(
+        "{}{planned} games of {} on {}x{}{forfeits}",
+        2 * played,
+        games.rule,
+        games.size.width(),
+        games.size.height()
+    )
+}
+
+fn table(tuning: &Tuning) -> Rows {
+    let headings = iter::once("After games".into())
+        .chain(stages(tuning, TABLE_STAGES).map(|(games, _)| games.to_string()));
+    let rows = tuning.settings().parameters.iter().enumerate().map(|(index, parameter)| {
+        let values = stages(tuning, TABLE_STAGES).map(|(_, values)| parameter.text(values[index]));
+        iter::once(parameter.name.clone()).chain(values).collect()
+    });
+    iter::once(headings.collect()).chain(rows).collect()
+}
+
+fn text(tuning: &Tuning) -> String {
+    [title(tuning), columns(&table(tuning), NAME_THEN_FIGURES), assignments(tuning, "option.")].join("\n\n")
+}
+
+fn course(tuning: &Tuning, index: usize) -> Vec<[f64; 2]> {
+    stages(tuning, FINE_STAGES).map(|(games, values)| [games as f64, values[index]]).collect()
+}
+
+fn page(tuning: &Tuning) -> String {
+    let (mut page, rows) = (Page::new(&title(tuning)), table(tuning));
+    page.add_table(&rows[0], &rows[1..]);
+    for (index, parameter) in tuning.settings().parameters.iter().enumerate() {
+        page.add_plot(&Plot {
+            caption: format!("{}, by games played", parameter.name),
+            curves: vec![Curve { points: course(tuning, index), ..Curve::default() }],
+            levels: vec![parameter.start],
+        });
+    }
+    page.html()
+}
+
+fn as_json(tuning: &Tuning) -> Value {
+    let parameters = tuning.settings().parameters.iter().enumerate().map(|(index, parameter)| {
+        let (mut json, value) = (json!(parameter), tuning.values()[index]);
+        json["value"] = if parameter.is_whole { json!(value.round() as i64) } else { json!(value) };
+        json["course"] = json!(course(tuning, index));
+        json
+    });
+    json!({
+        "games": 2 * tuning.pairs(),
+        "forfeits": tuning.forfeits(),
+        "identical_pairs": tuning.identical_pairs(),
+        "parameters": parameters.collect::<Value>(),
+    })
+}
