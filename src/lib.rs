@@ -57,20 +57,32 @@
 //! Modules that this documentation does not list serve the binaries and benchmarks, and are no part of the API.
 
 // A module imports only from the modules above it. Hidden modules are read with their private items, so may link to them.
-pub mod stop;
 
-pub mod grid;
+// What knows nothing of gomoku.
+
+pub mod stop;
 
 mod stopwatch;
 
+pub mod grid;
+
 #[doc(hidden)]
 pub mod store;
+
+pub mod queens;
+
+#[doc(hidden)]
+pub mod puzzle;
+
+// The plain rules, and what is written down about games.
 
 pub mod game;
 
 pub mod record;
 
 pub mod proof;
+
+// Searching.
 
 #[doc(hidden)]
 #[allow(rustdoc::private_intra_doc_links)]
@@ -89,21 +101,20 @@ pub mod book;
 
 pub mod engine;
 
+// What uses the engine.
+
 pub mod preparation;
 
-pub mod protocol;
-
 pub mod review;
+
+pub mod protocol;
 
 pub mod arena;
 
 #[doc(hidden)]
 pub mod train;
 
-pub mod queens;
-
-#[doc(hidden)]
-pub mod puzzle;
+// The programs.
 
 #[doc(hidden)]
 pub mod cluster;

@@ -18,7 +18,8 @@ pub fn hear(note: &mut SearchNote, line: &str) {
         match (keyword, &words[index + 1..]) {
             ("score", ["mate", moves, ..]) => note.score = mate(moves).or(note.score),
             ("score", ["cp", points, ..]) | ("score" | "ev" | "eval" | "evaluation", [points, ..]) => {
-                note.score = points.parse().ok().or(note.score);
+                // PentaZen writes `+v7` for `+M7`.
+                note.score = points.replace('v', "m").parse().ok().or(note.score);
             }
             // A second number, as in `12-20`, is the longest line.
             ("depth", [depth, ..]) => {
@@ -68,6 +69,7 @@ mod tests {
             ("info depth 5 seldepth 9 multipv 1 score cp 12 nodes 99 pv h8", "score +12, depth 5, nodes 99"),
             ("info depth 3 score mate 2", "score +M3, depth 3"),
             ("info score mate -2", "score -M4"),
+            ("MESSAGE ev -v6", "score -M6"),
             ("MESSAGE book ev 20", "score +20"),
         ] {
             assert_eq!(heard(lines), note, "{lines}");

@@ -75,8 +75,9 @@ fn files_of_format_version_1_still_open() {
 }
 
 #[test]
-fn weights_of_format_version_2_still_open() {
+fn weights_of_format_versions_2_and_3_still_open() {
     assert_eq!(opinion_of("v2.weights"), (-98, [685, 281, 960]));
+    assert_eq!(opinion_of("v3.weights"), (0, [0, 0, 0]));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use crate::common::{Finished, Folder, assert_holds, fixture};
+use crate::common::{Finished, Folder, PBRAIN, assert_holds, fixture};
 use crate::{GAMES, main_lines};
 
 const MATCH: &str = "match --engine random --engine random --games 2 --openings list.txt";
@@ -22,6 +22,9 @@ fn writers() -> Vec<(String, &'static [&'static str])> {
         ("show h8 --svg OUT".into(), &[]),
         ("show h8 --html OUT".into(), &[]),
         ("convert win.pos OUT --to sgf".into(), games),
+        ("convert win.pos OUT --to csv".into(), &[]),
+        ("rate rated.sgf --pgn OUT".into(), &[]),
+        (format!("tune --engine '{PBRAIN}' --param strength=50,10,100 --nodes 50 --games 2 --html OUT"), &[]),
         ("review h8i9 --nodes 50 --threads 1 --sgf OUT".into(), games),
         ("review h8i9 --nodes 50 --threads 1 --html OUT".into(), &[]),
         (format!("solve {WIN} --proof OUT"), &["win.proof"]),
@@ -49,6 +52,7 @@ fn workplace() -> Folder {
         .with("bot", "#!/bin/sh\n")
         .with("plan.json", copy("cluster/plan-v1.json"))
         .with("win.pos", WIN)
+        .with("rated.sgf", "(;GM[4]PB[a]PW[b]RE[B+R];B[hh])")
         .with("bot.py", "print('OK')\n")
 }
 

@@ -1,8 +1,9 @@
-//! `fivefold match`, through the real binary.
+//! `fivefold match`, `rate`, `tune` and `conform`, through the real binary.
 
 #[path = "../common/mod.rs"]
 mod common;
 mod complaints;
+mod conformance;
 mod extensions;
 mod faults;
 mod files;
@@ -14,4 +15,6 @@ mod protocols;
 mod ratings;
 mod results;
 mod rules;
+mod scores;
 mod support;
+mod tuning;

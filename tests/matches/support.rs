@@ -21,9 +21,14 @@ static FAULTY_ENGINE: LazyLock<PathBuf> = LazyLock::new(|| {
     program
 });
 
-/// A folder with the engines `faulty_engine` and `pbrain-fivefold`, and `centre.txt`, a list of one opening.
+/// A folder for `fivefold match`, [with engines](with_engines).
 pub fn match_folder() -> Folder {
-    let folder = Folder::for_subcommand("match").with("centre.txt", "0,0\n");
+    with_engines(Folder::for_subcommand("match"))
+}
+
+/// Adds the engines `faulty_engine` and `pbrain-fivefold`, and `centre.txt`, a list of one opening.
+pub fn with_engines(folder: Folder) -> Folder {
+    folder.write("centre.txt", "0,0\n");
     for program in [faulty_engine(), Path::new(PBRAIN)] {
         folder.install(program, program.file_name().unwrap().to_str().unwrap());
     }
