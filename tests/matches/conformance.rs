@@ -27,7 +27,8 @@ fn our_own_engine_passes_every_check() {
 #[test]
 fn each_fault_fails_its_own_check() {
     let folder = &conform_folder();
-    let mut faults = vec![("", None), ("no-about", Some("about")), ("banner", Some("quiet")), ("no-end", Some("end"))];
+    let mut faults =
+        vec![("", None), ("no-about", Some("about")), ("banner", Some("quiet")), ("no-end", Some("end"))];
     faults.extend(cfg!(target_os = "linux").then_some(("greedy", Some("memory"))));
     std::thread::scope(|scope| {
         for (fault, check) in faults {

@@ -63,9 +63,13 @@ fn folders_journals_and_files_become_one_table() {
         .with("odd.sgf", "(;GM[4]PB[=1+1]PW[007]RE[W+R];B[hh]C[5ms\nscore -M4, depth 2])");
     let played = play(&folder, &format!("{UNEQUAL} --out out"));
     folder.run("convert odd.sgf out v1.journal all.csv");
-    let rows: Vec<_> = csv::Reader::from_path(folder.path("all.csv")).unwrap().into_records().flatten().collect();
+    let rows: Vec<_> =
+        csv::Reader::from_path(folder.path("all.csv")).unwrap().into_records().flatten().collect();
     let of_game = |game: &'static str| rows.iter().filter(move |row| &row[0] == game);
-    assert_eq!(rows[0], vec!["1", "", "15", "'=1+1", "'007", "1", "", "black", "h8", "", "-4", "2", "", "5", "0"]);
+    assert_eq!(
+        rows[0],
+        vec!["1", "", "15", "'=1+1", "'007", "1", "", "black", "h8", "", "-4", "2", "", "5", "0"]
+    );
     assert_eq!(of_game("2").map(|row| &row[8]).collect::<Vec<_>>(), played.moves()[0]);
     assert!(of_game("37").any(|row| row[9].parse::<i32>().is_ok()) && of_game("38").count() == 0);
 }

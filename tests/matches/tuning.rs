@@ -45,13 +45,17 @@ fn options_that_cannot_be_tuned_are_named() {
     folder.refuses_usage("--engine faulty_engine --param a=5,6,9", "the start must lie");
     folder.refuses("--engine faulty_engine option.a=1 --param A=5,1,9", "A");
     folder.refuses("--engine random --param a=5,1,9", "one engine");
-    folder.run("--engine faulty_engine --param a=5,1,9 --games 4 --openings centre.txt").saying("may be ignoring");
+    folder
+        .run("--engine faulty_engine --param a=5,1,9 --games 4 --openings centre.txt")
+        .saying("may be ignoring");
 }
 
 #[test]
 fn the_search_has_options_only_with_the_tune_feature() {
     let folder = tune_folder();
-    let run = folder.attempt("--engine pbrain-fivefold --param futility_per_ply=68,1,200,60 --nodes 500 --games 2 --json");
+    let run = folder.attempt(
+        "--engine pbrain-fivefold --param futility_per_ply=68,1,200,60 --nodes 500 --games 2 --json",
+    );
     if cfg!(feature = "tune") {
         assert_eq!(run.with_status(0).json()["identical_pairs"], 0);
     } else {
