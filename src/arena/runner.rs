@@ -1,5 +1,6 @@
 //! Plays games on several boards at once, and hands each to the caller's thread as it ends.
 
+use std::convert::Infallible;
 use std::ops::ControlFlow;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
@@ -46,14 +47,18 @@ impl Runner<'_> {
             let (sender, results) = mpsc::sync_channel(self.boards);
             for _ in 0..self.boards {
                 let (sender, openings, stop) = (sender.clone(), &openings, &boards_stop);
-                let board =
-                    move || self.run_board(next, openings, stop, |result| sender.send(result).is_ok());
+                // A board waits until its result has been dealt with, since the next game may depend on that.
+                let report = move |result| {
+                    let (receipt, dealt_with) = mpsc::channel::<Infallible>();
+                    sender.send((result, receipt)).inspect(|()| _ = dealt_with.recv()).is_ok()
+                };
+                let board = move || self.run_board(next, openings, stop, report);
                 thread::Builder::new().spawn_scoped(scope, board).map_err(MatchError::Thread)?;
             }
             drop(sender);
             while !self.options.stop.is_requested() {
-                let result = match results.recv_timeout(STOP_INTERVAL) {
-                    Ok(result) => result,
+                let (result, _receipt) = match results.recv_timeout(STOP_INTERVAL) {
+                    Ok(message) => message,
                     Err(RecvTimeoutError::Timeout) => continue,
                     Err(RecvTimeoutError::Disconnected) => break,
                 };

@@ -9,8 +9,7 @@
 //! use fivefold::record::Record;
 //!
 //! let size = Size::square(15)?;
-//! let mut game = Record::new(size);
-//! size.parse_points("h8h9i9g7")?.into_iter().try_for_each(|point| game.push(point))?;
+//! let game = Record::from_moves(size, &size.parse_points("h8h9i9g7")?)?;
 //! let mut book = Book::default();
 //! book.add_record(&game, 10);
 //!

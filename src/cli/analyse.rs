@@ -111,14 +111,14 @@ fn to_text(size: Size, report: &Report) -> String {
             [] => String::new(),
             names => format!("  ({} = {})", size.name(line.moves[0]), names.join(" = ")),
         };
-        let draw =
-            line.draw_chance().map(|chance| format!("draw {:.0}%", 100.0 * chance)).unwrap_or_default();
-        [line.score.to_string(), format!("{percent:.0}%"), draw, size.names(&line.moves).join(" ") + &mirrors]
+        let draw = line.draw_chance().map(|chance| format!("draw {:>2.0}%  ", 100.0 * chance));
+        let moves = draw.unwrap_or_default() + &size.names(&line.moves).join(" ") + &mirrors;
+        [line.score.to_string(), format!("{percent:.0}%"), moves]
     };
     let rows: Vec<_> = report.lines.iter().map(describe).collect();
     format!(
         "\n{}\n\nBest move: {} (depth {}, {} nodes in {:.2} s)",
-        columns(&rows, &[Align::Right, Align::Right, Align::Left, Align::Left]),
+        columns(&rows, &[Align::Right, Align::Right, Align::Left]),
         size.name(report.best()),
         report.depth,
         report.nodes,

@@ -83,11 +83,11 @@ impl Claims {
     fn output(&mut self, path: &Path, kind: Kind, access: Access) -> Result<Output> {
         let is_stream = path == Path::new(STREAM);
         let is_device = path.exists() && !path.is_file() && !path.is_dir();
-        kind.check_name(path)?;
         // What goes to a terminal, a pipe or /dev/null replaces nothing.
         if !is_stream && !is_device {
             self.add(path, access)?;
         }
+        kind.check_name(path)?;
         // A log that /dev/stdout leads to is added to, as the shell was told, and not replaced.
         let target = if is_stream || is_open_as(path, Handle::stdout()) {
             Target::Stdout

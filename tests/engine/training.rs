@@ -76,8 +76,16 @@ fn files_of_format_version_1_still_open() {
 
 #[test]
 fn weights_of_format_versions_2_and_3_still_open() {
-    assert_eq!(opinion_of("v2.weights"), (-98, [685, 281, 960]));
-    assert_eq!(opinion_of("v3.weights"), (0, [0, 0, 0]));
+    // The second is the first, with a chance of a draw.
+    assert_eq!(["v2.weights", "v3.weights"].map(opinion_of), [(-98, [685, 281, 960]); 2]);
+    let [old, new] =
+        ["v2", "v3"].map(|name| Weights::load(&fixture(&format!("training/{name}.weights"))).unwrap());
+    assert!(new.encode() == fs::read(fixture("training/v3.weights")).unwrap());
+    let board = Board::<4>::new(&Position::new(Size::default(), Rule::Renju));
+    assert_eq!(
+        [old, new].map(|weights| Evaluator::new(&weights, &board).draw_chance(&board).is_some()),
+        [false, true]
+    );
 }
 
 #[test]

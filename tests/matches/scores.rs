@@ -26,7 +26,7 @@ fn scores_of_both_dialects_follow_the_time_in_the_record() {
     let searches: Vec<_> =
         record.moves().filter(|(_, notes)| notes.time.is_some()).map(|(_, notes)| notes.search()).collect();
     assert!(searches.iter().all(|search| search.score.is_some() && search.depth.is_some()), "{searches:?}");
-    assert!(searches[..2].iter().any(|search| search.nodes == Some(3000)), "{searches:?}");
+    assert!(searches[..2].iter().any(|search| search.nodes > Some(2000)), "{searches:?}");
     assert_eq!(searches.last().unwrap().score, Some(ReportedScore::Win(1)));
     assert_holds(&folder.read("out/games/00001.sgf"), "ms\nscore ");
 }

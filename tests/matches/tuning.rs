@@ -36,7 +36,7 @@ fn a_journal_of_format_version_1_still_opens() {
     let folder = tune_folder();
     fs::create_dir(folder.path("out")).unwrap();
     fs::copy(fixture("matches/tune-v1.journal"), folder.path("out/tune.journal")).unwrap();
-    assert_holds(&folder.run("--out out").stdout, "option.strength=FIXTURE");
+    assert_holds(&folder.run("--out out").stdout, "option.strength=26");
 }
 
 #[test]

@@ -180,7 +180,7 @@ fn unreadable_files_name_the_line() {
         (head.replace('1', "2"), "line 1: this proof has format version '2'"),
         (head.replace("renju", "chess"), "line 2: 'chess' is not a rule"),
         (head.replace("turn", "black h8 h8\nturn"), "line 4: h8 is occupied"),
-        (head.replace("black", "red"), "line 4: the turn must be"),
+        (head.replace("black", "red"), "line 4: 'red' is not a side"),
         (head.to_owned(), "line 4: the file ends before step 1"),
         (format!("{head}2 h8"), "line 5: expected a line that starts with '1'"),
         (format!("{head}1 z8"), "line 5: z8 is off the 15x15 board"),

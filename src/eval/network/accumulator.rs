@@ -65,6 +65,7 @@ pub struct Accumulator<'w, const WORDS: usize> {
 
 impl<'w, const WORDS: usize> Accumulator<'w, WORDS> {
     pub fn new(embedding: &'w Embedding, board: &Board<WORDS>) -> Self {
+        Changes::prepare();
         let empty = board.empty_cells().len();
         let mut accumulator = Self {
             embedding,

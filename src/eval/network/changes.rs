@@ -28,6 +28,11 @@ pub struct Changes {
 }
 
 impl Changes {
+    /// Builds the table now, since nothing may allocate below the root of a search.
+    pub fn prepare() {
+        LazyLock::force(&SIDES_OF_RUNS);
+    }
+
     #[inline(always)]
     pub fn around(lines: &Lines, point: Point, colour: Colour) -> Self {
         let (runs, mut contents) = (&**SIDES_OF_RUNS, 0);
