@@ -56,7 +56,7 @@ impl Engine {
             ("RESTART", _) => self.start(Some(self.size)),
             ("BOARD" | "SWAP2BOARD", _) => self.stones.clear(),
             ("PLAY", _) => println!("{rest}"),
-            ("BEGIN" | "TURN" | "DONE", _) => {
+            ("BEGIN" | "TURN" | "DONE" | "YXSOOSORVSTEP1", _) => {
                 self.stones.extend(numbers(rest));
                 self.misbehave()?;
                 self.answer();

@@ -4,6 +4,7 @@
 //! |---|---|
 //! | Set up a position, and judge it by the rules | [`grid`], [`game`] |
 //! | Find the best moves | [`engine`] |
+//! | Follow a tournament's opening rule, and let the engine choose | [`game::opening`], [`preparation`] |
 //! | Read, fill and grow an opening book, or make balanced openings | [`book`], [`preparation`] |
 //! | Be an engine for a GUI, a match runner or a web page | [`protocol`] |
 //! | Prove a forced win, or check a proof | [`prover`], [`proof`] |

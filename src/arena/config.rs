@@ -44,6 +44,9 @@ pub struct EngineConfig {
     pub threads: Option<u16>,
     /// Keys and values for `INFO` or `setoption`, which are sent after all other settings.
     pub options: Vec<(String, String)>,
+    /// Under an opening rule, the referee makes its choices at random. That shows what its own are worth.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub opens_at_random: bool,
 }
 
 /// How the runner talks to an engine.
@@ -73,6 +76,7 @@ impl EngineConfig {
             memory: None,
             threads: None,
             options: Vec::new(),
+            opens_at_random: false,
         }
     }
 

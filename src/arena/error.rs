@@ -7,6 +7,7 @@ use thiserror::Error;
 
 use super::tuning::ParameterError;
 use super::{EngineConfig, ForfeitCause, MatchSettings, SprtError};
+use crate::game::opening::OpeningError;
 use crate::store::JournalError;
 
 /// What ends a match early. An engine's fault in a game is not among these: it only forfeits that game.
@@ -115,9 +116,12 @@ pub enum SettingsError {
     /// There is a test, and this many engines.
     #[error("an SPRT compares two engines, not {0}")]
     SprtEngines(usize),
-    /// A UCI engine is to play swap2.
-    #[error("swap2 needs the Gomocup protocol, as UCI has no words for it")]
-    Swap2OverUci,
+    /// The opening rule does not fit the board.
+    #[error(transparent)]
+    OpeningRule(#[from] OpeningError),
+    /// A Gomocup engine is to play an opening rule that only UCI has words for.
+    #[error("this opening rule needs protocol=uci, as Gomocup has words only for swap2 and soosyrv")]
+    OpeningRuleOverGomocup,
     /// The list of openings is empty.
     #[error("the list of openings is empty")]
     NoOpenings,

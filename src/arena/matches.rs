@@ -71,7 +71,7 @@ impl Default for RunOptions {
 /// use fivefold::arena::{EngineConfig, Match, MatchSettings, Openings, RunOptions, Shard};
 ///
 /// let mut settings = MatchSettings::new([EngineConfig::random(), EngineConfig::random()]);
-/// (settings.games, settings.openings) = (8, Openings::Swap2);
+/// (settings.games, settings.openings) = (8, Openings::Rule(fivefold::game::opening::OpeningRule::Swap2));
 ///
 /// let scratch = tempfile::tempdir()?;
 /// let folders = ["part1", "part2"].map(|name| scratch.path().join(name));

@@ -9,8 +9,9 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use serde::{Deserialize, Serialize};
 
 use super::schedule::derive_seed;
-use super::stored::as_point_lists;
+use super::stored::{as_point_lists, as_text};
 use super::{MatchSettings, SettingsError};
+use crate::game::opening::{Opening, OpeningRule};
 use crate::game::{Position, Rule};
 use crate::grid::{Point, Size};
 use crate::preparation::balanced_opening;
@@ -27,8 +28,9 @@ pub enum Openings {
     Balanced,
     /// From each of these lists of moves in turn, starting again after the last.
     Listed(#[serde(with = "as_point_lists")] Vec<Vec<Point>>),
-    /// The engines place the first stones and choose their colours.
-    Swap2,
+    /// The engines place the first stones and choose their colours, by this rule.
+    #[serde(untagged)]
+    Rule(#[serde(with = "as_text")] OpeningRule),
 }
 
 impl Openings {
@@ -41,12 +43,23 @@ impl Openings {
         Self::Listed(list)
     }
 
+    /// The opening rule, if the engines open by one.
+    pub fn rule(&self) -> Option<OpeningRule> {
+        if let Self::Rule(rule) = *self { Some(rule) } else { None }
+    }
+
+    /// Gomocup has words for swap2, and Yixin-Board for Soosyrv-8. The other opening rules need UCI.
+    pub fn suit_gomocup(&self) -> bool {
+        self.rule().is_none_or(|rule| matches!(rule, OpeningRule::Swap2 | OpeningRule::Soosyrv))
+    }
+
     /// How many games two engines can play before an opening comes round again.
     pub(super) fn distinct_games(&self) -> Option<u64> {
         if let Self::Listed(list) = self { Some(2 * list.len() as u64) } else { None }
     }
 
     pub(super) fn check(&self, size: Size, rule: Rule) -> Result<(), SettingsError> {
+        self.rule().map(|opening_rule| Opening::new(opening_rule, size, rule)).transpose()?;
         let Self::Listed(list) = self else { return Ok(()) };
         let is_playable = |moves: &[Point]| {
             Position::from_moves(size, rule, moves).is_ok_and(|start| start.outcome().is_none())
@@ -74,7 +87,7 @@ impl<'a> OpeningSource<'a> {
         let moves = match &self.settings.openings {
             Openings::Balanced => self.balanced(round),
             Openings::Listed(list) => list[(round % list.len() as u64) as usize].clone(),
-            Openings::Swap2 => Vec::new(),
+            Openings::Rule(_) => Vec::new(),
         };
         Position::from_moves(self.settings.size, self.settings.rule, &moves)
             .expect("the settings were checked")

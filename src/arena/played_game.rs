@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::stored::{as_points, as_search_notes};
 use super::{MatchError, MatchSettings};
+use crate::game::opening::{Action, Opening};
 use crate::game::{ByColour, Colour, IllegalMove, Outcome};
 use crate::grid::Point;
 use crate::record::{Property, Record, SearchNote};
@@ -24,6 +25,9 @@ pub struct PlayedGame {
     /// Every stone, opening included. A last move that broke the rules is named in `reason` instead.
     #[serde(with = "as_points")]
     pub moves: Vec<Point>,
+    /// Under an opening rule, the words for its [actions](Action).
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub opening: Option<String>,
     /// The thinking time for each move after the opening, in microseconds.
     pub(super) micros: Vec<u64>,
     /// What the engines said of those moves, if they said anything.
@@ -104,6 +108,11 @@ impl PlayedGame {
         self.engines().0.into_iter().zip(&self.lapses)
     }
 
+    fn opening_under(&self, settings: &MatchSettings) -> Option<Opening> {
+        let actions = Action::parse_all(self.opening.as_ref()?, settings.size).ok()?;
+        Opening::new(settings.openings.rule()?, settings.size, settings.rule).ok()?.after(&actions).ok()
+    }
+
     pub(super) fn record(&self, settings: &MatchSettings, names: &[String]) -> Result<Record, IllegalMove> {
         let mut record = Record::from_moves(settings.size, &self.moves)?;
         record.rule = Some(settings.rule);
@@ -113,6 +122,7 @@ impl PlayedGame {
         if let Some(notes) = record.notes_mut(0) {
             notes.properties.push(Property::new("GN", self.number.to_string()));
         }
+        self.opening_under(settings).inspect(|opening| record.set_opening(opening));
         for (number, (time, search)) in (1..).zip(self.times().zip(self.searches())) {
             if let Some(notes) = record.notes_mut(number) {
                 (notes.time, notes.comment) = (time, search.to_string());

@@ -1,27 +1,20 @@
 //! Plays one game between two engines, by the plain rules of [`crate::game`].
 //!
-//! An engine keeps its side of the table, 0 or 1, and with it its clock. Side 0 has Black unless swap2 changes that.
+//! An engine keeps its side of the table, 0 or 1, and with it its clock. Side 0 has Black unless an opening rule changes that.
 
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use super::clock::Clock;
 use super::complaints::SentSetting;
 use super::played_game::{Failure, Lapses};
+use super::player::random::RandomMover;
 use super::player::{Answer, MoveRequest, Player};
 use super::schedule::ScheduledGame;
-use super::{Ending, ForfeitCause, MatchError, MatchSettings, Openings, PlayedGame};
+use super::{Ending, ForfeitCause, MatchError, MatchSettings, PlayedGame};
+use crate::game::opening::{Action, Opening, Seat};
 use crate::game::{ByColour, Colour, IllegalMove, Position};
 use crate::record::SearchNote;
 use crate::stop::Stop;
-
-/// How many stones an engine may add to `stones` at a step of swap2. To add none is to take Black.
-pub fn swap2_choices(stones: usize) -> &'static [usize] {
-    match stones {
-        0 => &[3],
-        3 => &[0, 1, 2],
-        _ => &[0, 1],
-    }
-}
 
 /// A game to be played.
 pub struct Assignment {
@@ -36,11 +29,11 @@ impl From<ScheduledGame> for Assignment {
     }
 }
 
-/// The finished game, or `None` if it was abandoned. The opening must be legal and undecided.
+/// The finished game, or `None` if it was abandoned. The `start` must be legal and undecided.
 pub fn play(
     settings: &MatchSettings,
     Assignment { scheduled, options }: &Assignment,
-    opening: Position,
+    start: Position,
     players: [&mut dyn Player; 2],
     stop: &Stop,
 ) -> Result<Option<PlayedGame>, MatchError> {
@@ -51,12 +44,16 @@ pub fn play(
         players,
         clocks,
         sides: ByColour([0, 1]),
-        position: opening,
+        position: start,
+        opening: settings
+            .openings
+            .rule()
+            .and_then(|rule| Opening::new(rule, settings.size, settings.rule).ok()),
         times: vec![],
         searches: vec![],
         late_moves: [0; 2],
     };
-    let end = match referee.play(scheduled.seed, options, stop) {
+    let end = match referee.play(scheduled, options, stop) {
         Ok(end) => end,
         Err(SideFailure { side, failure: Failure::Forfeit(cause, detail) }) => {
             let colour = if referee.sides[Colour::Black] == side { Colour::Black } else { Colour::White };
@@ -72,6 +69,7 @@ pub fn play(
         black: engine(Colour::Black),
         white: engine(Colour::White),
         moves: referee.position.stones().iter().map(|stone| stone.point).collect(),
+        opening: referee.opening.as_ref().map(|opening| Action::names(opening.actions(), settings.size)),
         micros: referee.times.iter().map(|time| time.as_micros() as u64).collect(),
         searches: referee.searches,
         winner: end.winner.map(engine),
@@ -109,6 +107,8 @@ struct Referee<'a, 'p> {
     clocks: [Clock; 2],
     sides: ByColour<usize>,
     position: Position,
+    /// Under an opening rule, the game as far as the end of its opening.
+    opening: Option<Opening>,
     times: Vec<Duration>,
     searches: Vec<SearchNote>,
     late_moves: [u64; 2],
@@ -117,17 +117,15 @@ struct Referee<'a, 'p> {
 impl Referee<'_, '_> {
     fn play(
         &mut self,
-        seed: u64,
+        scheduled: &ScheduledGame,
         options: &[Vec<SentSetting>; 2],
         stop: &Stop,
     ) -> Result<GameEnd, SideFailure> {
         for (side, player) in self.players.iter_mut().enumerate() {
-            player.new_game(seed ^ side as u64).map_err(|failure| SideFailure { side, failure })?;
+            player.new_game(scheduled.seed ^ side as u64).map_err(|failure| SideFailure { side, failure })?;
             options[side].iter().for_each(|option| player.set_option(option));
         }
-        if self.settings.openings == Openings::Swap2 {
-            self.swap2()?;
-        }
+        self.open(scheduled)?;
         loop {
             if let Some(draw) = self.draw() {
                 return Ok(draw);
@@ -148,20 +146,30 @@ impl Referee<'_, '_> {
         }
     }
 
-    /// Side 0 sets out three stones. Then each side in turn takes Black, takes White by playing its move, or (once)
-    /// adds two stones and hands the choice back. Six stones are too few for a five or a foul.
-    fn swap2(&mut self) -> Result<(), SideFailure> {
-        for side in [0, 1, 0] {
-            let points = self.ask(side, true)?.0.points;
-            for &point in &points {
-                self.position.play(point).map_err(|error| SideFailure::illegal(side, error))?;
+    /// Side 0 is the first player. An answer may end with the first ordinary move, as in swap2.
+    fn open(&mut self, scheduled: &ScheduledGame) -> Result<(), SideFailure> {
+        let (mut random, side_of) =
+            (RandomMover::new(!scheduled.seed), |seat| usize::from(seat == Seat::Second));
+        while let Some(mut opening) = self.opening.clone().filter(|opening| opening.step().is_some()) {
+            let (seat, side) = (opening.turn(), side_of(opening.turn()));
+            let actions = if self.settings.engines[scheduled.engines[side]].opens_at_random {
+                vec![random.choose(&opening)]
+            } else {
+                self.ask(side)?.0.actions
+            };
+            if actions.is_empty() {
+                return Err(SideFailure::illegal(side, "the answer has no action"));
             }
-            match points.len() {
-                0 => self.sides = ByColour([side, 1 - side]),
-                1 => self.sides = ByColour([1 - side, side]),
-                _ => continue,
+            for action in actions {
+                if opening.turn() != seat {
+                    let name = action.name(self.settings.size);
+                    return Err(SideFailure::illegal(side, format!("{name} is the other player's choice")));
+                }
+                opening.play(action).map_err(|error| SideFailure::illegal(side, error))?;
+                (self.position, self.sides) =
+                    (opening.position().clone(), ByColour(opening.seats().0.map(side_of)));
+                self.opening = Some(opening.clone());
             }
-            break;
         }
         Ok(())
     }
@@ -169,9 +177,12 @@ impl Referee<'_, '_> {
     fn next_move(&mut self) -> Result<Option<GameEnd>, SideFailure> {
         let colour = self.position.turn();
         let side = self.sides[colour];
-        let (Answer { points, search }, time) = self.ask(side, false)?;
-        let wins = self.position.would_win(points[0], colour);
-        match self.position.play(points[0]) {
+        let (Answer { actions, search }, time) = self.ask(side)?;
+        let [Action::Place(point)] = actions[..] else {
+            return Err(SideFailure::illegal(side, "one stone is due"));
+        };
+        let wins = self.position.would_win(point, colour);
+        match self.position.play(point) {
             Ok(()) => {
                 self.times.push(time);
                 self.searches.push(search);
@@ -201,22 +212,15 @@ impl Referee<'_, '_> {
         Some(GameEnd { winner: None, ending, reason })
     }
 
-    /// As many points as the question allows, and the time that they took.
-    fn ask(&mut self, side: usize, is_swap2: bool) -> Result<(Answer, Duration), SideFailure> {
+    /// The answer, and the time that it took.
+    fn ask(&mut self, side: usize) -> Result<(Answer, Duration), SideFailure> {
         let (clock, opponents_clock) = (&self.clocks[side], &self.clocks[1 - side]);
-        let request = MoveRequest { position: &self.position, is_swap2, clock, opponents_clock };
+        let request =
+            MoveRequest { position: &self.position, opening: self.opening.as_ref(), clock, opponents_clock };
         let start = Instant::now();
         let answer = self.players[side].answer(request).map_err(|failure| SideFailure { side, failure })?;
         let time = start.elapsed();
         self.late_moves[side] += u64::from(self.clocks[side].charge(time));
-        let allowed = if is_swap2 { swap2_choices(self.position.stones().len()) } else { &[1] };
-        match answer.points.len() {
-            count if allowed.contains(&count) => Ok((answer, time)),
-            0 => Err(SideFailure::illegal(side, "there is no swap at this point")),
-            count => Err(SideFailure::illegal(
-                side,
-                format!("{count} is the wrong number of stones at this point"),
-            )),
-        }
+        Ok((answer, time))
     }
 }

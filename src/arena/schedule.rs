@@ -22,7 +22,7 @@ pub struct ScheduledGame {
     pub round: u64,
     pub pair: u64,
     pub pairing: usize,
-    /// The first has Black, or opens in swap2.
+    /// The first has Black, or starts under an opening rule.
     pub engines: [usize; 2],
     pub seed: u64,
 }

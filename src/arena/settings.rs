@@ -89,7 +89,7 @@ impl MatchSettings {
     /// Finds what can be found without starting an engine. [`Match::open`](super::Match::open) does this too.
     pub fn check(&self) -> Result<(), SettingsError> {
         let engines = self.engines.len();
-        let has_uci = self.engines.iter().any(|engine| engine.protocol == Protocol::Uci);
+        let has_gomocup = self.engines.iter().any(|engine| engine.protocol == Protocol::Gomocup);
         if engines < 2 {
             return Err(SettingsError::TooFewEngines);
         } else if !(1..=Self::MAX_GAMES).contains(&self.games) {
@@ -98,8 +98,8 @@ impl MatchSettings {
             return Err(SettingsError::Wait);
         } else if self.sprt.is_some() && engines > 2 {
             return Err(SettingsError::SprtEngines(engines));
-        } else if self.openings == Openings::Swap2 && has_uci {
-            return Err(SettingsError::Swap2OverUci);
+        } else if has_gomocup && !self.openings.suit_gomocup() {
+            return Err(SettingsError::OpeningRuleOverGomocup);
         }
         self.sprt.map(Sprt::check).transpose()?;
         (1..).zip(&self.engines).try_for_each(|(number, engine)| engine.check(number))?;

@@ -93,7 +93,7 @@ pub struct Pairing {
 /// ```
 /// # use fivefold::arena::{EngineConfig, Match, MatchSettings, Openings, RunOptions};
 /// # let mut settings = MatchSettings::new(vec![EngineConfig::random(); 3]);
-/// # (settings.games, settings.openings) = (2, Openings::Swap2);
+/// # (settings.games, settings.openings) = (2, Openings::Rule("swap2".parse().unwrap()));
 /// # let mut contest = Match::open(settings, RunOptions::default(), |_| {})?;
 /// contest.play(|_, _| {})?;
 /// let standings = contest.standings();

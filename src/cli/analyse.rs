@@ -12,9 +12,10 @@ use super::options::{self, ThreadOptions};
 use super::output;
 use super::position::PositionArgs;
 use super::table::{Align, columns};
-use crate::engine::{Engine, Limits, Line, Progress, Report};
+use crate::engine::{Engine, Limits, Line, Progress, Report, Stop};
 use crate::game::Position;
-use crate::grid::Size;
+use crate::grid::{Point, Size};
+use crate::preparation::even_moves;
 use crate::record::picture;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(2);
@@ -28,6 +29,7 @@ const DEFAULT_TIME: Duration = Duration::from_secs(2);
     visible_alias = "analyze",
     after_help = "Examples:
   fivefold analyse h8i9j7 --time 5s --lines 3
+  fivefold analyse h8h9h6h10 --rule renju --only \"f8 g6 i9\"
   fivefold analyse game.sgf --move 24 --rule renju
   fivefold analyse --black \"h8 i9\" --white h9 --turn white --json"
 )]
@@ -36,9 +38,15 @@ pub struct Args {
     position: PositionArgs,
     #[command(flatten)]
     search: SearchOptions,
-    /// How many of the best moves to show
-    #[arg(long, value_name = "K", default_value_t = 1, value_parser = value_parser!(u16).range(1..))]
-    lines: u16,
+    /// How many of the best moves to show [default: 1, or all of --only]
+    #[arg(long, value_name = "K", value_parser = value_parser!(u16).range(1..))]
+    lines: Option<u16>,
+    /// Score just these moves, like "f8 g6"
+    #[arg(long, value_name = "POINTS")]
+    only: Option<String>,
+    /// Find the moves that leave the game most even, and not the best
+    #[arg(long)]
+    balance: bool,
     #[command(flatten)]
     threads: ThreadOptions,
     /// Print the result as JSON
@@ -76,35 +84,51 @@ pub fn run(args: Args) -> Result<()> {
         "the game is over ({}); --move picks an earlier position",
         picture::state(&position)
     );
+    let only = args.only.as_deref().map(|text| candidates(&position, text)).transpose().context("--only")?;
+    let is_left_out = |point: &Point| only.as_ref().is_some_and(|only| !only.contains(point));
+    let limits = Limits {
+        lines: args.lines.map(usize::from).or(only.as_ref().map(Vec::len)).unwrap_or(1),
+        excluded: position.empty_points().filter(is_left_out).collect(),
+        analysing: true,
+        ..args.search.limits(DEFAULT_TIME)
+    };
     if !args.json {
         let heading = format!("{}, {}", picture::state(&position), position.rule());
         output::print(picture::board(&position, output::text_style()) + &heading)?;
     }
-    let limits = Limits { lines: args.lines.into(), analysing: true, ..args.search.limits(DEFAULT_TIME) };
-    let report = search(&position, &limits, args.threads.count())?;
+    let (mut engine, stop) = (Engine::new(), stop_on_interrupt()?);
+    engine.set_threads(args.threads.count());
+    let find = if args.balance { even_moves } else { search };
+    let report = find(&mut engine, &position, &limits, &stop).context("the board is full")?;
     Ok(output::print(if args.json {
         to_json(&position, &report)
     } else {
-        to_text(position.size(), &report)
+        to_text(position.size(), &report, if args.balance { "Most even" } else { "Best" })
     })?)
 }
 
-fn search(position: &Position, limits: &Limits, threads: usize) -> Result<Report> {
-    let stop = stop_on_interrupt()?;
-    let mut engine = Engine::new();
-    engine.set_threads(threads);
+fn candidates(position: &Position, text: &str) -> Result<Vec<Point>> {
+    let points = position.size().parse_points(text)?;
+    ensure!(!points.is_empty(), "name at least one move");
+    points.iter().try_for_each(|&point| position.check(point))?;
+    Ok(points)
+}
+
+/// Shows its progress on a terminal.
+pub fn search(engine: &mut Engine, position: &Position, limits: &Limits, stop: &Stop) -> Option<Report> {
     let spinner = ProgressBar::new_spinner();
-    let report = engine.search_with(position, limits, &stop, |progress| {
+    let report = engine.search_with(position, limits, stop, |progress| {
         if let Progress::Iteration(report) = progress {
             let best = position.size().name(report.best());
             spinner.set_message(format!("depth {}: {best} {}", report.depth, report.score()));
         }
     });
     spinner.finish_and_clear();
-    report.context("the board is full")
+    report
 }
 
-fn to_text(size: Size, report: &Report) -> String {
+/// `merit` says how the first line was chosen.
+pub fn to_text(size: Size, report: &Report, merit: &str) -> String {
     let describe = |line: &Line| {
         let percent = 100.0 * line.score.winning_chance();
         let mirrors = match &size.names(&line.mirrors)[..] {
@@ -117,7 +141,7 @@ fn to_text(size: Size, report: &Report) -> String {
     };
     let rows: Vec<_> = report.lines.iter().map(describe).collect();
     format!(
-        "\n{}\n\nBest move: {} (depth {}, {} nodes in {:.2} s)",
+        "\n{}\n\n{merit} move: {} (depth {}, {} nodes in {:.2} s)",
         columns(&rows, &[Align::Right, Align::Right, Align::Left]),
         size.name(report.best()),
         report.depth,

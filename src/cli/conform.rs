@@ -47,7 +47,7 @@ pub struct Args {
 
 impl Args {
     fn trial(&self) -> Result<Trial> {
-        let plain = Trial::new(engines::config(&self.engine, &EngineLimits::default())?);
+        let plain = Trial::new(engines::config(&self.engine, &EngineLimits::default(), Protocol::Gomocup)?);
         let size = self.board.size();
         ensure!(
             plain.engine.protocol == Protocol::Gomocup,

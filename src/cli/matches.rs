@@ -26,7 +26,7 @@ pub use shards::split;
 
 const HELP: &str = "\
 Keys that may follow an engine's command:
-  name=TEXT  dir=FOLDER  protocol=gomocup|uci  option.KEY=VALUE
+  name=TEXT  dir=FOLDER  protocol=gomocup|uci  opening=random  option.KEY=VALUE
   tc=  nodes=  depth=  memory=  threads=   (these override the options of the same names)
 
 Examples:

@@ -1,8 +1,10 @@
 //! `fivefold play`.
 
+mod arguments;
 mod command;
 mod console;
 mod files;
+mod opening;
 mod session;
 mod sides;
 
@@ -11,16 +13,17 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::options::{self, ThreadOptions};
-use super::output;
 use super::position::PositionArgs;
 use crate::book::Book;
 use crate::engine::{Engine, Strength};
+use crate::game::opening::{Opening, OpeningRule};
 use crate::record::{LiveGame, Record};
 use console::Console;
 use files::Files;
+use opening::OpeningPlay;
 use session::{PlayOptions, Session};
 use sides::HumanSides;
 
@@ -31,11 +34,17 @@ use sides::HumanSides;
 #[command(after_help = "Examples:
   fivefold play
   fivefold play --side white --rule renju --strength 3
+  fivefold play --opening-rule soosyrv
   fivefold play game.sgf --move 20 --side both")]
 pub struct Args {
     #[command(flatten)]
     position: PositionArgs,
-    /// Which side people play
+    /// Open by a tournament rule: pro, long-pro, swap, swap2, rif, yamaguchi, soosyrv or taraguchi
+    ///
+    /// It sets the default of --rule, to standard or renju.
+    #[arg(long, value_name = "R", conflicts_with_all = ["game", "moves"])]
+    opening_rule: Option<OpeningRule>,
+    /// Which side people play. Under an opening rule, Black starts, and a swap may change the colours
     #[arg(
         long,
         visible_alias = "colour",
@@ -65,10 +74,18 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let record = args.position.record()?;
-    let (moves, turn) = (args.position.move_count(&record)?, args.position.position_in(&record)?.turn());
-    let mut game = take_up(record, moves, args.side);
-    game.set_turn(turn);
+    let (game, opening) = match args.opening_rule {
+        Some(rule) => open_by(rule, &args)?,
+        None => {
+            let record = args.position.record()?;
+            let (moves, turn) =
+                (args.position.move_count(&record)?, args.position.position_in(&record)?.turn());
+            let (mut game, opening) = take_up(record, moves, args.side);
+            let opening = opening.filter(|_| turn == game.position().turn());
+            game.set_turn(turn);
+            (game, opening)
+        }
+    };
     let mut files = Files::default();
     files.start_game(args.position.file(), args.position.only_game());
     let mut engine = Engine::new();
@@ -80,13 +97,26 @@ pub fn run(args: Args) -> Result<()> {
     engine.set_seed(args.seed.unwrap_or_else(|| RandomState::new().hash_one(())));
     let Args { side: humans, time, strength, .. } = args;
     let options = PlayOptions { reading: args.position.reading, humans, time, strength };
-    Session::new(game, files, engine, options, Console::open()?).run()
+    Session::new(game, opening, files, engine, options, Console::open()?).run()
 }
 
-fn take_up(mut record: Record, moves: usize, humans: HumanSides) -> LiveGame {
-    if record.has_variations() {
-        output::warn("only the main line is loaded, so a game saved under another name has no variations");
-    }
+fn open_by(rule: OpeningRule, args: &Args) -> Result<(LiveGame, Option<OpeningPlay>)> {
+    let words =
+        args.position.words().context("--opening-rule starts a new game, so it takes no file or set-up")?;
+    let board = args.position.reading.board;
+    let opening = Opening::new(rule, board.size(), board.rule.unwrap_or(rule.usual_rule()))?;
+    let mut play = OpeningPlay { opening, humans_at_start: args.side };
+    Ok((LiveGame::resume(&play.follow(&words)?, usize::MAX), Some(play)))
+}
+
+/// A game that was saved during its opening goes on from there. `humans` are people's colours at that point.
+fn take_up(mut record: Record, moves: usize, humans: HumanSides) -> (LiveGame, Option<OpeningPlay>) {
+    let is_unfinished =
+        |opening: &Opening| opening.step().is_some() && opening.position().stones().len() == moves;
+    let opening = record.opening().filter(is_unfinished).map(|opening| {
+        let play = OpeningPlay { opening, humans_at_start: humans };
+        OpeningPlay { humans_at_start: play.humans(), ..play }
+    });
     humans.name_players(&mut record);
-    LiveGame::resume(&record, moves)
+    (LiveGame::resume(&record, moves), opening)
 }

@@ -62,6 +62,13 @@ impl PositionArgs {
         self.game.or(self.moves.and(Some(NonZeroUsize::MIN)))
     }
 
+    /// What was typed, if that is no file or set-up.
+    pub fn words(&self) -> Option<String> {
+        let is_typed =
+            self.file().is_none() && self.black.is_none() && self.white.is_none() && self.turn.is_none();
+        is_typed.then(|| self.words.join(" "))
+    }
+
     /// A heading for a page about these games.
     pub fn title(&self) -> String {
         let name = self.file().and_then(Path::file_name).filter(|&name| name != "-");

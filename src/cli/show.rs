@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::claims::{Claims, Kind};
 use super::output;
 use super::position::PositionArgs;
+use crate::game::opening::opening_name;
 use crate::game::{Colour, Outcome, Position};
 use crate::record::Record;
 use crate::record::picture::{self, Figure, Page};
@@ -88,6 +89,8 @@ struct Summary<'a> {
     outcome: Option<&'static str>,
     /// The points on which Black would commit a foul, while the game goes on.
     forbidden: Vec<String>,
+    /// Which of renju's 26 openings the first three stones make.
+    opening: Option<&'static str>,
 }
 
 #[derive(Serialize)]
@@ -118,6 +121,7 @@ impl<'a> Summary<'a> {
             reason: record.reason.as_deref(),
             outcome: position.outcome().map(Outcome::name),
             forbidden: picture::forbidden(position),
+            opening: opening_name(position),
         }
     }
 }

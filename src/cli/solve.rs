@@ -99,7 +99,7 @@ fn save(answer: &Answer, file: &Output) -> Result<()> {
     file.write(proof.to_string())
 }
 
-fn describe(position: &Position, method: Method, answer: &Answer) -> Result<String> {
+pub fn describe(position: &Position, method: Method, answer: &Answer) -> Result<String> {
     let (side, means) = (position.turn(), if method == Method::Vcf { "fours" } else { "threats" });
     Ok(match answer {
         Answer::Win(proof) => format!("win: {side} wins by continuous {means}\n{}", draw_main_line(proof)?),

@@ -81,7 +81,7 @@ impl Engine {
     }
 
     /// Random numbers that depend only on the seed and the position.
-    pub(super) fn random_for(&self, position: &Position) -> Xoshiro256PlusPlus {
+    pub(crate) fn random_for(&self, position: &Position) -> Xoshiro256PlusPlus {
         Xoshiro256PlusPlus::seed_from_u64(self.seed ^ Key::of(position).0)
     }
 }

@@ -5,6 +5,7 @@
 
 mod colour;
 mod judge;
+pub mod opening;
 mod position;
 mod rule;
 #[cfg(test)]

@@ -142,6 +142,11 @@ impl Position {
             .filter(move |symmetry| self.size.points().all(|point| keeps(symmetry, point)))
     }
 
+    /// `point`, and those on which a stone gives a mirror image of the same position. Some may come twice.
+    pub(crate) fn images(&self, point: Point) -> impl Iterator<Item = Point> {
+        self.symmetries().map(move |symmetry| symmetry.apply(point, self.size))
+    }
+
     /// The stones, oldest first.
     pub fn stones(&self) -> &[Stone] {
         &self.stones

@@ -17,6 +17,11 @@ impl Point {
         Self { x, y }
     }
 
+    /// How many steps of a chess king lead to `other`.
+    pub(crate) fn distance(self, other: Self) -> u8 {
+        self.x.abs_diff(other.x).max(self.y.abs_diff(other.y))
+    }
+
     /// The name that players write, such as `h8`, on a board of `height` rows and at most 26 columns.
     #[doc(hidden)]
     pub fn name(self, height: u8) -> String {

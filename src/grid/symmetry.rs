@@ -11,14 +11,22 @@ pub struct Symmetry {
 }
 
 impl Symmetry {
-    /// The identity comes first.
+    /// The identity comes first, and those that exchange the axes last.
+    pub fn eight() -> impl Iterator<Item = Self> {
+        (0..8).map(|bits| Self { flips_x: bits & 1 != 0, flips_y: bits & 2 != 0, transposes: bits & 4 != 0 })
+    }
+
+    /// Those that fit the board.
     pub fn all(size: Size) -> impl Iterator<Item = Self> {
-        let count = if size.width() == size.height() { 8 } else { 4 };
-        (0..count).map(|bits| Self {
-            flips_x: bits & 1 != 0,
-            flips_y: bits & 2 != 0,
-            transposes: bits & 4 != 0,
-        })
+        Self::eight().take(if size.width() == size.height() { 8 } else { 4 })
+    }
+
+    /// The image of the way from `origin` to `point`, whatever the board.
+    pub fn offset(self, point: Point, origin: Point) -> (i32, i32) {
+        let along =
+            |flips: bool, to: u8, from: u8| (i32::from(to) - i32::from(from)) * if flips { -1 } else { 1 };
+        let (x, y) = (along(self.flips_x, point.x, origin.x), along(self.flips_y, point.y, origin.y));
+        if self.transposes { (y, x) } else { (x, y) }
     }
 
     pub fn apply(self, point: Point, size: Size) -> Point {

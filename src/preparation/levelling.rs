@@ -1,26 +1,56 @@
-//! Adds stones so that a position comes out level, as swap2 needs.
-//!
-//! Random candidates compete in rounds. Each round has an equal share of the budget and drops the worse half, so
-//! the last few are searched deeply, and there is an answer whenever the time runs out.
+//! Adds stones so that a position comes out level, or at a given score.
 
 use rand::Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use crate::engine::{Engine, Limits};
+use super::allowance::{Allowance, FEWEST_NODES};
+use crate::engine::{Engine, Limits, Report, Stop};
 use crate::game::Position;
 use crate::grid::Point;
-use crate::search::Budget;
-use crate::stop::Stop;
 
-const MOST_CANDIDATES: usize = 128;
+pub(super) const MOST_CANDIDATES: usize = 128;
 /// How far a new stone may lie from the others.
 const REACH: u8 = 3;
-/// A shorter search says too little, so a small budget is spent on fewer candidates.
-const FEWEST_NODES: u64 = 300;
-/// The budget when neither time nor nodes are limited.
-const DEFAULT_NODES: u64 = 4_000_000;
-/// A cautious speed, which serves until the first round has measured the real one.
-const GUESSED_NODES_PER_SECOND: f64 = 500_000.0;
+/// The most even moves are found among this many more, since a long search changes their order.
+const SPARE_MOVES: usize = 2;
+
+/// Finds the `limits.lines` moves whose scores are nearest to even, the most even first.
+///
+/// There is no report only if the board is full.
+///
+/// ```
+/// use fivefold::engine::{Engine, Limits, Stop};
+/// use fivefold::game::{Position, Rule};
+/// use fivefold::grid::Size;
+/// use fivefold::preparation::even_moves;
+///
+/// let size = Size::square(15)?;
+/// let position = Position::from_moves(size, Rule::Renju, &size.parse_points("h8h9")?)?;
+/// let report = even_moves(&mut Engine::new(), &position, &Limits::nodes(100_000), &Stop::new());
+/// assert!(report.expect("the board is not full").score().points().abs() < 150);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn even_moves(engine: &mut Engine, position: &Position, limits: &Limits, stop: &Stop) -> Option<Report> {
+    let limits = Limits { stopwatch: Some(limits.running_stopwatch()), ..limits.clone() };
+    let (wanted, first_half, mut random) =
+        (limits.lines.max(1), limits.halved(), engine.random_for(position));
+    let mut rest = Limits { nodes: first_half.nodes, ..limits.clone() };
+    if let Some(mut leveller) = Leveller::new(position, 1, 0, &limits.excluded, &mut random) {
+        leveller.keep(wanted + SPARE_MOVES, &mut Allowance::new(engine, &first_half, stop));
+        let moves: Vec<_> = leveller
+            .candidates
+            .iter()
+            .map(|candidate| candidate.stones()[position.stones().len()].point)
+            .collect();
+        let is_kept = |&point: &Point| position.images(point).any(|image| moves.contains(&image));
+        rest.excluded.extend(position.size().points().filter(|point| !is_kept(point)));
+        rest.lines = moves.len();
+    }
+    let mut report = engine.search_with(position, &rest, stop, |_| {})?;
+    report.lines.sort_by_key(|line| line.score.points().abs());
+    report.lines.truncate(wanted);
+    Some(report)
+}
 
 pub struct Leveller {
     position: Position,
@@ -42,10 +72,9 @@ impl Leveller {
         random: &mut impl Rng,
     ) -> Option<Self> {
         let mut candidates: Vec<Position> = Vec::new();
-        let mut first_moves = nearby_points(position);
-        first_moves.shuffle(random);
-        for &first in
-            first_moves.iter().filter(|point| !excluded.contains(point)).cycle().take(MOST_CANDIDATES)
+        let first_moves = nearby_points(position).into_iter().filter(|point| !excluded.contains(point));
+        for first in
+            distinct(position, first_moves.collect(), random).into_iter().cycle().take(MOST_CANDIDATES)
         {
             let candidate = extend(position, first, stones, random);
             candidates.extend(candidate.filter(|candidate| !candidates.contains(candidate)));
@@ -60,52 +89,31 @@ impl Leveller {
     }
 
     pub fn run(&mut self, engine: &mut Engine, limits: &Limits, stop: &Stop) {
-        let (started, time) = (limits.running_stopwatch(), Budget::of(limits).map(|budget| budget.deadline));
-        let began = started.restarted();
-        let time_left = || time.map(|time| time.saturating_sub(started.elapsed()));
-        let all_nodes = limits.nodes.or(time.is_none().then_some(DEFAULT_NODES)).unwrap_or(u64::MAX);
-        let (mut spent, mut speed) = (self.favour_best_move(engine), GUESSED_NODES_PER_SECOND);
-        while self.candidates.len() > 1 {
-            let in_time = time_left().map_or(u64::MAX, |left| (left.as_secs_f64() * speed) as u64);
-            let rounds = self.candidates.len().next_power_of_two().ilog2();
-            let share = all_nodes.saturating_sub(spent).min(in_time) / u64::from(rounds);
-            let nodes = (share / self.candidates.len() as u64).max(FEWEST_NODES);
-            let each = Limits { depth: limits.depth, analysing: limits.analysing, ..Limits::nodes(nodes) };
-            let mut misses = Vec::new();
-            for candidate in self.candidates.iter().take((share / nodes).max(2) as usize) {
-                if stop.is_requested() || time_left().is_some_and(|left| left.is_zero()) {
-                    break;
-                }
-                let limits =
-                    Limits { move_time: time_left(), stopwatch: Some(started.restarted()), ..each.clone() };
-                let Some(report) = engine.search_with(candidate, &limits, stop, |_| {}) else { break };
-                spent += report.nodes;
-                misses.push(report.score().points().abs_diff(self.target));
-            }
-            self.keep_better_half(&misses);
-            speed = spent as f64 / began.elapsed().as_secs_f64().max(1e-6);
-        }
+        self.keep(1, &mut Allowance::new(engine, limits, stop));
     }
 
-    /// The best move may be the only one that does not lose, so it goes first. Returns the nodes spent.
-    fn favour_best_move(&mut self, engine: &mut Engine) -> u64 {
-        let given = self.position.stones().len();
-        let report = (given > 0).then(|| engine.search(&self.position, &Limits::nodes(FEWEST_NODES)));
-        let Some(report) = report.flatten() else { return 0 };
-        self.candidates.sort_by_key(|candidate| candidate.stones()[given].point != report.best());
-        report.nodes
+    fn keep(&mut self, wanted: usize, allowance: &mut Allowance) {
+        // The best move may be the only one that does not lose, so it goes first.
+        let best = allowance.search(&self.position, FEWEST_NODES, 1, &[])[0].moves[0];
+        let (best, given): (Vec<_>, _) = (self.position.images(best).collect(), self.position.stones().len());
+        self.candidates.sort_by_key(|candidate| !best.contains(&candidate.stones()[given].point));
+        self.candidates = allowance.select(self.candidates.clone(), wanted, |allowance, candidate, nodes| {
+            let score = allowance.search(candidate, nodes, 1, &[])[0].score.points();
+            -score.saturating_sub(self.target).saturating_abs()
+        });
     }
+}
 
-    /// `misses` are those of the first candidates. The rest, for which there was no time, drop out.
-    fn keep_better_half(&mut self, misses: &[u32]) {
-        if misses.is_empty() {
-            return self.candidates.truncate(1);
+/// One of each set of mirror images among `points`, in random order.
+pub(super) fn distinct(position: &Position, mut points: Vec<Point>, random: &mut impl Rng) -> Vec<Point> {
+    let (symmetries, mut kept): (Vec<_>, Vec<Point>) = (position.symmetries().collect(), Vec::new());
+    points.shuffle(random);
+    for point in points {
+        if !symmetries.iter().any(|symmetry| kept.contains(&symmetry.apply(point, position.size()))) {
+            kept.push(point);
         }
-        let mut ranked: Vec<_> = misses.iter().zip(self.candidates.drain(..)).collect();
-        ranked.sort_by_key(|&(miss, _)| miss);
-        self.candidates
-            .extend(ranked.into_iter().take(misses.len().div_ceil(2)).map(|(_, candidate)| candidate));
     }
+    kept
 }
 
 fn extend(position: &Position, first: Point, stones: usize, random: &mut impl Rng) -> Option<Position> {
@@ -118,11 +126,10 @@ fn extend(position: &Position, first: Point, stones: usize, random: &mut impl Rn
 }
 
 /// The empty points within reach of a stone, or all of them if there is no stone.
-fn nearby_points(position: &Position) -> Vec<Point> {
+pub(super) fn nearby_points(position: &Position) -> Vec<Point> {
     let stones = position.stones();
-    let is_near = |a: Point, b: Point| a.x.abs_diff(b.x).max(a.y.abs_diff(b.y)) <= REACH;
     let is_wanted =
-        |&point: &Point| stones.is_empty() || stones.iter().any(|stone| is_near(stone.point, point));
+        |&point: &Point| stones.is_empty() || stones.iter().any(|stone| stone.point.distance(point) <= REACH);
     position.empty_points().filter(is_wanted).collect()
 }
 

@@ -13,8 +13,9 @@ use super::setting::Setting;
 use crate::book::Book;
 use crate::engine::{Engine, Evaluation, Limits, Progress, Report, Score, Weights};
 use crate::game::Position;
+use crate::game::opening::{Action, Opening, Step};
 use crate::grid::Point;
-use crate::preparation::Leveller;
+use crate::preparation::{Leveller, decide};
 use crate::prover::{self, Answer, Method};
 use crate::search::Budget;
 use crate::stopwatch::Stopwatch;
@@ -186,6 +187,14 @@ impl Player {
         Ok(leveller.stones())
     }
 
+    /// The next decision under an opening rule, which must have a step left.
+    pub fn decide(&mut self, link: &Link<impl Command>, opening: &Opening, limits: &Limits) -> Vec<Action> {
+        self.engine.set_seed(self.random.next_u64());
+        let decided = link.think(ending_of(limits), |stop| decide(&mut self.engine, opening, limits, stop));
+        self.note_end_of_search(limits);
+        decided.unwrap_or_else(|_| plain_decision(opening))
+    }
+
     /// Up to so many of the best moves in turn, for a game that is too near its end to be levelled.
     fn play_on(
         &mut self,
@@ -253,14 +262,26 @@ pub fn plain_move(position: &Position) -> Option<Point> {
     let us = position.turn();
     let focus = position.stones().last().map_or(position.size().centre(), |stone| stone.point);
     position.empty_points().min_by_key(|&point| {
-        let distance = point.x.abs_diff(focus.x).max(point.y.abs_diff(focus.y));
         (
             position.check(point).is_err(),
             !position.would_win(point, us),
             !position.would_win(point, !us),
-            distance,
+            point.distance(focus),
         )
     })
+}
+
+/// A decision by the plain rules alone: the first legal actions, up to the next choice of colour or player.
+fn plain_decision(opening: &Opening) -> Vec<Action> {
+    let (mut after, is_swap) =
+        (opening.clone(), |opening: &Opening| matches!(opening.step(), Some(Step::Swap(_))));
+    while let Some(&action) = after.legal_actions().first()
+        && after.play(action).is_ok()
+        && after.step().is_some()
+        && after.turn() == opening.turn()
+        && !is_swap(opening)
+    {}
+    after.actions()[opening.actions().len()..].to_vec()
 }
 
 #[cfg(test)]

@@ -22,6 +22,7 @@ mod file;
 mod formats;
 mod live;
 mod node;
+mod opening;
 pub mod openings;
 #[doc(hidden)]
 pub mod picture;

@@ -131,6 +131,51 @@ impl Record {
         self.add_line(usize::MAX, &[point])
     }
 
+    /// Adds a pass for the side to move at the end of the main line.
+    pub(super) fn push_pass(&mut self) {
+        let (last, position) = self.follow(usize::MAX);
+        self.add_node(last, Some(Move::Pass(position.turn())));
+    }
+
+    pub(super) fn ends_with_pass(&self) -> bool {
+        matches!(self.main_line().filter_map(|(_, node)| node.played).last(), Some(Move::Pass(_)))
+    }
+
+    /// This tree with the main line, the header and the result of `line`, which starts from the same position.
+    pub(super) fn with_main_line(&self, line: &Self) -> Self {
+        let (mut tree, mut parent) = (Self { nodes: self.nodes.clone(), ..line.clone() }, NodeId::ROOT);
+        tree.node_mut(parent).details.clone_from(&line.node(parent).details);
+        for (_, node) in line.main_line().skip(1) {
+            let is_same = |other: &NodeData| {
+                other.played == node.played && other.details().setup == node.details().setup
+            };
+            let known = tree.children(parent).find(|&child| is_same(tree.node(child)));
+            let child = known.unwrap_or_else(|| {
+                let child = tree.add_node(parent, node.played);
+                tree.node_mut(child).details.clone_from(&node.details);
+                child
+            });
+            tree.promote(parent, child);
+            parent = child;
+        }
+        // An empty node ends the main line here, and makes variations of what follows.
+        if tree.node(parent).first_child.is_some() {
+            let end = tree.add_node(parent, None);
+            tree.promote(parent, end);
+        }
+        tree
+    }
+
+    fn promote(&mut self, parent: NodeId, id: NodeId) {
+        let others = self.children(parent).filter(|&child| child != id);
+        let order: Vec<NodeId> = iter::once(id).chain(others).collect();
+        for (index, &child) in order.iter().enumerate() {
+            self.node_mut(child).next_sibling = order.get(index + 1).copied();
+        }
+        let parent = self.node_mut(parent);
+        (parent.first_child, parent.last_child) = (Some(id), order.last().copied());
+    }
+
     /// Adds alternating moves after `moves` moves: a variation, unless the main line ends there.
     ///
     /// Moves that are there already are not repeated. It returns the notes on the last one. On an error, nothing is added.

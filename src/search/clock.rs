@@ -40,6 +40,11 @@ impl Budget {
         Some(Self { deadline, target: (share < deadline).then_some(share) })
     }
 
+    /// What work that cannot tell when it is done should take.
+    pub fn for_one_answer(self) -> Duration {
+        self.target.unwrap_or(self.deadline)
+    }
+
     /// Is another iteration worth starting? `instability` runs from 0 for a settled search to 1 for a troubled one.
     pub(super) fn allows_iteration(self, elapsed: Duration, instability: f64) -> bool {
         elapsed < self.deadline

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::Budget;
 use crate::grid::Point;
 use crate::stopwatch::Stopwatch;
 
@@ -45,6 +46,16 @@ impl Limits {
     /// Only a limit on nodes.
     pub fn nodes(nodes: u64) -> Self {
         Self { nodes: Some(nodes), ..Self::default() }
+    }
+
+    /// Limits for the first of two searches that share these.
+    pub(crate) fn halved(&self) -> Self {
+        Self {
+            move_time: Budget::of(self).map(|budget| budget.for_one_answer() / 2),
+            clock: None,
+            nodes: self.nodes.map(|nodes| nodes / 2),
+            ..self.clone()
+        }
     }
 
     /// Measures the time that counts against these limits. It starts now, unless they say otherwise.

@@ -47,6 +47,61 @@ fn the_engine_hints_answers_and_wins() {
 }
 
 #[test]
+fn a_game_can_be_analysed_solved_passed_and_resigned() {
+    let folder = Folder::new();
+    let (out, moves) = play(&folder, "h8h9i8a1j8a15 --side both", "analyse 2/solve/pass/pass/undo/a2/resign");
+    for wanted in ["+M3  100%", "Main line: ", "Draw: both sides passed", "White won: resignation"] {
+        assert_holds(&out, wanted);
+    }
+    assert_eq!(moves, "h8h9i8a1j8a15a2");
+    assert_holds(&folder.read("end.sgf"), "RE[W+R]");
+    assert_holds(&folder.read("end.sgf"), ";B[];W[an]");
+}
+
+#[test]
+fn variations_and_comments_outlast_a_change_of_course() {
+    let folder = Folder::new().with("a.sgf", "(;GM[4];B[hh]C[one](;W[ig]C[two];B[ji])(;W[hg]C[three]))");
+    for (lines, main_line) in [("undo/undo/h9/a1", "h8h9a1"), ("undo/undo", "h8"), ("", "h8i9j7")] {
+        assert_eq!(play(&folder, "a.sgf --side both", lines).1, main_line);
+        for part in ["B[hh]C[one]", "W[ig]C[two]", "B[ji]", "W[hg]C[three]"] {
+            assert_eq!(folder.read("end.sgf").matches(part).count(), 1, "{lines}: {part}");
+        }
+    }
+}
+
+#[test]
+fn an_opening_is_prompted_saved_and_taken_up() {
+    let folder = Folder::new();
+    let (out, moves) =
+        play(&folder, "--opening-rule soosyrv --side both", "a1/h8 h9 i9/pass/black/g8/9/2/undo/3/stay/g7");
+    for wanted in [
+        "a1 is not allowed here: the player must place a black stone at the centre",
+        "D4 Kagetsu. The second player must stay White or swap to Black. Type stay or swap.",
+        "The second player swapped to Black.",
+        "from 1 to 8",
+        "<?>",
+    ] {
+        assert_holds(&out, wanted);
+    }
+    assert_eq!(moves, "h8h9i9g8");
+    folder.write("half.sgf", folder.read("end.sgf"));
+    assert_eq!(play(&folder, "half.sgf --side both", "j10 i8/i7/i8/a1").1, "h8h9i9g8i8a1");
+    assert_holds(&folder.read("end.sgf"), "Opening (soosyrv): h8 h9 i9 swap g8 n=3 stay ?g7 ?j10 ?i8 !i8");
+}
+
+#[test]
+fn the_engine_swaps_and_takes_the_colour_that_it_chose() {
+    let folder = Folder::new();
+    let (out, moves) = play(&folder, "--opening-rule swap", "h8 a1 i8/a3");
+    assert_holds(&out, "The engine swapped to Black.");
+    assert!(moves.starts_with("h8a1i8a3") && moves.len() > 8, "{moves}");
+    assert_eq!(folder.json("show end.sgf")["players"]["black"], "Fivefold");
+    assert_eq!(play(&folder, "--opening-rule swap", "h8 a1 i8/undo").1, "h8a1");
+    let hint = folder.run_with_input("play --opening-rule rif --side both", "h8 h9 i9\nswap\ng8\ng7").stderr;
+    assert_holds(&folder.run(hint.split_once("fivefold ").unwrap().1).stdout, "must offer fifth move 2 of 2");
+}
+
+#[test]
 fn the_engine_plays_from_its_book() {
     let folder = Folder::new().with("odd.pos", "a2n3");
     folder.run("book build odd.book odd.pos");

@@ -11,6 +11,7 @@ mod folders;
 mod input;
 mod library;
 mod lifetimes;
+mod opening_rules;
 mod protocols;
 mod ratings;
 mod results;

@@ -79,7 +79,7 @@ fn the_pgn_holds_each_result_and_replaces_no_games() {
     assert_eq!(pgn.matches("[White \"b\"]\n[Black \"a '1'\"]\n[Result \"0-1\"]\n\n0-1\n").count(), 2);
     assert_eq!(pgn.matches("[Result ").count(), 3);
     folder.refuses("rate g.sgf --pgn g.sgf", "this command reads");
-    folder.refuses("rate g.sgf --pgn other.sgf", "left alone");
+    folder.refuses("rate g.sgf --pgn other.sgf", "not a .sgf file");
 }
 
 #[test]

@@ -221,3 +221,25 @@ fn swap2_takes_three_steps() {
     client.board("yxboard", "a1h8a15i8o1").send("yxswap2step3").expect("MESSAGE SWAP2 SWAP2 NO");
     client.close().expect_exit();
 }
+
+#[test]
+fn swap2_may_add_two_stones() {
+    let mut client = Client::started("INFO max_node 300000\nINFO seed 1");
+    let level = client.send("SWAP2BOARD\nDONE").expect("*,* *,* *,*").replace(' ', "\n");
+    let mut answers = (1..=8).map(|step| {
+        client.send(&format!("INFO max_node {}\nSWAP2BOARD\n{level}\nDONE", step * 10_000)).expect("*")
+    });
+    assert!(answers.any(|answer| answer.split(' ').count() == 2));
+}
+
+#[test]
+fn soosorv_forgives_mirrored_offers_and_refuses_other_stones() {
+    let mut client = Client::started("INFO rule 4\nINFO max_node 20000");
+    let stones = "7,7\n7,6\n7,9\n7,5";
+    client
+        .send(&format!("yxsoosorvstep6\n{stones}\n6,8\n8,8\n0,0\ndone"))
+        .expect("MESSAGE SOOSORV MOVE5C 0 0");
+    client.send(&format!("yxsoosorvstep5 9\n{stones}\ndone")).expect("ERROR * from 1 to 8");
+    client.send(&format!("yxsoosorvstep2\n{stones}\ndone")).expect("ERROR 4 is the wrong number *");
+    client.send("yxsoosorvstep3\n7,7\n7,5\n7,9\ndone").expect("ERROR * within the central 3x3");
+}

@@ -178,3 +178,23 @@ fn analysis_gives_the_best_lines() {
     assert_holds(&text, "+M1  100%  l8");
     folder.refuses("analyse h8a1i8a3j8a5k8a7l8", "the game is over");
 }
+
+#[test]
+fn own_candidates_and_even_moves_are_scored() {
+    let folder = Folder::new();
+    let lines = |options: &str| -> Vec<(String, i64)> {
+        let result =
+            folder.json(&format!("analyse h8h9h6h10 --rule renju --threads 1 --nodes 60000 {options}"));
+        let lines = result["lines"].as_array().unwrap().iter();
+        lines.map(|line| (line["move"].as_str().unwrap().into(), line["score"].as_i64().unwrap())).collect()
+    };
+    let own = lines("--only 'a1 g6 f8'");
+    assert!(own.len() == 3 && own[2].0 == "a1" && own.is_sorted_by_key(|line| -line.1), "{own:?}");
+    let (even, best) = (lines("--balance --lines 2"), lines(""));
+    assert!(
+        even.len() == 2 && 2 * even[0].1.abs() < best[0].1 && even[0].1.abs() <= even[1].1.abs(),
+        "{even:?}"
+    );
+    folder.refuses("analyse h8 --only h8", "--only: h8 is occupied");
+    assert_eq!(folder.json("show h8g8g7")["opening"], "D4 Kagetsu");
+}

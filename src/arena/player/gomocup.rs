@@ -5,12 +5,14 @@
 
 use std::time::{Duration, Instant};
 
+use super::opening_dialogue::{SoosorvAnswer, actions_of, question};
 use super::{About, Answer, Launch, MoveRequest, Player};
 use crate::arena::complaints::SentSetting;
 use crate::arena::played_game::Failure;
 use crate::arena::process::{self, Process, excerpt};
 use crate::arena::{EngineConfig, ForfeitCause};
 use crate::game::Position;
+use crate::game::opening::Action;
 use crate::grid::Point;
 
 /// The protocol's `time_left` for a game without a limit.
@@ -28,6 +30,8 @@ pub enum Reply {
     /// Coordinates that may be off the board. `SWAP` has none.
     Points(Vec<(i32, i32)>),
     Suggest(String),
+    /// What follows `MESSAGE SOOSORV`, in capitals.
+    Soosorv(String),
     About(About),
     Error(String),
     Unknown(String),
@@ -39,6 +43,10 @@ impl process::Reply for Reply {
     fn parse(line: &str) -> Option<Self> {
         let (word, rest) = line.split_at(line.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(line.len()));
         match word.to_ascii_uppercase().as_str() {
+            "MESSAGE" => {
+                let text = rest.trim_start().to_ascii_uppercase();
+                text.strip_prefix("SOOSORV ").map(|step| Self::Soosorv(excerpt(step)))
+            }
             _ if Self::is_commentary(line) => None,
             "" => parse_points(line).map(Self::Points),
             "OK" if rest.is_empty() => Some(Self::Ok),
@@ -146,11 +154,10 @@ impl<'a> GomocupClient<'a> {
         Ok(None)
     }
 
-    fn command_for(&self, MoveRequest { position, is_swap2, .. }: MoveRequest) -> String {
-        let stones = position.stones();
-        if is_swap2 {
-            let lines: String = stones.iter().map(|stone| format!("{}\n", stone.point)).collect();
-            return format!("SWAP2BOARD\n{lines}DONE");
+    fn command_for(&self, request: MoveRequest) -> String {
+        let (position, stones) = (request.position, request.position.stones());
+        if let Some(opening) = request.unfinished_opening() {
+            return question(opening);
         }
         match stones.last() {
             None => "BEGIN".into(),
@@ -159,10 +166,15 @@ impl<'a> GomocupClient<'a> {
         }
     }
 
-    fn on_board(&mut self, coordinates: Vec<(i32, i32)>) -> Result<Vec<Point>, Failure> {
+    fn on_board(&self, coordinates: Vec<(i32, i32)>) -> Result<Vec<Point>, String> {
         let point = |(x, y)| self.launch.settings.size.point(x, y).ok_or(format!("{x},{y} is off the board"));
-        let points: Result<_, _> = coordinates.into_iter().map(point).collect();
-        points.map_err(|detail| self.process.forfeit(ForfeitCause::IllegalMove, detail))
+        coordinates.into_iter().map(point).collect()
+    }
+
+    fn accept(&mut self, actions: Result<Vec<Action>, String>) -> Result<Answer, Failure> {
+        self.process.has_accepted_settings();
+        let actions = actions.map_err(|detail| self.process.forfeit(ForfeitCause::IllegalMove, detail))?;
+        Ok(Answer { actions, search: self.process.search() })
     }
 }
 
@@ -222,18 +234,26 @@ impl Player for GomocupClient<'_> {
         let left =
             request.clock.left().map_or(UNLIMITED_MILLIS, |left| left.as_millis().min(UNLIMITED_MILLIS));
         self.process.ask(format!("INFO time_left {left}\n{}", self.command_for(request)));
-        self.knows_board = !request.is_swap2;
-        let mut refusal = None;
+        let opening = request.unfinished_opening();
+        self.knows_board = opening.is_none();
+        let (mut refusal, mut soosorv) = (None, SoosorvAnswer::default());
         while let Some(reply) = self.process.receive(deadline)? {
             match reply {
                 Reply::Points(coordinates) => {
-                    self.process.has_accepted_settings();
-                    return Ok(Answer { points: self.on_board(coordinates)?, search: self.process.search() });
+                    return self
+                        .accept(self.on_board(coordinates).and_then(|points| actions_of(&points, opening)));
+                }
+                Reply::Soosorv(line) => {
+                    if let Some(actions) =
+                        opening.and_then(|opening| soosorv.hear(&line, opening).transpose())
+                    {
+                        return self.accept(actions);
+                    }
                 }
                 Reply::Suggest(point) => self.process.tell(format!("PLAY {point}")),
                 Reply::Error(line) => refusal = Some(line),
                 // At other times it is the answer to an `INFO`, from an engine that should have kept quiet.
-                Reply::Unknown(line) if request.is_swap2 => refusal = refusal.or(Some(line)),
+                Reply::Unknown(line) if opening.is_some() => refusal = refusal.or(Some(line)),
                 _ => {}
             }
         }

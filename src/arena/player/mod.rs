@@ -1,7 +1,8 @@
 //! What the referee asks of an engine, whatever protocol it speaks.
 
 pub mod gomocup;
-mod random;
+mod opening_dialogue;
+pub mod random;
 mod uci;
 
 use serde::{Deserialize, Serialize};
@@ -11,8 +12,8 @@ use super::complaints::{Complaints, SentSetting};
 use super::played_game::Failure;
 use super::process::LogWriter;
 use super::{EngineConfig, MatchSettings, Protocol, RunOptions};
+use crate::game::opening::{Action, Opening};
 use crate::game::{Position, Rule};
-use crate::grid::Point;
 use crate::record::SearchNote;
 use crate::stop::Stop;
 
@@ -29,19 +30,27 @@ impl About {
     }
 }
 
-/// A request to move, or to take a step of swap2.
+/// A request to move, or to decide under an opening rule.
 #[derive(Clone, Copy)]
 pub struct MoveRequest<'a> {
     pub position: &'a Position,
-    pub is_swap2: bool,
+    /// How the game began, if that was by an opening rule.
+    pub opening: Option<&'a Opening>,
     pub clock: &'a Clock,
     pub opponents_clock: &'a Clock,
 }
 
+impl<'a> MoveRequest<'a> {
+    /// The opening, if it is a step of that which is asked for.
+    pub fn unfinished_opening(self) -> Option<&'a Opening> {
+        self.opening.filter(|opening| opening.step().is_some())
+    }
+}
+
 /// What an engine gives before its time is up.
 pub struct Answer {
-    /// All are on the board. A swap has none.
-    pub points: Vec<Point>,
+    /// Their points are on the board, but they may be illegal.
+    pub actions: Vec<Action>,
     pub search: SearchNote,
 }
 

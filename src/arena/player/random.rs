@@ -7,7 +7,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::{About, Answer, MoveRequest, Player};
 use crate::arena::complaints::SentSetting;
 use crate::arena::played_game::Failure;
-use crate::arena::referee::swap2_choices;
+use crate::game::opening::{Action, Opening};
 use crate::record::SearchNote;
 
 pub struct RandomMover(Xoshiro256PlusPlus);
@@ -15,6 +15,10 @@ pub struct RandomMover(Xoshiro256PlusPlus);
 impl RandomMover {
     pub fn new(seed: u64) -> Self {
         Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    pub fn choose(&mut self, opening: &Opening) -> Action {
+        *opening.legal_actions().choose(&mut self.0).expect("there is always a choice")
     }
 }
 
@@ -30,16 +34,17 @@ impl Player for RandomMover {
 
     fn set_option(&mut self, _: &SentSetting) {}
 
-    fn answer(&mut self, MoveRequest { position, is_swap2, .. }: MoveRequest) -> Result<Answer, Failure> {
-        let choices = if is_swap2 { swap2_choices(position.stones().len()) } else { &[1] };
-        let count = *choices.choose(&mut self.0).expect("there is always a choice");
-        let mut points: Vec<_> = position.empty_points().collect();
-        points.shuffle(&mut self.0);
-        // In renju every point may be forbidden, and then one of them must still be played.
-        let first_legal = points.iter().position(|&point| position.check(point).is_ok()).unwrap_or(0);
-        Ok(Answer {
-            points: points.into_iter().skip(first_legal).take(count).collect(),
-            search: SearchNote::default(),
-        })
+    fn answer(&mut self, request: MoveRequest) -> Result<Answer, Failure> {
+        let action = match request.unfinished_opening() {
+            Some(opening) => self.choose(opening),
+            None => {
+                let mut points: Vec<_> = request.position.empty_points().collect();
+                points.shuffle(&mut self.0);
+                // In renju every point may be forbidden, and then one of them must still be played.
+                let first_legal = points.iter().find(|&&point| request.position.check(point).is_ok());
+                Action::Place(*first_legal.unwrap_or(&points[0]))
+            }
+        };
+        Ok(Answer { actions: vec![action], search: SearchNote::default() })
     }
 }

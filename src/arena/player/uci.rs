@@ -8,6 +8,7 @@ use crate::arena::complaints::SentSetting;
 use crate::arena::played_game::Failure;
 use crate::arena::process::{self, Process, excerpt};
 use crate::game::Colour;
+use crate::game::opening::{Action, Opening};
 
 const MEBIBYTE: u64 = 1 << 20;
 
@@ -16,7 +17,8 @@ pub enum Reply {
     Name(String),
     UciOk,
     ReadyOk,
-    BestMove(String),
+    /// The words before any `ponder`.
+    BestMove(Vec<String>),
 }
 
 impl process::Reply for Reply {
@@ -28,7 +30,11 @@ impl process::Reply for Reply {
             ("id", Some("name")) => Some(Self::Name(excerpt(&words.collect::<Vec<_>>().join(" ")))),
             ("uciok", None) => Some(Self::UciOk),
             ("readyok", None) => Some(Self::ReadyOk),
-            ("bestmove", point) => Some(Self::BestMove(excerpt(point.unwrap_or_default()))),
+            ("bestmove", first) => {
+                let words =
+                    [first.unwrap_or_default()].into_iter().chain(words.take_while(|&word| word != "ponder"));
+                Some(Self::BestMove(words.map(excerpt).collect()))
+            }
             _ => None,
         }
     }
@@ -50,6 +56,7 @@ impl<'a> UciClient<'a> {
         let refusable = launch.with_options([
             ("Rule", launch.refusable_rule().map(|rule| rule.to_string())),
             ("BoardSize", Some(launch.settings.size.to_string())),
+            ("OpeningRule", launch.settings.openings.rule().map(|rule| rule.to_string())),
             ("Threads", launch.config.threads.map(|threads| threads.to_string())),
         ]);
         Ok(Self {
@@ -77,6 +84,7 @@ impl<'a> UciClient<'a> {
         let known = [
             ("Rule", Some(self.launch.settings.rule.to_string())),
             ("BoardSize", Some(self.launch.settings.size.to_string())),
+            ("OpeningRule", self.launch.settings.openings.rule().map(|rule| rule.to_string())),
             // UCI has no limit on memory as a whole, so the table gets half.
             ("Hash", self.launch.config.memory.map(|bytes| (bytes / 2 / MEBIBYTE).max(1).to_string())),
             ("Threads", self.launch.config.threads.map(|threads| threads.to_string())),
@@ -84,16 +92,21 @@ impl<'a> UciClient<'a> {
         self.launch.with_options(known).iter().map(set_option).collect::<Vec<_>>().join("\n")
     }
 
-    fn command_for(&self, MoveRequest { position, clock, opponents_clock, .. }: MoveRequest) -> String {
+    fn command_for(&self, MoveRequest { position, opening, clock, opponents_clock }: MoveRequest) -> String {
+        let opened = opening.map_or(&[][..], Opening::actions);
+        let stones =
+            opened.iter().filter(|action| matches!(action, Action::Place(_) | Action::Keep(_))).count();
+        let moves = position.stones()[stones..].iter().map(|stone| Action::Place(stone.point));
+        let actions: Vec<_> = opened.iter().copied().chain(moves).collect();
         let mut text = String::from("position startpos");
-        if !position.stones().is_empty() {
-            text += " moves";
+        if !actions.is_empty() {
+            text += &format!(" moves {}", Action::names(&actions, position.size()));
         }
-        text.extend(position.stones().iter().map(|stone| format!(" {}", position.size().name(stone.point))));
         text += "\ngo";
         let millis = |time: Duration| time.as_millis() as u64;
+        let own = opening.filter(|opening| opening.step().is_some()).map_or(position.turn(), Opening::colour);
         for (colour, side) in [(Colour::Black, 'b'), (Colour::White, 'w')] {
-            let clock = if colour == position.turn() { clock } else { opponents_clock };
+            let clock = if colour == own { clock } else { opponents_clock };
             if let Some(left) = clock.left() {
                 text += &format!(
                     " {side}time {} {side}inc {}",
@@ -142,10 +155,15 @@ impl Player for UciClient<'_> {
         let deadline = Instant::now() + timeout;
         self.process.ask(self.command_for(request));
         while let Some(reply) = self.process.receive(deadline)? {
-            if let Reply::BestMove(text) = reply {
+            if let Reply::BestMove(words) = reply {
                 self.process.has_accepted_settings();
-                return match self.launch.settings.size.parse_point(&text) {
-                    Ok(point) => Ok(Answer { points: vec![point], search: self.process.search() }),
+                let size = self.launch.settings.size;
+                let actions = match request.unfinished_opening() {
+                    Some(_) if !words[0].is_empty() => Action::parse_all(&words.join(" "), size),
+                    _ => size.parse_point(&words[0]).map(|point| vec![Action::Place(point)]),
+                };
+                return match actions {
+                    Ok(actions) => Ok(Answer { actions, search: self.process.search() }),
                     Err(error) => Err(self.process.forfeit(ForfeitCause::IllegalMove, error.to_string())),
                 };
             }

@@ -54,7 +54,7 @@ fn openings(settings: &MatchSettings) -> String {
         Openings::Balanced => format!("balanced openings from seed {}", settings.seed),
         Openings::Listed(list) if list.len() == 1 => "1 listed opening".into(),
         Openings::Listed(list) => format!("{} listed openings", list.len()),
-        Openings::Swap2 => "swap2".into(),
+        Openings::Rule(rule) => rule.to_string(),
     }
 }
 

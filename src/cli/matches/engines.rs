@@ -81,6 +81,8 @@ struct Keys {
     dir: Option<String>,
     #[arg(long, value_parser = parse_protocol)]
     protocol: Option<Protocol>,
+    #[arg(long, value_parser = parse_opening)]
+    opening: Option<()>,
     #[command(flatten)]
     limits: EngineLimits,
 }
@@ -100,7 +102,7 @@ impl Keys {
                 match std::error::Error::source(&error) {
                     Some(reason) => bail!("{word}: {reason}"),
                     None => bail!(
-                        "{word}: the keys are name, dir, protocol, tc, nodes, depth, memory, threads and option.KEY"
+                        "{word}: the keys are name, dir, protocol, opening, tc, nodes, depth, memory, threads and option.KEY"
                     ),
                 }
             }
@@ -109,10 +111,14 @@ impl Keys {
     }
 }
 
-pub fn config(words: &[String], shared: &EngineLimits) -> anyhow::Result<EngineConfig> {
+pub fn config(
+    words: &[String],
+    shared: &EngineLimits,
+    default_protocol: Protocol,
+) -> anyhow::Result<EngineConfig> {
     // c-gomoku-cli's users are used to writing `cmd=`.
     let text = words[0].strip_prefix("cmd=").unwrap_or(&words[0]);
-    let Keys { name, dir, protocol, limits } =
+    let Keys { name, dir, protocol, opening, limits } =
         Keys::read(&words[1..]).with_context(|| format!("--engine {text}"))?;
     let (nodes, depth) = (limits.nodes.or(shared.nodes), limits.depth.or(shared.depth));
     let backstop = (nodes.is_some() || depth.is_some()).then(|| TimeControl::per_move(BACKSTOP_TIME));
@@ -120,7 +126,7 @@ pub fn config(words: &[String], shared: &EngineLimits) -> anyhow::Result<EngineC
         EngineConfig::random()
     } else {
         let command = split_command(text, dir.as_deref().unwrap_or_default())?;
-        EngineConfig { protocol: protocol.unwrap_or(Protocol::Gomocup), ..EngineConfig::new(command) }
+        EngineConfig { protocol: protocol.unwrap_or(default_protocol), ..EngineConfig::new(command) }
     };
     Ok(EngineConfig {
         name,
@@ -131,6 +137,7 @@ pub fn config(words: &[String], shared: &EngineLimits) -> anyhow::Result<EngineC
         memory: limits.memory.or(shared.memory),
         threads: limits.threads.or(shared.threads),
         options: [shared.option.clone(), limits.option].concat(),
+        opens_at_random: opening.is_some(),
         ..plain
     })
 }
@@ -154,6 +161,10 @@ pub fn parse_memory(text: &str) -> Result<u64, String> {
 
 fn parse_option(text: &str) -> Result<(String, String), &'static str> {
     text.split_once('=').map(|(key, value)| (key.into(), value.into())).ok_or("write KEY=VALUE")
+}
+
+fn parse_opening(text: &str) -> Result<(), &'static str> {
+    text.eq_ignore_ascii_case("random").then_some(()).ok_or("the one value is random")
 }
 
 fn parse_protocol(text: &str) -> Result<Protocol, &'static str> {

@@ -14,6 +14,7 @@ pub fn game(game: &PlayedGame, contest: &Match) -> Value {
         "winner": game.winner.map(|engine| &contest.names()[engine]),
         "ending": game.ending,
         "reason": game.reason,
+        "opening": game.opening,
         "moves": contest.settings().size.names(&game.moves),
     })
 }

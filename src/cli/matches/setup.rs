@@ -6,8 +6,9 @@ use std::time::Duration;
 use anyhow::{Context, bail};
 
 use super::engines::{self, EngineLimits, EngineWords};
-use crate::arena::{Adjudication, EloScale, MatchSettings, Openings, ScoreRule, Sprt};
+use crate::arena::{Adjudication, EloScale, MatchSettings, Openings, Protocol, ScoreRule, Sprt};
 use crate::cli::options::{BoardOptions, parse_time};
+use crate::game::opening::OpeningRule;
 use crate::record::openings;
 
 const DEFAULT_ELO_BOUNDS: [f64; 2] = [0.0, 10.0];
@@ -39,8 +40,11 @@ struct Plan {
     /// A list of openings, as Gomocup offsets or move strings [default: balanced openings made from the seed]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
-    /// The engines open each game by the swap2 rule
-    #[arg(long, conflicts_with = "openings")]
+    /// The engines open each game by this rule: pro, long-pro, swap, swap2, rif, yamaguchi, soosyrv or taraguchi
+    #[arg(long, value_name = "R", conflicts_with = "openings")]
+    opening_rule: Option<OpeningRule>,
+    /// Short for --opening-rule swap2, with freestyle as the default rule
+    #[arg(long, conflicts_with_all = ["openings", "opening_rule"])]
     swap2: bool,
     /// Picks the openings, or shuffles those in the file, and drives the random mover
     #[arg(long, value_name = "N")]
@@ -103,7 +107,10 @@ impl Setup {
     ) -> anyhow::Result<MatchSettings> {
         let AdjudicationOptions { resign, draw, prove } = self.adjudication;
         let Self { plan, rules, board, .. } = self;
-        let engines = self.engines.0.iter().map(|words| engines::config(words, &self.limits));
+        let opening_rule = plan.opening_rule.or(plan.swap2.then_some(OpeningRule::Swap2));
+        let unlisted = opening_rule.map_or(Openings::Balanced, Openings::Rule);
+        let protocol = if unlisted.suit_gomocup() { Protocol::Gomocup } else { Protocol::Uci };
+        let engines = self.engines.0.iter().map(|words| engines::config(words, &self.limits, protocol));
         let plain = MatchSettings::new(engines.collect::<Result<Vec<_>, _>>()?);
         let sprt = comparison
             .sprt
@@ -123,15 +130,11 @@ impl Setup {
             .or(for_list)
             .unwrap_or(plain.games);
         Ok(MatchSettings {
-            rule: board.rule(),
+            rule: board.rule.or(plan.opening_rule.map(OpeningRule::usual_rule)).unwrap_or_default(),
             size: board.size(),
             games,
             gauntlet: comparison.gauntlet,
-            openings: match list {
-                Some(list) => Openings::from_list(list, games, plan.seed),
-                None if plan.swap2 => Openings::Swap2,
-                None => Openings::Balanced,
-            },
+            openings: list.map_or(unlisted, |list| Openings::from_list(list, games, plan.seed)),
             seed: plan.seed.unwrap_or(plain.seed),
             draw_after: rules.draw_after.map(usize::from),
             adjudication: Adjudication { resign, draw, proof_nodes: prove },

@@ -13,7 +13,11 @@ pub const HELP: &str = "\
 h8 or 7,7    play there: h8 as on the board, 7,7 from 0 at the top left
 undo, redo   go back to your last turn, and forward again
 hint         ask the engine for a move
+analyse [K]  see the best K moves, with their scores and lines
+solve        look for a forced win for the side to move
 go           let the engine play this move
+pass         give up your move; two passes in a row are a draw
+resign       give up the game
 save FILE    save as .sgf, .psq, .txt or .pos
 load FILE    open any game file; add --game N or --move N to pick
 replay       step through the game from its start
@@ -22,6 +26,8 @@ new          start again
 quit         leave
 X is Black and O is White. [X] is the last move, (X) a winning row, and ! is forbidden to Black.";
 
+const DEFAULT_LINES: usize = 3;
+
 pub enum Command {
     /// An empty line, which carries on with whatever is waiting.
     Continue,
@@ -29,7 +35,11 @@ pub enum Command {
     Undo,
     Redo,
     Hint,
+    Analyse(usize),
+    Solve,
     Go,
+    Pass,
+    Resign,
     Save(PathBuf),
     Load {
         path: PathBuf,
@@ -54,7 +64,14 @@ impl Command {
             ("undo" | "back", "") => Self::Undo,
             ("redo", "") => Self::Redo,
             ("hint", "") => Self::Hint,
+            ("analyse" | "analyze", "") => Self::Analyse(DEFAULT_LINES),
+            ("analyse" | "analyze", _) => Self::Analyse(
+                rest.trim().parse::<NonZeroUsize>().ok().context("analyse takes a number of lines")?.get(),
+            ),
+            ("solve", "") => Self::Solve,
             ("go", "") => Self::Go,
+            ("pass", "") => Self::Pass,
+            ("resign", "") => Self::Resign,
             ("replay", "") => Self::Replay,
             ("board", "") => Self::Board,
             ("new", "") => Self::New,

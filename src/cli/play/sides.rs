@@ -35,6 +35,14 @@ impl HumanSides {
         )
     }
 
+    pub fn swapped(self) -> Self {
+        match self {
+            Self::Black => Self::White,
+            Self::White => Self::Black,
+            Self::Both | Self::None => self,
+        }
+    }
+
     /// Names the players of a new game in which the engine takes part.
     pub fn name_players(self, record: &mut Record) {
         if self != Self::Both && record.moves().next().is_none() && record.players == ByColour::default() {

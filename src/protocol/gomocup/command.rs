@@ -23,6 +23,17 @@ pub enum Field {
 
 pub type Layout = Vec<(Pair, Field)>;
 
+/// `YXSOOSORVSTEP1` to 6. A number is that of the fifth moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SoosorvStep {
+    Open,
+    FirstSwap,
+    FourthMove,
+    SecondSwap(u8),
+    Offer(u8),
+    Keep,
+}
+
 #[derive(Debug)]
 pub enum Command {
     About,
@@ -61,6 +72,8 @@ pub enum Command {
     Swap2Choose {
         chance: u8,
     },
+    /// Its request for a step of Soosyrv-8, with the stones so far and then any offers.
+    Soosorv(SoosorvStep, Vec<Pair>),
     Block(Vec<Pair>),
     Unblock(Vec<Pair>),
     UnblockAll,
@@ -76,7 +89,7 @@ impl link::Command for Command {
             Self::End => Urgency::Quits,
             Self::Stop | Self::Info(_, Ok(Info::TurnTime(0))) => Urgency::Stops,
             // Yixin-Board begins a new game with one of these, and no stop.
-            Self::YixinStart(_) | Self::Swap2Open => Urgency::Stops,
+            Self::YixinStart(_) | Self::Swap2Open | Self::Soosorv(SoosorvStep::Open, _) => Urgency::Stops,
             Self::QueryDatabase => Urgency::Ping(EMPTY_DATABASE),
             Self::Start(_)
             | Self::RectStart(_)
@@ -90,6 +103,7 @@ impl link::Command for Command {
             | Self::Balance { .. }
             | Self::Solve(_)
             | Self::Swap2Board(_)
+            | Self::Soosorv(..)
             | Self::Swap2Choose { .. } => Urgency::Supersedes,
             _ => Urgency::None,
         }
@@ -112,6 +126,7 @@ pub enum Head {
 pub enum Body {
     Layout(fn(Layout) -> Command),
     Points(fn(Vec<Pair>) -> Command),
+    Soosorv(Result<SoosorvStep, Refusal>),
     /// They do not matter.
     Skipped(Option<Command>),
 }
@@ -148,17 +163,23 @@ pub fn parse_head(line: &str) -> Option<Result<Head, Refusal>> {
         "yxswap2step1" => Ok(Command::Swap2Open),
         "yxswap2step2" => Ok(Command::Swap2Choose { chance: 1 }),
         "yxswap2step3" => Ok(Command::Swap2Choose { chance: 2 }),
+        "yxsoosorvstep1" => Ok(Command::Soosorv(SoosorvStep::Open, Vec::new())),
         "yxblockreset" => Ok(Command::UnblockAll),
-        _ => return parse_block_head(&name).or_else(|| parse_unsupported(name)).map(Ok),
+        _ => return parse_block_head(&name, rest).or_else(|| parse_unsupported(name)).map(Ok),
     };
     Some(command.map(Head::Command))
 }
 
-fn parse_block_head(name: &str) -> Option<Head> {
+fn parse_block_head(name: &str, rest: &str) -> Option<Head> {
     Some(Head::Block(match name {
         "board" => Body::Layout(Command::Board),
         "yxboard" => Body::Layout(Command::SetBoard),
         "swap2board" => Body::Points(Command::Swap2Board),
+        "yxsoosorvstep2" => Body::Soosorv(Ok(SoosorvStep::FirstSwap)),
+        "yxsoosorvstep3" => Body::Soosorv(Ok(SoosorvStep::FourthMove)),
+        "yxsoosorvstep4" => Body::Soosorv(number(rest).map(SoosorvStep::SecondSwap)),
+        "yxsoosorvstep5" => Body::Soosorv(number(rest).map(SoosorvStep::Offer)),
+        "yxsoosorvstep6" => Body::Soosorv(Ok(SoosorvStep::Keep)),
         "yxblock" => Body::Points(Command::Block),
         "yxblockundo" => Body::Points(Command::Unblock),
         "yxquerydatabaseall" | "yxquerydatabaseallt" => Body::Skipped(Some(Command::QueryDatabase)),
@@ -173,10 +194,9 @@ fn parse_unsupported(name: String) -> Option<Head> {
     Some(match feature {
         "hashdump" | "hashload" | "setdatabase" | "dbtopos" | "dbtotxt" | "dbtotxtall" | "txttodb"
         | "libtodb" | "dbtolib" | "dbmerge" | "dbsplit" => Head::Path(command),
-        "forbid" | "dbcheck" | "dbfix" | "printfeature" | "soosorvstep1" => Head::Command(command),
+        "forbid" | "dbcheck" | "dbfix" | "printfeature" => Head::Command(command),
         "savedatabase" | "blockpathreset" | "draw" | "resign" => Head::Ignored,
-        "blockpath" | "blockpathundo" | "soosorvstep2" | "soosorvstep3" | "soosorvstep4" | "soosorvstep5"
-        | "soosorvstep6" => Head::Block(Body::Skipped(Some(command))),
+        "blockpath" | "blockpathundo" => Head::Block(Body::Skipped(Some(command))),
         // The GUI sends some of these by itself, so a remark would flood its log.
         _ if feature.contains("database") => Head::Block(Body::Skipped(None)),
         _ => return None,

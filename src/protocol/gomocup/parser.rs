@@ -33,6 +33,9 @@ impl Block {
         let command = match self.body {
             Body::Layout(command) => parse_all(self.lines, parse_field).map(command),
             Body::Points(command) => parse_all(self.lines, parse_pair).map(command),
+            Body::Soosorv(step) => {
+                step.and_then(|step| Ok(Command::Soosorv(step, parse_all(self.lines, parse_pair)?)))
+            }
             Body::Skipped(command) => Ok(command?),
         };
         Some(Request { command, arrived: self.arrived })

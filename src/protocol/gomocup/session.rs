@@ -1,5 +1,6 @@
 //! What each command does.
 
+mod openings;
 mod searches;
 
 use std::fmt::Display;
@@ -121,6 +122,7 @@ impl Dialect for Session {
             Command::Swap2Board(pairs) => self.swap2_board(&pairs, started)?,
             Command::Swap2Open => self.yixin_swap2_open(started)?,
             Command::Swap2Choose { chance } => self.yixin_swap2_choose(chance, started)?,
+            Command::Soosorv(step, pairs) => self.soosorv(step, &pairs, started)?,
             Command::Block(pairs) => self.set_blocked(&self.board()?.points(&pairs)?, true),
             Command::Unblock(pairs) => self.set_blocked(&self.board()?.points(&pairs)?, false),
             Command::UnblockAll => self.limits.excluded.clear(),

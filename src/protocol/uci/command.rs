@@ -67,6 +67,7 @@ impl Command {
             "d" => Self::Query(Query::Diagram),
             "legalmoves" => Self::Query(Query::LegalMoves),
             "outcome" => Self::Query(Query::Outcome),
+            "step" => Self::Query(Query::Step),
             "value" => Self::Query(Query::Value),
             "policy" => Self::Query(Query::Policy),
             "" | "debug" | "register" => Self::Nothing,

@@ -71,8 +71,9 @@ impl Go {
         self.move_time.is_some() || self.times.0.iter().any(Option::is_some)
     }
 
-    pub fn limits(&self, position: &Position) -> Result<Limits, Refusal> {
-        let (size, us) = (position.size(), position.turn());
+    /// The limits for the player who has the colour `us`.
+    pub fn limits(&self, position: &Position, us: Colour) -> Result<Limits, Refusal> {
+        let size = position.size();
         let only_moves = size.parse_points(&self.only_moves.join(" "))?;
         only_moves.iter().try_for_each(|&point| position.check(point))?;
         let excluded =

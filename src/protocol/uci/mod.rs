@@ -16,6 +16,7 @@ use super::player::{Decision, Grounds, Player, ending_of};
 use super::refusal::Refusal;
 use crate::engine::{Limits, Progress, Report, Score};
 use crate::game::Rule;
+use crate::game::opening::{Action, Opening, OpeningRule};
 use crate::grid::Size;
 use crate::prover::{Answer, Method};
 use crate::stopwatch::Stopwatch;
@@ -28,6 +29,7 @@ pub struct Session {
     link: Arc<Link<Command>>,
     player: Player,
     game: GameState,
+    opening_rule: Option<OpeningRule>,
     lines: usize,
     /// The client has said that every search is analysis.
     is_analysing: bool,
@@ -42,6 +44,7 @@ impl Dialect for Session {
             link,
             player: Player::new(),
             game: GameState::new(Size::default(), Rule::default()),
+            opening_rule: None,
             lines: 1,
             is_analysing: false,
         }
@@ -64,9 +67,9 @@ impl Dialect for Session {
             }
             Command::NewGame => {
                 self.player.new_game();
-                self.game = GameState::new(size, rule);
+                self.game = GameState::start(size, rule, self.opening_rule)?;
             }
-            Command::Position(text) => self.game = position::parse(&text, size, rule)?,
+            Command::Position(text) => self.game = position::parse(&text, size, rule, self.opening_rule)?,
             Command::Go(go) => self.go(&go, arrived)?,
             Command::Solve(method, go) => self.solve(method, &go, arrived)?,
             Command::Query(query) => {
@@ -80,22 +83,31 @@ impl Dialect for Session {
 
 impl Session {
     fn set_option(&mut self, name: &str, value: &str) -> Result<(), Refusal> {
+        let (size, rule) = (self.game.position.size(), self.game.position.rule());
         match options::parse(name, value)? {
             Change::Rule(rule) => self.game.set_rule(rule),
-            Change::Size(size) if size != self.game.position.size() => {
-                self.game = GameState::new(size, self.game.position.rule());
+            Change::Size(other) if other != size => {
+                self.game = GameState::start(other, rule, self.opening_rule)?
+            }
+            Change::OpeningRule(other) if other != self.opening_rule => {
+                (self.game, self.opening_rule) = (GameState::start(size, rule, other)?, other);
             }
             Change::Lines(lines) => self.lines = lines,
             Change::Analysing(is_analysing) => self.is_analysing = is_analysing,
             Change::ClearTable => self.player.clear(),
             Change::Player(setting) => self.player.set(setting)?,
-            Change::Size(_) | Change::Nothing => {}
+            Change::Size(_) | Change::OpeningRule(_) | Change::Nothing => {}
         }
         Ok(())
     }
 
     fn go(&mut self, go: &Go, arrived: Stopwatch) -> Result<(), Refusal> {
         let mut limits = self.limits(go, arrived)?;
+        if let Some(opening) = self.game.unfinished_opening().filter(|_| !limits.analysing && !go.is_ponder) {
+            let decision = self.player.decide(&self.link, opening, &limits);
+            self.say(format_args!("bestmove {}", Action::names(&decision, opening.position().size())));
+            return Ok(());
+        }
         if go.is_ponder {
             let decision =
                 self.search(&Limits { move_time: None, clock: None, ..limits.clone() }, Ending::Held);
@@ -131,7 +143,8 @@ impl Session {
     fn limits(&self, go: &Go, arrived: Stopwatch) -> Result<Limits, Refusal> {
         let stopwatch = Some(self.player.start_of(arrived));
         let analysing = self.is_analysing || self.lines > 1 || go.is_analysis();
-        Ok(Limits { lines: self.lines, stopwatch, analysing, ..go.limits(&self.game.position)? })
+        let us = self.game.unfinished_opening().map_or(self.game.position.turn(), Opening::colour);
+        Ok(Limits { lines: self.lines, stopwatch, analysing, ..go.limits(&self.game.position, us)? })
     }
 
     fn search(&mut self, limits: &Limits, ending: Ending) -> Option<Decision> {

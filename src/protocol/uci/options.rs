@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use crate::engine::{Engine, Strength};
 use crate::game::Rule;
+use crate::game::opening::OpeningRule;
 use crate::grid::Size;
 use crate::protocol::lines::split_word;
 use crate::protocol::refusal::{Refusal, number, switch};
@@ -19,6 +20,7 @@ const LINES: RangeInclusive<usize> = 1..=Size::MAX_SIDE as usize * Size::MAX_SID
 pub enum Change {
     Rule(Rule),
     Size(Size),
+    OpeningRule(Option<OpeningRule>),
     Lines(usize),
     Analysing(bool),
     ClearTable,
@@ -48,6 +50,10 @@ pub fn descriptions() -> Vec<String> {
         "Seed type string default <empty>".to_owned(),
         "Weights type string default embedded".to_owned(),
         "UCI_AnalyseMode type check default false".to_owned(),
+        format!(
+            "OpeningRule type combo default none var none var {}",
+            OpeningRule::ALL.map(OpeningRule::name).join(" var ")
+        ),
     ];
     usual.into_iter().chain(knobs).collect()
 }
@@ -61,6 +67,8 @@ pub fn parse(name: &str, value: &str) -> Result<Change, Refusal> {
     Ok(match name {
         "rule" => Change::Rule(value.parse()?),
         "boardsize" => Change::Size(value.parse()?),
+        "openingrule" if value.eq_ignore_ascii_case("none") => Change::OpeningRule(None),
+        "openingrule" => Change::OpeningRule(Some(value.parse()?)),
         "hash" => Change::Player(Setting::Table(Some((within(HASH_MIB, value)? as u64) << 20))),
         "clear hash" => Change::ClearTable,
         "threads" => Change::Player(Setting::Threads(within(THREADS, value)?)),

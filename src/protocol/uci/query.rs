@@ -1,7 +1,8 @@
 //! Questions about the position that need no search, for scripts that have only the text protocol.
 
 use super::position::GameState;
-use crate::game::{Outcome, Position};
+use crate::game::opening::{Action, Step};
+use crate::game::{Colour, Outcome, Position};
 use crate::grid::Point;
 use crate::protocol::player::Player;
 use crate::record::picture;
@@ -11,6 +12,7 @@ pub enum Query {
     Diagram,
     LegalMoves,
     Outcome,
+    Step,
     Value,
     Policy,
 }
@@ -20,6 +22,10 @@ impl Query {
         let (position, is_over) = (&game.position, game.outcome().is_some());
         match self {
             Self::Diagram => diagram(game),
+            Self::Step => step(game),
+            Self::LegalMoves if let Some(opening) = game.unfinished_opening() => {
+                format!("legalmoves {}", Action::names(&opening.legal_actions(), position.size()))
+            }
             Self::LegalMoves => {
                 format!("legalmoves{}", names(position, position.legal_moves().filter(|_| !is_over)))
             }
@@ -40,6 +46,29 @@ impl Query {
             }
         }
     }
+}
+
+/// The task comes last, since it is free text.
+fn step(game: &GameState) -> String {
+    let Some(opening) = &game.opening else { return "step none".to_owned() };
+    let (position, seats) = (&game.position, opening.seats());
+    let kind = match opening.step() {
+        None => {
+            return format!(
+                "step play turn {} black {}",
+                seats[position.turn()].name(),
+                seats[Colour::Black].name()
+            );
+        }
+        Some(Step::Stone(_)) => "stone",
+        Some(Step::Swap(_)) => "swap",
+        Some(Step::Count(_)) => "count",
+        Some(Step::Offer) => "offer",
+        Some(Step::Keep) => "keep",
+    };
+    let (turn, black, offers) =
+        (opening.turn().name(), seats[Colour::Black].name(), opening.offers().iter().copied());
+    format!("step {kind} turn {turn} black {black} offers{} task {}", names(position, offers), opening.task())
 }
 
 /// The state of the game comes last, so that a script knows where the answer ends.

@@ -9,9 +9,10 @@ mod terminal;
 
 pub use page::{Assessment, Page};
 pub use plot::{Curve, Plot};
-pub use terminal::{TextStyle, board};
+pub use terminal::{TextStyle, board, board_with_offers};
 
 use super::{Record, text};
+use crate::game::opening::opening_name;
 use crate::game::{Outcome, Position, Rule};
 use crate::grid::Point;
 
@@ -45,13 +46,14 @@ impl<'a> Figure<'a> {
         format!("{} move{plural}, {}. {state}", self.moves, rule(self.record))
     }
 
-    /// What the board shows and the status does not: an end that a stated result hides, and the forbidden points.
+    /// What the board shows and the status does not: renju's opening, an end that a stated result hides, and the fouls.
     fn remarks(&self) -> Vec<String> {
         let is_hidden = self.position.outcome().is_some() && self.stated_result().is_some();
         let ending = is_hidden.then(|| format!("On the board: {}", state(self.position)));
         let points = forbidden(self.position);
         let fouls = (!points.is_empty()).then(|| format!("Forbidden to Black: {}", points.join(" ")));
-        ending.into_iter().chain(fouls).collect()
+        let name = opening_name(self.position).filter(|_| self.position.rule() == Rule::Renju);
+        name.map(|name| format!("Opening: {name}")).into_iter().chain(ending).chain(fouls).collect()
     }
 
     /// The record's result, if this is its last position.
@@ -89,7 +91,7 @@ pub fn players(record: &Record) -> Option<String> {
 }
 
 /// The result that the record states.
-fn result(record: &Record) -> Option<String> {
+pub fn result(record: &Record) -> Option<String> {
     let outcome = match record.result? {
         Outcome::Win(colour) => format!("{colour} won"),
         Outcome::Draw => "Draw".to_owned(),

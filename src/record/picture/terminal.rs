@@ -34,7 +34,13 @@ enum Emphasis {
 
 /// The board of a game in play: `[X]` is the newest stone, `(X)` a winning one, and `!` is forbidden to Black.
 pub fn board(position: &Position, style: TextStyle) -> String {
-    draw(position, 3, style, |_, symbol, emphasis| match emphasis {
+    board_with_offers(position, &[], style)
+}
+
+/// The same, with `<?>` on the fifth moves that are on offer.
+pub fn board_with_offers(position: &Position, offers: &[Point], style: TextStyle) -> String {
+    draw(position, 3, style, |point, symbol, emphasis| match emphasis {
+        _ if offers.contains(&point) => "<?>".to_owned(),
         Emphasis::None => format!(" {symbol} "),
         Emphasis::Newest => format!("[{symbol}]"),
         Emphasis::Winning => format!("({symbol})"),

@@ -9,7 +9,7 @@ mod lexer;
 mod read;
 mod write;
 
-pub(super) use lexer::FIFTH_MOVES;
+pub(in crate::record) use lexer::FIFTH_MOVES;
 pub(super) use read::games;
 pub(in crate::record) use read::spans;
 pub(super) use write::write;
@@ -39,6 +39,6 @@ pub(in crate::record) fn declared_encoding(bytes: &[u8]) -> Option<Encoding> {
 }
 
 /// The column and then the row, as letters from the top left.
-pub(super) fn point_name(point: Point) -> String {
+pub(in crate::record) fn point_name(point: Point) -> String {
     [point.x, point.y].map(|n| char::from(b'a' + n)).iter().collect()
 }
