@@ -123,6 +123,7 @@ fn stones_are_numbered() {
  1 X3  .  .  .  .
     a  b  c  d  e
 3 moves, renju. White to move
+Opening: I13 Suisei
 ";
     assert_eq!(Folder::new().run("show c3d4a1 --size 5 --rule renju").stdout.trim_start(), expected);
 }
