@@ -22,11 +22,11 @@ pub fn hear(note: &mut SearchNote, line: &str) {
                 note.score = points.replace('v', "m").parse().ok().or(note.score);
             }
             // A second number, as in `12-20`, is the longest line.
-            ("depth", [depth, ..]) => {
+            ("dep" | "depth", [depth, ..]) => {
                 note.depth =
                     depth.split(['-', '/']).next().and_then(|depth| depth.parse().ok()).or(note.depth);
             }
-            ("n" | "node" | "nodes", [nodes, ..]) => note.nodes = count(nodes).or(note.nodes),
+            ("n" | "nd" | "node" | "nodes", [nodes, ..]) => note.nodes = count(nodes).or(note.nodes),
             _ => {}
         }
     }
@@ -69,7 +69,7 @@ mod tests {
             ("info depth 5 seldepth 9 multipv 1 score cp 12 nodes 99 pv h8", "score +12, depth 5, nodes 99"),
             ("info depth 3 score mate 2", "score +M3, depth 3"),
             ("info score mate -2", "score -M4"),
-            ("MESSAGE ev -v6", "score -M6"),
+            ("MESSAGE dep - ev -v6 nd 60k tm 141", "score -M6, nodes 60000"),
             ("MESSAGE book ev 20", "score +20"),
         ] {
             assert_eq!(heard(lines), note, "{lines}");

@@ -30,6 +30,9 @@ pub struct Args {
     /// Fit the linear table alone, with no network
     #[arg(long, conflicts_with = "from")]
     linear: bool,
+    /// Fit only the chance of a draw, so that the weights play exactly as before
+    #[arg(long, requires = "from")]
+    draws_only: bool,
     /// How many times to learn from each game
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u16).range(1..))]
     epochs: u16,
@@ -56,9 +59,14 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         warn(format_args!("{} has damaged games, which are left out", path.display()));
     }
     let base = args.from.as_deref().map(Weights::named).transpose()?;
+    anyhow::ensure!(
+        !args.draws_only || base.as_deref().is_some_and(Weights::has_network),
+        "--draws-only needs weights with a network"
+    );
     let settings = FitSettings {
         base: base.as_deref(),
         has_network: !args.linear,
+        draws_only: args.draws_only,
         hindsight: args.hindsight,
         epochs: args.epochs.into(),
         seed: args.seed,

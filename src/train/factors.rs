@@ -49,6 +49,8 @@ pub enum Usage {
     Common,
     /// It acts on every position.
     Everywhere,
+    /// It gives the chance of a draw, on which play does not depend.
+    Draw,
     /// A layer's weights, or those of each role.
     Matrix {
         copies: usize,
@@ -61,7 +63,7 @@ const USAGES: [Usage; 17] = {
     use Usage::{Common, Everywhere, Matrix, OneCombo, OneWindow};
     let [hidden, query] = [Matrix { copies: 1, columns: HIDDEN }, Matrix { copies: 1, columns: FEATURES }];
     let roles = Matrix { copies: Role::COUNT, columns: HIDDEN };
-    let draw = Common;
+    let draw = Usage::Draw;
     let [biases, value] = [Everywhere; 2];
     [
         OneCombo, Common, Common, OneWindow, Common, hidden, biases, biases, biases, hidden, biases, value,

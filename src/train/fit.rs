@@ -41,6 +41,8 @@ pub struct FitSettings<'w> {
     pub base: Option<&'w Weights>,
     /// Without a network, only the linear table is fitted.
     pub has_network: bool,
+    /// Only the chance of a draw is fitted, so the weights play as `base` does.
+    pub draws_only: bool,
     /// How much of a position's target comes from the next position's target, and not from its own score.
     ///
     /// Later scores have seen further than this search did, and are much less noisy than the game's result.
@@ -111,7 +113,7 @@ impl<'d> Trainer<'d> {
             shares: Vec::new(),
             gradient: Factors::zeroed(has_network),
             hindsight,
-            optimiser: Optimiser::new(has_network),
+            optimiser: Optimiser::new(has_network, settings.draws_only),
             peak_rate,
             games_seen: 0,
             games_in_all: epochs * dataset.training.len(),

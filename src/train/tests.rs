@@ -135,8 +135,14 @@ fn the_embedded_weights_use_their_width() {
 fn training_from_weights_starts_exactly_at_them() {
     let (dataset, weights) =
         (Dataset { training: vec![], held_out: vec![], damaged: vec![] }, Weights::embedded());
-    let settings =
-        fit::FitSettings { base: Some(&weights), has_network: true, hindsight: 0.7, epochs: 1, seed: 0 };
+    let settings = fit::FitSettings {
+        base: Some(&weights),
+        has_network: true,
+        draws_only: false,
+        hindsight: 0.7,
+        epochs: 1,
+        seed: 0,
+    };
     assert!(fit::Trainer::new(&dataset, settings).weights().parts().eq(weights.parts()));
 }
 

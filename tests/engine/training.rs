@@ -45,6 +45,10 @@ fn training_lowers_the_held_out_loss_and_the_engine_loads_the_result() {
     }
     assert_ne!(nodes("table"), nodes("network"));
 
+    folder.json_lines("train games --epochs 1 --from network --draws-only --out draws");
+    assert!(nodes("draws") == nodes("network") && folder.read_bytes("draws") != folder.read_bytes("network"));
+    folder.refuses("train games --from table --draws-only --out draws", "with a network");
+
     let loss = |start: &str| {
         let epoch = folder.json_lines(&format!("train games --epochs 1 --out next {start}")).remove(0);
         epoch["training"]["policy_loss"].as_f64().unwrap()
