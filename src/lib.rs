@@ -6,6 +6,7 @@
 //! | Find the best moves | [`engine`] |
 //! | Follow a tournament's opening rule, and let the engine choose | [`game::opening`], [`preparation`] |
 //! | Read, fill and grow an opening book, or make balanced openings | [`book`], [`preparation`] |
+//! | Keep games, analysis and comments by position | [`study`] |
 //! | Be an engine for a GUI, a match runner or a web page | [`protocol`] |
 //! | Prove a forced win, or check a proof | [`prover`], [`proof`] |
 //! | Read and write game files | [`record`] |
@@ -99,6 +100,9 @@ pub mod eval;
 pub mod search;
 
 pub mod book;
+
+#[cfg(feature = "study")]
+pub mod study;
 
 pub mod engine;
 

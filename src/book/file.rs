@@ -39,6 +39,10 @@ pub enum BookError {
 }
 
 impl Book {
+    /// How a book's file starts.
+    #[doc(hidden)]
+    pub const MAGIC: [u8; 8] = FORMAT.magic;
+
     /// Reads a book's file.
     pub fn load(path: &Path) -> Result<Self, BookError> {
         let unreadable = |error| BookError::Unreadable(path.to_owned(), error);
@@ -66,11 +70,13 @@ impl Book {
 
     /// Replaces the file whole. The same book always gives the same bytes.
     pub fn save(&self, path: &Path) -> Result<(), BookError> {
-        let bytes = self.encode();
-        if bytes.len() > LARGEST_FILE {
-            return Err(BookError::TooLarge(path.to_owned()));
-        }
+        let bytes = self.encode_to_fit().ok_or_else(|| BookError::TooLarge(path.to_owned()))?;
         replace_file(path, bytes).map_err(|error| BookError::Unwritable(path.to_owned(), error))
+    }
+
+    /// `None` if the file would be too large to load.
+    pub(crate) fn encode_to_fit(&self) -> Option<Vec<u8>> {
+        Some(self.encode()).filter(|bytes| bytes.len() <= LARGEST_FILE)
     }
 
     /// The contents of the book's file.

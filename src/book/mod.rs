@@ -24,6 +24,8 @@ mod choice;
 mod file;
 mod import;
 pub(crate) mod key;
+#[cfg(feature = "study")]
+mod whole;
 
 use std::cmp::Reverse;
 use std::sync::{Arc, LazyLock};

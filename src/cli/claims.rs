@@ -63,7 +63,7 @@ impl Claims {
         self.output(path, kind, Access::Rewrite)
     }
 
-    /// Claims a journal or book, which the library adds to, and refuses if it is any other file.
+    /// Claims a journal, book or study, which the library adds to, and refuses if it is any other file.
     pub fn keep(&mut self, path: &Path) -> Result<()> {
         self.add(path, Access::Keep)?;
         self.check_folder_of(path)

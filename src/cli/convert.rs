@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
-use super::claims::{Claims, Kind};
+use super::claims::{Claims, Kind, Output};
+use super::options::LibraryOptions;
 use super::position::ReadOptions;
 use super::{output, sources};
-use crate::record::{Format, Loss, PositionTable, Record};
+use crate::record::{Format, Library, Loss, PositionTable, Record};
 use crate::store::is_same_file;
 
 /// Convert games to another format
@@ -22,15 +23,16 @@ use crate::store::is_same_file;
   fivefold convert match.sgf third.psq --game 3
   fivefold convert match.sgf - --to pos
   fivefold convert first.psq second.psq both.sgf
+  fivefold convert games.sgf tree.lib
   fivefold convert match-folder games.journal positions.csv")]
 pub struct Args {
     /// Game files (- for standard input), folders of matches, and self-play journals
     #[arg(value_name = "IN", required = true)]
     inputs: Vec<PathBuf>,
-    /// The file to write: .sgf, .psq, .txt, .pos, or .csv with a row for each position (- for standard output)
+    /// The file to write: .sgf, .psq, .txt, .pos, .lib with all games as one tree, or .csv with a row for each position (- for standard output)
     #[arg(value_name = "OUT")]
     output: PathBuf,
-    /// The format to write: sgf, psq, txt, pos or csv [default: from OUT's extension]
+    /// The format to write: sgf, psq, txt, pos, lib or csv [default: from OUT's extension]
     #[arg(long, value_name = "FORMAT", value_parser = parse_target)]
     to: Option<Target>,
     /// With several inputs, replace OUT if it holds games. A wildcard may have put the last of them there
@@ -44,17 +46,23 @@ pub struct Args {
     moves: Option<usize>,
     #[command(flatten)]
     reading: ReadOptions,
+    #[command(flatten)]
+    library: LibraryOptions,
 }
 
 #[derive(Clone, Copy, Debug)]
 enum Target {
     Games(Format),
+    Library,
     Csv,
 }
 
 fn parse_target(text: &str) -> Result<Target, String> {
-    let other = || text.parse().map(Target::Games).map_err(|error| format!("{error}, csv"));
-    if text.eq_ignore_ascii_case("csv") { Ok(Target::Csv) } else { other() }
+    match text.to_ascii_lowercase().as_str() {
+        "lib" => Ok(Target::Library),
+        "csv" => Ok(Target::Csv),
+        _ => text.parse().map(Target::Games).map_err(|error| format!("{error}, lib, csv")),
+    }
 }
 
 impl Args {
@@ -72,6 +80,7 @@ pub fn run(args: Args) -> Result<()> {
     sources::claim(&mut claims, &args.inputs)?;
     match target.map_err(|error| anyhow!("{}: {error}", args.output.display()))? {
         Target::Games(format) => write_games(&args, claims, format),
+        Target::Library => write_library(&args, claims),
         Target::Csv => {
             let (file, mut table) = (claims.replace(&args.output, Kind::Table)?, PositionTable::default());
             args.for_each_game(|record| table.add(&record))?;
@@ -80,17 +89,39 @@ pub fn run(args: Args) -> Result<()> {
     }
 }
 
-fn write_games(args: &Args, mut claims: Claims, format: Format) -> Result<()> {
+/// The output, and whether it is an input too.
+fn claim_output(args: &Args, mut claims: Claims, kind: Kind) -> Result<(Output, bool)> {
     let is_part = args.game.is_some() || args.moves.is_some();
     let is_output = |input: &PathBuf| input != Path::new("-") && is_same_file(input, &args.output);
     let is_in_place = !is_part && args.inputs.iter().any(is_output);
     let claim = if is_in_place { Claims::rewrite } else { Claims::replace };
-    let file = claim(&mut claims, &args.output, Kind::Games)?;
+    let file = claim(&mut claims, &args.output, kind)?;
     ensure!(
         args.inputs.len() == 1 || args.replace || is_in_place || Kind::of_file(&args.output).is_none(),
         "{} holds games, and may be meant as an input: name a new file last, or add --replace",
         args.output.display()
     );
+    Ok((file, is_in_place))
+}
+
+fn would_lose(args: &Args) -> String {
+    format!("cannot write {}: it is the input, and not all of it would be kept", args.output.display())
+}
+
+fn write_library(args: &Args, claims: Claims) -> Result<()> {
+    let (file, is_in_place) = claim_output(args, claims, Kind::Library)?;
+    let (mut library, mut outcome) = (Library::default(), Ok(()));
+    let warnings = args.for_each_game(|record| outcome = outcome.and(library.add(&record)))?;
+    outcome.with_context(|| format!("cannot write {}", args.output.display()))?;
+    let (bytes, losses) = library.write(args.library.encoding());
+    ensure!(!is_in_place || warnings == 0 && losses.is_empty(), would_lose(args));
+    file.write(bytes)?;
+    warn_of_losses("lib", losses);
+    Ok(())
+}
+
+fn write_games(args: &Args, claims: Claims, format: Format) -> Result<()> {
+    let (file, is_in_place) = claim_output(args, claims, Kind::Games)?;
     let (mut text, mut losses, mut games) = (String::new(), BTreeSet::new(), 0);
     let warnings = args.for_each_game(|record| {
         games += 1;
@@ -102,11 +133,7 @@ fn write_games(args: &Args, mut claims: Claims, format: Format) -> Result<()> {
     })?;
     ensure!(games > 0, "there is no game to convert");
     let is_whole = warnings == 0 && losses.is_empty() && (games == 1 || format.holds_many_games());
-    let name = args.output.display();
-    ensure!(
-        is_whole || !is_in_place,
-        "cannot write {name}: it is the input, and not all of it would be kept"
-    );
+    ensure!(is_whole || !is_in_place, would_lose(args));
     file.write(&text)?;
     let is_column =
         format == Format::Moves && games > 1 && text.matches(char::is_alphabetic).count() == games;
@@ -126,8 +153,12 @@ fn write_games(args: &Args, mut claims: Claims, format: Format) -> Result<()> {
 }
 
 pub fn report_losses(format: Format, losses: impl IntoIterator<Item = Loss>) {
+    warn_of_losses(format.extension(), losses);
+}
+
+fn warn_of_losses(extension: &str, losses: impl IntoIterator<Item = Loss>) {
     let losses: Vec<String> = losses.into_iter().map(|loss| loss.to_string()).collect();
     if !losses.is_empty() {
-        output::warn(format_args!("the .{} format drops {}", format.extension(), losses.join(", ")));
+        output::warn(format_args!("the .{extension} format drops {}", losses.join(", ")));
     }
 }

@@ -4,7 +4,7 @@ use clap::Command;
 
 /// Every command is in one group.
 pub const GROUPS: [(&str, &[&str]); 6] = [
-    ("Play and study", &["play", "analyse", "review", "solve", "verify"]),
+    ("Play and study", &["play", "analyse", "review", "study", "solve", "verify"]),
     ("Game files and openings", &["show", "convert", "book", "openings"]),
     ("Test and train engines", &["match", "rate", "tune", "conform", "bench", "selfplay", "train"]),
     ("Board puzzles", &["queens", "tour", "route"]),

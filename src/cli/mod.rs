@@ -12,6 +12,7 @@ mod completions;
 mod conform;
 mod convert;
 mod figures;
+mod growth;
 mod help;
 mod input;
 mod interrupt;
@@ -30,6 +31,7 @@ mod serve;
 mod show;
 mod solve;
 mod sources;
+mod study;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -80,6 +82,7 @@ enum Command {
     Solve(solve::Args),
     Verify(verify::Args),
     Book(book::Args),
+    Study(study::Args),
     Openings(openings::Args),
     Analyse(analyse::Args),
     Bench(bench::Args),
@@ -117,6 +120,7 @@ fn run_command() -> ExitCode {
         Some(Command::Solve(args)) => solve::run(args),
         Some(Command::Verify(args)) => verify::run(args),
         Some(Command::Book(args)) => book::run(args),
+        Some(Command::Study(args)) => study::run(args),
         Some(Command::Openings(args)) => openings::run(args),
         Some(Command::Analyse(args)) => analyse::run(args),
         Some(Command::Bench(args)) => bench::run(args),

@@ -9,6 +9,7 @@ use std::time::Duration;
 use crate::eval::{Weights, WeightsError};
 use crate::game::Rule;
 use crate::grid::Size;
+use crate::record::Encoding;
 use crate::search::threads_that_fit;
 
 /// The address space that a pool's thread should find, for its stack and an engine of its own.
@@ -71,6 +72,19 @@ impl WeightsOptions {
 
     pub fn load(&self) -> Result<Arc<Weights>, WeightsError> {
         self.weights.as_deref().map_or_else(|| Ok(Weights::embedded()), Weights::named)
+    }
+}
+
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct LibraryOptions {
+    /// The encoding of a .lib file's text. RenLib expects that of its Windows, like gbk or windows-1251 [default: utf-8]
+    #[arg(long, value_name = "NAME")]
+    lib_encoding: Option<Encoding>,
+}
+
+impl LibraryOptions {
+    pub fn encoding(self) -> Encoding {
+        self.lib_encoding.unwrap_or(Encoding::UTF_8)
     }
 }
 

@@ -89,6 +89,11 @@ impl Engine {
         self.strength = strength;
     }
 
+    /// How strongly it plays.
+    pub fn strength(&self) -> Strength {
+        self.strength
+    }
+
     /// Seeds the choice among book moves, and the mistakes of a weakened engine.
     pub fn set_seed(&mut self, seed: u64) {
         self.seed = seed;

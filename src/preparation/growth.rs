@@ -1,19 +1,19 @@
 //! Grows a book by search.
 //!
-//! Each position is searched by a fresh engine on one thread, to a number of nodes, and the order of positions
-//! depends only on those results. So the book comes out the same however the work is divided or interrupted.
+//! The order of positions depends only on the results of their searches, which are repeatable. So the book comes out the
+//! same however the work is divided or interrupted.
 
 use std::collections::VecDeque;
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use ahash::AHashSet;
-use rayon::iter::{ParallelBridge, ParallelIterator};
 
+use super::rounds::{Examiner, GrowthProgress, Plot, Task};
 use crate::book::key::View;
 use crate::book::{Book, BookError, Finding};
-use crate::engine::{Engine, Limits, Progress, Weights};
+use crate::engine::Weights;
 use crate::game::{Position, Rule};
 use crate::grid::{Point, Size};
 use crate::stop::Stop;
@@ -59,16 +59,6 @@ pub struct BookGrowth {
     pub weights: Arc<Weights>,
 }
 
-/// How far a [`BookGrowth`] has come.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct GrowthProgress {
-    /// The searches that this run has finished.
-    pub searched: usize,
-    /// Those, and the ones that it knows are still to come. More turn up as it goes deeper.
-    pub planned: usize,
-}
-
 impl BookGrowth {
     /// The positions, unless another number is set.
     pub const DEFAULT_POSITIONS: usize = 100;
@@ -98,28 +88,11 @@ impl BookGrowth {
         &self,
         path: &Path,
         stop: &Stop,
-        mut progress: impl FnMut(GrowthProgress) + Send,
+        progress: impl FnMut(GrowthProgress) + Send,
     ) -> Result<usize, BookError> {
-        let mut saver = Saver { path, unsaved: Vec::new(), since_save: Stopwatch::start() };
-        let mut count = GrowthProgress::default();
-        loop {
-            // The first time, this shows before any search that the file cannot be written.
-            let book = saver.save()?;
-            let frontier: Vec<Position> =
-                self.games.iter().flat_map(|&(size, rule)| self.frontier(&book, size, rule)).collect();
-            if frontier.is_empty() || stop.is_requested() {
-                return Ok(count.searched);
-            }
-            count.planned += frontier.len();
-            progress(count);
-            let keep = Mutex::new(|finding| {
-                count.searched += 1;
-                progress(count);
-                saver.add(finding)
-            });
-            let findings = frontier.iter().par_bridge().filter_map(|position| self.examine(position, stop));
-            findings.try_for_each(|finding| keep.lock().unwrap_or_else(PoisonError::into_inner)(finding))?;
-        }
+        let mut saver = Saver { growth: self, path, unsaved: Vec::new(), since_save: Stopwatch::start() };
+        Examiner { nodes: self.nodes, lines: self.lines, weights: &self.weights }
+            .grow(&mut saver, stop, progress)
     }
 
     /// The positions to search next. There are none when the book is fully grown.
@@ -144,47 +117,34 @@ impl BookGrowth {
         }
         frontier
     }
-
-    /// A search that is stopped finds nothing.
-    fn examine(&self, position: &Position, stop: &Stop) -> Option<Finding> {
-        let key = View::of(position)?.key;
-        let position = key.position();
-        let view = View::of(&position)?;
-        let is_first_move = key.stones.is_empty();
-        let is_twin = |point: Point| view.to_key(point) != point;
-        let is_off_centre = |point: Point| point != view.to_key(key.size.centre());
-        // Renju requires the centre as the first move, and no other rule has a better one.
-        let excluded =
-            key.size.points().filter(|&point| is_twin(point) || is_first_move && is_off_centre(point));
-        let limits = Limits { lines: self.lines, excluded: excluded.collect(), ..Limits::nodes(self.nodes) };
-
-        let mut engine = Engine::new();
-        engine.set_weights(Arc::clone(&self.weights));
-        // Only the scores of one whole iteration can be compared with each other.
-        let mut scores = Vec::new();
-        engine.search_with(&position, &limits, stop, |progress| {
-            if let Progress::Iteration(report) = progress {
-                scores = report.lines.iter().map(|line| (line.moves[0], line.score)).collect();
-            }
-        });
-        // The file takes no nodes to mean no search, and the position would then come up for ever.
-        (!stop.is_requested()).then_some(Finding { key, nodes: self.nodes.max(1), scores })
-    }
 }
 
 /// Puts findings in a book's file, at most once in a [`SAVE_INTERVAL`].
 struct Saver<'a> {
+    growth: &'a BookGrowth,
     path: &'a Path,
     unsaved: Vec<Finding>,
     since_save: Stopwatch,
 }
 
-impl Saver<'_> {
-    fn add(&mut self, finding: Finding) -> Result<(), BookError> {
+impl Plot for Saver<'_> {
+    type Error = BookError;
+
+    fn next_round(&mut self) -> Result<Vec<Task>, BookError> {
+        // The first time, this shows before any search that the file cannot be written.
+        let book = self.save()?;
+        let frontier =
+            self.growth.games.iter().flat_map(|&(size, rule)| self.growth.frontier(&book, size, rule));
+        Ok(frontier.map(|position| Task { position, refuted: Vec::new() }).collect())
+    }
+
+    fn keep(&mut self, finding: Finding, _depth: usize) -> Result<(), BookError> {
         self.unsaved.push(finding);
         if self.since_save.elapsed() >= SAVE_INTERVAL { self.save().map(drop) } else { Ok(()) }
     }
+}
 
+impl Saver<'_> {
     /// The file is read anew, to keep what another command has added to it during a long run.
     fn save(&mut self) -> Result<Book, BookError> {
         let mut book = Book::load_or_new(self.path)?;

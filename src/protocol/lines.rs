@@ -9,6 +9,8 @@ const LONGEST_LINE: usize = 16 << 10;
 /// Yixin-Board follows this command with whatever its user has typed: in quotes, with `\"` and `\\` for escapes,
 /// with raw line breaks, and with no line end after the closing quote.
 const COMMENT_COMMAND: &[u8] = b"yxedittextdatabase";
+/// The most that Yixin-Board sends.
+const LONGEST_COMMENT: usize = 64 << 10;
 
 /// A line without its padding, or the refusal of one that is too long.
 pub type InputLine = Result<String, Refusal>;
@@ -25,7 +27,7 @@ enum Place {
     AfterBackslash,
 }
 
-/// Splits a stream at LF, CRLF or CR. A comment is dropped, so that none of it can be taken for a command.
+/// Splits a stream at LF, CRLF or CR. A comment stays in its command's line, so none of it is taken for a command.
 #[derive(Debug, Default)]
 pub struct LineSplitter {
     line: Vec<u8>,
@@ -37,15 +39,19 @@ impl LineSplitter {
     pub fn push(&mut self, byte: u8) -> Option<InputLine> {
         let line;
         (self.place, line) = match (self.place, byte) {
-            (Place::InComment, b'"') => (Place::InLine, Some(Ok(self.take_line()))),
+            (Place::InComment, b'"') => (Place::InLine, Some(Ok(self.take_comment_line()))),
             (Place::InComment, b'\\') => (Place::AfterBackslash, None),
-            (Place::InComment | Place::AfterBackslash, _) => (Place::InComment, None),
+            (Place::InComment | Place::AfterBackslash, _) => {
+                self.line.extend((self.line.len() <= LONGEST_COMMENT).then_some(byte));
+                (Place::InComment, None)
+            }
             (Place::AfterReturn | Place::InLongLine, b'\n') => (Place::InLine, None),
             (Place::InLongLine, b'\r') => (Place::AfterReturn, None),
             (Place::InLongLine, _) => (Place::InLongLine, None),
             (_, b'\n') => (Place::InLine, Some(Ok(self.take_line()))),
             (_, b'\r') => (Place::AfterReturn, Some(Ok(self.take_line()))),
             (_, b'"') if self.line.trim_ascii().eq_ignore_ascii_case(COMMENT_COMMAND) => {
+                self.line = [COMMENT_COMMAND, b" \""].concat();
                 (Place::InComment, None)
             }
             _ if self.line.len() == LONGEST_LINE => {
@@ -59,6 +65,15 @@ impl LineSplitter {
             }
         };
         line
+    }
+
+    /// The command and its comment, in quotes and without escapes. One that is too long is left out.
+    fn take_comment_line(&mut self) -> String {
+        self.line.push(b'"');
+        if self.line.len() > LONGEST_COMMENT + 1 {
+            self.line.truncate(COMMENT_COMMAND.len());
+        }
+        self.take_line()
     }
 
     fn take_line(&mut self) -> String {
@@ -105,10 +120,10 @@ mod tests {
 
     proptest! {
         #[test]
-        fn nothing_in_a_comment_comes_out(comment in r#"(["\\\r\n 五]|end|done)*"#) {
+        fn a_comment_stays_in_one_line(comment in r#"(["\\\r\n 五]|end|done)*"#) {
             let escaped = comment.replace('\\', r"\\").replace('"', r#"\""#);
             let lines = split(format!("yxedittextdatabase \"{escaped}\"7,7\ndone\n").as_bytes());
-            prop_assert_eq!(lines, ["yxedittextdatabase", "7,7", "done"]);
+            prop_assert_eq!(lines, [&format!("yxedittextdatabase \"{comment}\""), "7,7", "done"]);
         }
     }
 }

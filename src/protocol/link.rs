@@ -141,7 +141,10 @@ impl<C: Command> Link<C> {
     }
 
     fn mind(&self, mail: &mut Mail<C>, ending: Ending, stop: &Stop) {
-        self.answer_pings(mail);
+        // Pondering gives way to a ping, which may then have a fuller answer.
+        if ending != Ending::Idle {
+            self.answer_pings(mail);
+        }
         if must_stop(mail, ending) {
             stop.request();
         }

@@ -1,4 +1,4 @@
-//! Writes lines that no client can misread: whole, and in printable ASCII.
+//! Writes lines that no client can misread: whole, and in printable ASCII unless they hold a user's own text.
 
 use std::fmt::Display;
 use std::io;
@@ -25,8 +25,19 @@ impl Output {
     pub fn line(&self, line: impl Display) {
         let printable = |c: char| if c == ' ' || c.is_ascii_graphic() { c } else { '?' };
         let text: String = line.to_string().chars().take(LONGEST_LINE).map(printable).collect();
+        self.write(&text);
+    }
+
+    /// Writes text in UTF-8, with its line breaks. The client must have asked for it.
+    #[cfg(feature = "study")]
+    pub fn text(&self, text: &str) {
+        text.split('\n')
+            .for_each(|line| self.write(&line.replace(|c: char| c.is_control() && c != '\t', " ")));
+    }
+
+    fn write(&self, line: &str) {
         let mut stream = self.lock();
-        if let Err(error) = (stream.write_line)(&text) {
+        if let Err(error) = (stream.write_line)(line) {
             stream.failure.get_or_insert(error);
         }
     }

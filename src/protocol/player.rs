@@ -116,6 +116,11 @@ impl Player {
         self.engine.clear();
     }
 
+    #[cfg(feature = "study")]
+    pub fn is_at_full_strength(&self) -> bool {
+        self.engine.strength() == crate::engine::Strength::FULL
+    }
+
     pub fn table_permille_used(&self) -> usize {
         self.engine.table_permille_used()
     }

@@ -35,7 +35,7 @@ pub struct Encoding(&'static encoding_rs::Encoding);
 pub struct EncodingError(String);
 
 /// Decoded bytes.
-pub(super) struct Decoded {
+pub(crate) struct Decoded {
     pub text: String,
     /// A byte order mark overrides the encoding that was asked for.
     pub encoding: Encoding,
@@ -43,8 +43,11 @@ pub(super) struct Decoded {
 }
 
 impl Encoding {
+    /// The encoding of all that Fivefold writes, unless it is told otherwise.
+    pub const UTF_8: Self = Self(&encoding_rs::UTF_8_INIT);
+
     /// What a file has `declared` is often untrue, so it is only a hint to the detector.
-    pub(super) fn detect(bytes: &[u8], declared: Option<Self>) -> Self {
+    pub(crate) fn detect(bytes: &[u8], declared: Option<Self>) -> Self {
         let end = bytes.len().min(encoding_rs::Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES);
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         // The sample, like a file that is cut short, may end inside a character.
@@ -53,19 +56,29 @@ impl Encoding {
         Self(detector.guess(domain.map(|(_, domain)| domain.as_bytes()), Utf8Detection::Allow))
     }
 
-    pub(super) fn decode(self, bytes: &[u8]) -> Decoded {
+    pub(crate) fn decode(self, bytes: &[u8]) -> Decoded {
         let (text, encoding, is_damaged) = self.0.decode(bytes);
         Decoded { text: text.into_owned(), encoding: Self(encoding), is_damaged }
     }
 
-    pub(super) fn is_utf8(self) -> bool {
+    /// The bytes, and whether the encoding has every character. UTF-16 gives UTF-8.
+    pub(super) fn encode(self, text: &str) -> (Vec<u8>, bool) {
+        let (bytes, _, lacks_some) = self.0.encode(text);
+        (bytes.into_owned(), !lacks_some)
+    }
+
+    pub(crate) fn is_utf8(self) -> bool {
         self.0 == encoding_rs::UTF_8
     }
 }
 
 impl Decoded {
     /// Why the text may be wrong, if it may. `place_of` finds the first character of a kind.
-    pub fn doubt(&self, is_guess: bool, place_of: impl Fn(fn(char) -> bool) -> Place) -> Option<Problem> {
+    pub(super) fn doubt(
+        &self,
+        is_guess: bool,
+        place_of: impl Fn(fn(char) -> bool) -> Place,
+    ) -> Option<Problem> {
         let encoding = self.encoding;
         let is_unicode = encoding.0.output_encoding() == encoding_rs::UTF_8;
         let problem = if self.is_damaged {

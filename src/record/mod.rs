@@ -39,6 +39,7 @@ pub use file::{Game, GameFile};
 #[doc(hidden)]
 pub use formats::moves::is_link_or_numbered;
 pub use formats::moves::{MoveListError, parse_moves};
+pub use formats::renlib::{Library, LibrarySizeError};
 pub use formats::writing::{Format, FormatError, Loss, Written};
 pub use live::{LiveGame, PlayError};
 pub use node::{Notes, Property};

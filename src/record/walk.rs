@@ -129,6 +129,13 @@ impl Record {
 }
 
 impl Visit<'_> {
+    /// The position after the node.
+    pub fn position_after(&self) -> Position {
+        let mut position = self.position.clone();
+        self.node.data().apply(&mut position);
+        position
+    }
+
     fn continues_play(&self) -> bool {
         match self.node.stone() {
             Some(stone) => stone.colour == self.position.turn() && self.position.check(stone.point).is_ok(),

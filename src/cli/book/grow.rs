@@ -2,13 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use crate::book::Book;
 use crate::cli::claims::Claims;
-use crate::cli::interrupt::stop_on_interrupt;
-use crate::cli::options::{BoardOptions, ThreadOptions, WeightsOptions};
-use crate::cli::output::progress_bar;
+use crate::cli::growth::GrowthOptions;
+use crate::cli::options::BoardOptions;
 use crate::game::Rule;
 use crate::grid::Size;
 use crate::preparation::BookGrowth;
@@ -29,12 +28,6 @@ pub struct Args {
     /// How many positions should have scores, for each rule and size
     #[arg(long, value_name = "N", default_value_t = BookGrowth::DEFAULT_POSITIONS)]
     positions: usize,
-    /// The nodes to search in each position
-    #[arg(long, value_name = "N", default_value_t = BookGrowth::DEFAULT_NODES, value_parser = clap::value_parser!(u64).range(1000..))]
-    nodes: u64,
-    /// How many of each position's best moves get a score
-    #[arg(long, value_name = "K", default_value_t = BookGrowth::DEFAULT_LINES as u8, value_parser = clap::value_parser!(u8).range(1..))]
-    lines: u8,
     /// How many moves into the game the book may reach
     #[arg(long, value_name = "N", default_value_t = BookGrowth::DEFAULT_PLIES)]
     plies: usize,
@@ -44,9 +37,7 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["rule", "size"])]
     main_games: bool,
     #[command(flatten)]
-    weights: WeightsOptions,
-    #[command(flatten)]
-    threads: ThreadOptions,
+    search: GrowthOptions,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -62,31 +53,23 @@ impl Args {
         } else {
             vec![(self.board.size(), self.board.rule())]
         };
-        let &Self { positions, plies, nodes, .. } = self;
+        let &Self { positions, plies, .. } = self;
         Ok(BookGrowth {
             games,
             positions,
             plies,
-            nodes,
-            lines: self.lines.into(),
-            weights: self.weights.load()?,
+            nodes: self.search.nodes,
+            lines: self.search.lines.into(),
+            weights: self.search.weights.load()?,
         })
     }
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let mut claims = Claims::default();
-    claims.read(args.weights.file())?;
+    claims.read(args.search.weights.file())?;
     claims.keep(&args.book)?;
-    let (growth, pool, stop) = (args.growth()?, args.threads.pool()?, stop_on_interrupt()?);
-    let bar = progress_bar(0, "positions");
-    let searches = pool.install(|| {
-        growth.run(&args.book, &stop, |progress| {
-            bar.set_length(progress.planned as u64);
-            bar.set_position(progress.searched as u64);
-        })
-    })?;
-    bar.finish_and_clear();
-    ensure!(!stop.is_requested(), "stopped with {searches} new searches saved: the same command resumes");
+    let growth = args.growth()?;
+    let searches = args.search.run(|stop, progress| Ok(growth.run(&args.book, stop, progress)?))?;
     super::summarise(&Book::load(&args.book)?, "searches", searches, args.json)
 }

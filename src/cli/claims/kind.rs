@@ -10,25 +10,34 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 
 use crate::grid::Size;
-use crate::record::GameFile;
+use crate::record::{GameFile, Library};
+use crate::study::{Source, Study};
 
 const HEAD_BYTES: u64 = 16 << 10;
 
-/// Our binary formats. A journal's magic follows the few bytes of its first frame.
-const MAGICS: [(usize, &[u8], Kind); 3] =
-    [(0, b"5FOLDWTS", Kind::Weights), (0, b"5FOLDBOK", Kind::Book), (11, b"5FOLDJNL", Kind::Journal)];
+/// Binary formats. A journal's magic follows the few bytes of its first frame.
+const MAGICS: [(usize, &[u8], Kind); 5] = [
+    (0, b"5FOLDWTS", Kind::Weights),
+    (0, b"5FOLDBOK", Kind::Book),
+    (11, b"5FOLDJNL", Kind::Journal),
+    (0, Study::MAGIC, Kind::Study),
+    (0, Library::MAGIC, Kind::Library),
+];
 /// A script, and the programs of Linux, Windows and macOS.
 const PROGRAMS: [&[u8]; 4] = [b"#!", b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe"];
 /// Names that promise a format which no command writes.
-const FOREIGN_EXTENSIONS: [&str; 13] =
-    ["png", "jpg", "jpeg", "gif", "webp", "bmp", "pdf", "gz", "zip", "lib", "rif", "sav", "rec"];
+const FOREIGN_EXTENSIONS: [&str; 12] =
+    ["png", "jpg", "jpeg", "gif", "webp", "bmp", "pdf", "gz", "zip", "rif", "sav", "rec"];
 /// Names that promise one kind of output.
-const OWN_EXTENSIONS: [(&str, Kind); 5] = [
+const OWN_EXTENSIONS: [(&str, Kind); 8] = [
     ("svg", Kind::Picture),
     ("html", Kind::Page),
     ("htm", Kind::Page),
     ("sgf", Kind::Games),
     ("psq", Kind::Games),
+    ("lib", Kind::Library),
+    ("db", Kind::Database),
+    ("study", Kind::Study),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +49,9 @@ pub enum Kind {
     Proof,
     Weights,
     Book,
+    Library,
+    Database,
+    Study,
     Journal,
     Settings,
     Program,
@@ -57,6 +69,9 @@ impl Kind {
             Self::Proof => "a proof",
             Self::Weights => "a weights file",
             Self::Book => "an opening book",
+            Self::Library => "a RenLib library",
+            Self::Database => "a Yixin database",
+            Self::Study => "a study",
             Self::Journal => "a journal",
             Self::Settings => "a file of settings",
             Self::Program => "a program",
@@ -111,6 +126,9 @@ impl Kind {
         let has_at = |at: usize, magic| head.get(at..).is_some_and(|rest| rest.starts_with(magic));
         if let Some(&(.., kind)) = MAGICS.iter().find(|&&(at, magic, _)| has_at(at, magic)) {
             return Some(kind);
+        }
+        if Source::of_start(head) == Source::Database {
+            return Some(Self::Database);
         }
         if PROGRAMS.iter().any(|magic| head.starts_with(magic)) {
             return Some(Self::Program);

@@ -20,7 +20,7 @@ pub struct ReadOptions {
     pub board: BoardOptions,
     /// The encoding of a game file's text, like gbk, shift_jis or windows-1251 [default: detected]
     #[arg(long, value_name = "NAME")]
-    encoding: Option<Encoding>,
+    pub encoding: Option<Encoding>,
 }
 
 /// Reads a whole file, or standard input for `-`.

@@ -1,5 +1,6 @@
 //! The commands of Gomocup and Yixin, and what their first line says.
 
+use super::database::{FileAction, Query};
 use super::info::Info;
 use crate::grid::Size;
 use crate::protocol::lines::split_word;
@@ -77,8 +78,11 @@ pub enum Command {
     Block(Vec<Pair>),
     Unblock(Vec<Pair>),
     UnblockAll,
-    /// Asks what a database knows of each move.
-    QueryDatabase,
+    /// About the position after these moves.
+    Database(Query, Vec<Pair>),
+    /// With the file's path.
+    DatabaseFile(FileAction, String),
+    SaveDatabase,
     /// A Yixin command, by name, for a feature that this engine lacks.
     Unsupported(String),
 }
@@ -90,7 +94,7 @@ impl link::Command for Command {
             Self::Stop | Self::Info(_, Ok(Info::TurnTime(0))) => Urgency::Stops,
             // Yixin-Board begins a new game with one of these, and no stop.
             Self::YixinStart(_) | Self::Swap2Open | Self::Soosorv(SoosorvStep::Open, _) => Urgency::Stops,
-            Self::QueryDatabase => Urgency::Ping(EMPTY_DATABASE),
+            Self::Database(query, _) if query.lists_moves() => Urgency::Ping(EMPTY_DATABASE),
             Self::Start(_)
             | Self::RectStart(_)
             | Self::Restart
@@ -127,8 +131,9 @@ pub enum Body {
     Layout(fn(Layout) -> Command),
     Points(fn(Vec<Pair>) -> Command),
     Soosorv(Result<SoosorvStep, Refusal>),
+    Database(Result<Query, Refusal>),
     /// They do not matter.
-    Skipped(Option<Command>),
+    Skipped(Command),
 }
 
 /// `None` if no such command exists.
@@ -165,7 +170,11 @@ pub fn parse_head(line: &str) -> Option<Result<Head, Refusal>> {
         "yxswap2step3" => Ok(Command::Swap2Choose { chance: 2 }),
         "yxsoosorvstep1" => Ok(Command::Soosorv(SoosorvStep::Open, Vec::new())),
         "yxblockreset" => Ok(Command::UnblockAll),
-        _ => return parse_block_head(&name, rest).or_else(|| parse_unsupported(name)).map(Ok),
+        "yxsavedatabase" => Ok(Command::SaveDatabase),
+        _ => {
+            let head = parse_block_head(&name, rest).or_else(|| parse_database_head(&name, rest));
+            return head.or_else(|| parse_unsupported(name)).map(Ok);
+        }
     };
     Some(command.map(Head::Command))
 }
@@ -182,9 +191,13 @@ fn parse_block_head(name: &str, rest: &str) -> Option<Head> {
         "yxsoosorvstep6" => Body::Soosorv(Ok(SoosorvStep::Keep)),
         "yxblock" => Body::Points(Command::Block),
         "yxblockundo" => Body::Points(Command::Unblock),
-        "yxquerydatabaseall" | "yxquerydatabaseallt" => Body::Skipped(Some(Command::QueryDatabase)),
         _ => return None,
     }))
+}
+
+fn parse_database_head(name: &str, rest: &str) -> Option<Head> {
+    let file = FileAction::named(name).map(|action| Head::Path(Command::DatabaseFile(action, String::new())));
+    file.or_else(|| Some(Head::Block(Body::Database(Query::parse(name, rest)?))))
 }
 
 /// The lines that follow these commands must be consumed all the same.
@@ -192,13 +205,11 @@ fn parse_unsupported(name: String) -> Option<Head> {
     let feature = name.strip_prefix("yx")?;
     let command = Command::Unsupported(name.clone());
     Some(match feature {
-        "hashdump" | "hashload" | "setdatabase" | "dbtopos" | "dbtotxt" | "dbtotxtall" | "txttodb"
-        | "libtodb" | "dbtolib" | "dbmerge" | "dbsplit" => Head::Path(command),
+        "hashdump" | "hashload" | "dbtopos" | "dbtotxt" | "dbtotxtall" | "txttodb" => Head::Path(command),
         "forbid" | "dbcheck" | "dbfix" | "printfeature" => Head::Command(command),
-        "savedatabase" | "blockpathreset" | "draw" | "resign" => Head::Ignored,
-        "blockpath" | "blockpathundo" => Head::Block(Body::Skipped(Some(command))),
-        // The GUI sends some of these by itself, so a remark would flood its log.
-        _ if feature.contains("database") => Head::Block(Body::Skipped(None)),
+        "blockpathreset" | "draw" | "resign" => Head::Ignored,
+        "blockpath" | "blockpathundo" => Head::Block(Body::Skipped(command)),
+        _ if feature.contains("database") => Head::Block(Body::Skipped(command)),
         _ => return None,
     })
 }

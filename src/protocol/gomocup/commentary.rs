@@ -169,6 +169,6 @@ impl<'a> Commentary<'a> {
 }
 
 /// As `35`, `-20` or `+M7`.
-fn value(score: Score) -> String {
+pub fn value(score: Score) -> String {
     if score.is_decisive() { score.to_string() } else { score.points().to_string() }
 }

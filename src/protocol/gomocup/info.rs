@@ -20,6 +20,8 @@ pub enum Info {
     RuleCode(u8),
     Detail(u8),
     Pondering(bool),
+    UsesDatabase(bool),
+    DatabaseIsReadOnly(bool),
     Player(Setting),
 }
 
@@ -40,6 +42,8 @@ impl Info {
             "rule" => number(value).map(Self::RuleCode),
             "show_detail" => number(value).map(Self::Detail),
             "pondering" => switch(value).map(Self::Pondering),
+            "usedatabase" => switch(value).map(Self::UsesDatabase),
+            "database_readonly" => switch(value).map(Self::DatabaseIsReadOnly),
             "max_memory" => limit().map(Setting::Memory).map(Self::Player),
             "hash_size" => {
                 limit().map(|kib| Self::Player(Setting::Table(kib.map(|kib| kib.saturating_mul(1024)))))

@@ -6,6 +6,7 @@ mod board;
 mod clock;
 mod command;
 mod commentary;
+mod database;
 mod info;
 mod parser;
 mod session;

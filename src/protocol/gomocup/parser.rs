@@ -29,16 +29,19 @@ impl Block {
         }
     }
 
-    fn finish(self) -> Option<Request<Command>> {
+    fn finish(self) -> Request<Command> {
         let command = match self.body {
             Body::Layout(command) => parse_all(self.lines, parse_field).map(command),
             Body::Points(command) => parse_all(self.lines, parse_pair).map(command),
             Body::Soosorv(step) => {
                 step.and_then(|step| Ok(Command::Soosorv(step, parse_all(self.lines, parse_pair)?)))
             }
-            Body::Skipped(command) => Ok(command?),
+            Body::Database(query) => {
+                query.and_then(|query| Ok(Command::Database(query, parse_all(self.lines, parse_pair)?)))
+            }
+            Body::Skipped(command) => Ok(command),
         };
-        Some(Request { command, arrived: self.arrived })
+        Request { command, arrived: self.arrived }
     }
 }
 
@@ -59,7 +62,10 @@ pub struct Parser {
 
 impl dialect::Parser<Command> for Parser {
     fn push(&mut self, line: InputLine, arrived: Stopwatch) -> Vec<Request<Command>> {
-        if let Some(request) = self.awaiting_path.take() {
+        if let Some(mut request) = self.awaiting_path.take() {
+            if let Ok(Command::DatabaseFile(action, _)) = request.command {
+                request.command = line.map(|path| Command::DatabaseFile(action, path));
+            }
             vec![request]
         } else if is_blank(&line) {
             Vec::new()
@@ -103,7 +109,7 @@ impl Parser {
     ) -> Vec<Request<Command>> {
         let text = line.as_deref().unwrap_or_default();
         if text.eq_ignore_ascii_case("done") {
-            return Vec::from_iter(block.finish());
+            return vec![block.finish()];
         }
         let request = match parse_head(text) {
             None => {
@@ -116,7 +122,7 @@ impl Parser {
             }
             Some(_) => {
                 block.add(Err(Refusal::error("DONE is missing")));
-                return block.finish().into_iter().chain(self.begin(line, arrived)).collect();
+                return [block.finish()].into_iter().chain(self.begin(line, arrived)).collect();
             }
         };
         self.block = Some(block);

@@ -2,6 +2,8 @@
 
 mod openings;
 mod searches;
+#[cfg_attr(not(feature = "study"), path = "session/no_study.rs")]
+mod study;
 
 use std::fmt::Display;
 use std::sync::Arc;
@@ -9,7 +11,7 @@ use std::time::Duration;
 
 use super::board::{Axes, Board};
 use super::clock::GameClock;
-use super::command::{Command, EMPTY_DATABASE};
+use super::command::Command;
 use super::info::Info;
 use super::parser::Parser;
 use crate::engine::{Engine, Limits};
@@ -38,6 +40,7 @@ pub struct Session {
     player: Player,
     /// `None` until the first `START`.
     board: Option<Board>,
+    database: study::Database,
     rule: Rule,
     clock: GameClock,
     /// The limits on depth and nodes, and the blocked points.
@@ -60,6 +63,7 @@ impl Dialect for Session {
             link,
             player: Player::new(),
             board: None,
+            database: study::Database::default(),
             rule: Rule::default(),
             clock: GameClock::default(),
             limits: Limits::default(),
@@ -126,7 +130,9 @@ impl Dialect for Session {
             Command::Block(pairs) => self.set_blocked(&self.board()?.points(&pairs)?, true),
             Command::Unblock(pairs) => self.set_blocked(&self.board()?.points(&pairs)?, false),
             Command::UnblockAll => self.limits.excluded.clear(),
-            Command::QueryDatabase => EMPTY_DATABASE.iter().for_each(|line| self.say(line)),
+            Command::Database(query, moves) => self.query_database(query, &moves)?,
+            Command::DatabaseFile(action, path) => self.use_database_file(action, &path),
+            Command::SaveDatabase => self.save_database(),
             Command::Unsupported(name) => self.message(format_args!("{name} is not supported")),
         }
         Ok(())
@@ -175,6 +181,8 @@ impl Session {
             },
             Info::Detail(detail) => self.detail = detail,
             Info::Pondering(may_ponder) => self.may_ponder = may_ponder,
+            Info::UsesDatabase(is_on) => self.database.switch(is_on),
+            Info::DatabaseIsReadOnly(is_read_only) => self.database.set_read_only(is_read_only),
             Info::Player(setting) => self.player.set(setting)?,
         }
         Ok(())

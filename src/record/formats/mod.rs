@@ -8,7 +8,7 @@ mod playok;
 mod psq;
 mod rec;
 mod renjunet;
-mod renlib;
+pub(super) mod renlib;
 mod renlib_pos;
 mod sav;
 pub(super) mod sgf;

@@ -69,6 +69,10 @@ pub enum Loss {
     Result,
     /// Other SGF properties.
     Properties,
+    /// Those of them that are neither labels nor marks.
+    OtherProperties,
+    /// Characters that the encoding lacks.
+    Characters,
 }
 
 impl fmt::Display for Loss {
@@ -86,6 +90,8 @@ impl fmt::Display for Loss {
             Self::Rule => "the rule",
             Self::Result => "the result",
             Self::Properties => "labels and game details",
+            Self::OtherProperties => "game details",
+            Self::Characters => "characters that the encoding lacks (they become numbers)",
         })
     }
 }

@@ -13,27 +13,29 @@ use crate::stopwatch::Stopwatch;
 impl Session {
     pub(super) fn play(&mut self, board: &Board, started: &Stopwatch) -> Result<(), Refusal> {
         let limits = self.prepare(started);
-        let decision = match self.player.book_move(&board.position, &limits) {
-            Some(decision) => {
-                Commentary::new(&self.link.output, board, self.detail, &limits).conclude(&decision);
-                decision
-            }
-            // With no limit, this is how Yixin-Board asks for analysis.
-            None => {
-                self.search(board, &Limits { analysing: ending_of(&limits) == Ending::Unlimited, ..limits })?
-            }
-        };
-        self.answer(board, &[decision.point])?;
+        let point = self.decide_with_study(board, limits, |session, limits| session.decide(board, limits))?;
+        self.answer(board, &[point])?;
         self.clock.charge(started.elapsed());
         self.awaits_reply = true;
         Ok(())
     }
 
+    fn decide(&mut self, board: &Board, limits: Limits) -> Result<Decision, Refusal> {
+        let Some(decision) = self.player.book_move(&board.position, &limits) else {
+            // With no limit, this is how Yixin-Board asks for analysis.
+            return self
+                .search(board, &Limits { analysing: ending_of(&limits) == Ending::Unlimited, ..limits });
+        };
+        Commentary::new(&self.link.output, board, self.detail, &limits).conclude(&decision);
+        Ok(decision)
+    }
+
     pub(super) fn analyse(&mut self, lines: usize, started: &Stopwatch) -> Result<(), Refusal> {
         let board = self.board()?.clone();
         let limits = Limits { lines, analysing: true, ..self.prepare(started) };
-        let decision = self.search(&board, &limits)?;
-        self.answer(&board, &[decision.point])
+        let point =
+            self.decide_with_study(&board, limits, |session, limits| session.search(&board, &limits))?;
+        self.answer(&board, &[point])
     }
 
     pub(super) fn balance(&mut self, stones: usize, lead: i32, started: &Stopwatch) -> Result<(), Refusal> {

@@ -14,9 +14,9 @@ pub(super) use read::games;
 pub(in crate::record) use read::spans;
 pub(super) use write::write;
 
-use crate::grid::Point;
-use crate::record::Encoding;
+use crate::grid::{Point, Size};
 use crate::record::text::Passage;
+use crate::record::{Encoding, Notes, Property};
 
 /// How far into a file its `CA` property is looked for.
 const HEADER_BYTES: usize = 4096;
@@ -41,4 +41,27 @@ pub(in crate::record) fn declared_encoding(bytes: &[u8]) -> Option<Encoding> {
 /// The column and then the row, as letters from the top left.
 pub(in crate::record) fn point_name(point: Point) -> String {
     [point.x, point.y].map(|n| char::from(b'a' + n)).iter().collect()
+}
+
+impl Notes {
+    /// The texts on points of a board of this `size`, which SGF keeps in `LB`.
+    pub fn labels(&self, size: Size) -> impl Iterator<Item = (Point, &str)> {
+        let values =
+            self.properties.iter().filter(|property| property.name == "LB").flat_map(|labels| &labels.values);
+        values.filter_map(move |value| {
+            let (name, label) = value.split_once(':')?;
+            let [x, y] =
+                <[u8; 2]>::try_from(name.as_bytes()).ok()?.map(|letter| i32::from(letter) - i32::from(b'a'));
+            Some((size.point(x, y)?, label))
+        })
+    }
+
+    /// Puts a text on a point.
+    pub fn add_label(&mut self, point: Point, label: &str) {
+        let value = format!("{}:{label}", point_name(point));
+        match self.properties.iter_mut().find(|property| property.name == "LB") {
+            Some(labels) => labels.values.push(value),
+            None => self.properties.push(Property::new("LB", value)),
+        }
+    }
 }

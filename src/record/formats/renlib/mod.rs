@@ -1,6 +1,9 @@
 //! RenLib's .lib: a tree of moves on 15x15, depth first, in two bytes a move.
 
-use super::sgf;
+mod write;
+
+pub use write::{Library, LibrarySizeError};
+
 use crate::grid::{Point, PointError, Size};
 use crate::record::builder::{Builder, point_on};
 use crate::record::problem::Place;
@@ -167,11 +170,7 @@ fn add(builder: &mut Builder, entry: &Entry, is_first: bool, encoding: Encoding)
         && let Some(Ok(point)) = entry.point()
         && let Some(details) = builder.details()
     {
-        let label = format!("{}:{}", sgf::point_name(point), decode(entry.label));
-        match details.notes.properties.last_mut() {
-            Some(labels) if labels.name == "LB" => labels.values.push(label),
-            _ => details.notes.properties.push(Property::new("LB", label)),
-        }
+        details.notes.add_label(point, &decode(entry.label));
     }
     match entry.point() {
         None if is_first => {}

@@ -1,0 +1,103 @@
+//! `fivefold study games`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use serde_json::json;
+
+use super::InFile;
+use crate::cli::claims::{Claims, Kind};
+use crate::cli::figures::UNKNOWN;
+use crate::cli::output::{note, print};
+use crate::cli::position::PositionArgs;
+use crate::cli::table::{Align, columns};
+use crate::game::{Colour, Outcome};
+use crate::grid::Size;
+use crate::record::Format;
+use crate::record::text::one_line;
+use crate::study::{GameSummary, Study};
+
+/// List the games that reached a position, in any move order or orientation
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  fivefold study games my.study h8h9i9 --rule renju
+  fivefold study games my.study --rule renju --player \"ann lee\" --sgf ann.sgf")]
+pub struct Args {
+    /// The study
+    study: PathBuf,
+    #[command(flatten)]
+    position: PositionArgs,
+    /// Only the games of a player whose name has these words, in any order and letter case
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
+    /// Only the first so many games
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+    /// Also write the games to this file, with their comments and variations
+    #[arg(long, value_name = "FILE")]
+    sgf: Option<PathBuf>,
+    /// Print a line of JSON for each game
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let mut claims = Claims::default();
+    claims.read([&*args.study].into_iter().chain(args.position.file()))?;
+    let file = claims.replace_if_given(args.sgf.as_deref(), Kind::Games)?;
+    let (study, position) =
+        (Study::open_for_reading(&args.study).in_file(&args.study)?, args.position.position()?);
+    let (limit, size) = (args.limit.unwrap_or(usize::MAX), position.size());
+    let games = study.games(&position, args.player.as_deref(), limit).in_file(&args.study)?;
+    if let Some(file) = file {
+        ensure!(!games.is_empty(), "there is no such game to write");
+        let records = games.iter().filter_map(|game| study.game(game.number).transpose());
+        let texts = records.map(|record| record.map(|record| Format::Sgf.write(&record).text));
+        file.write(texts.collect::<Result<String, _>>().in_file(&args.study)?)?;
+    }
+    if games.is_empty() {
+        note(format_args!("The study has no such game of {} {size}.", position.rule()));
+        Ok(())
+    } else if args.json {
+        games.iter().try_for_each(|game| print_json(game, size))
+    } else {
+        print_table(&games, size)
+    }
+}
+
+fn print_table(games: &[GameSummary], size: Size) -> Result<()> {
+    let mut rows =
+        vec![["game", "black", "white", "result", "next", "moves", "date", "event"].map(String::from)];
+    rows.extend(games.iter().map(|game| {
+        let text = |text: &Option<String>| text.as_deref().map_or(UNKNOWN.into(), one_line);
+        let result = game.result.map(|result| match result {
+            Outcome::Win(Colour::Black) => "1-0",
+            Outcome::Win(Colour::White) => "0-1",
+            Outcome::Draw => "draw",
+        });
+        [
+            game.number.to_string(),
+            text(&game.players[Colour::Black]),
+            text(&game.players[Colour::White]),
+            result.unwrap_or(UNKNOWN).into(),
+            text(&game.next.map(|point| size.name(point))),
+            game.moves.len().to_string(),
+            text(&game.date),
+            text(&game.event),
+        ]
+    }));
+    let [left, right] = [Align::Left, Align::Right];
+    Ok(print(columns(&rows, &[right, left, left, left, left, right, left]))?)
+}
+
+fn print_json(game: &GameSummary, size: Size) -> Result<()> {
+    Ok(print(json!({
+        "game": game.number,
+        "players": { "black": game.players[Colour::Black], "white": game.players[Colour::White] },
+        "result": game.result.map(Outcome::name),
+        "next": game.next.map(|point| size.name(point)),
+        "moves": size.names(&game.moves),
+        "date": game.date,
+        "event": game.event,
+    }))?)
+}

@@ -1,0 +1,82 @@
+//! `fivefold study import`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::{InFile, sections_json, sections_table};
+use crate::cli::claims::Claims;
+use crate::cli::output::{print, warn};
+use crate::cli::position::ReadOptions;
+use crate::cli::sources;
+use crate::study::{Changes, Edit, Source, Study, StudyError};
+
+/// Add games, libraries, databases, books and other studies
+///
+/// The same input twice adds nothing, and no comment or deeper result is dropped. If it fails or is stopped, the study
+/// stays as it was.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  fivefold study import my.study games.sgf library.lib --rule renju
+  fivefold study import my.study rapfi.db my.book other.study")]
+pub struct Args {
+    /// The study, which is created if need be
+    study: PathBuf,
+    /// Game files in any format (- for standard input), folders of matches, Yixin or Rapfi .db files, books and studies
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    reading: ReadOptions,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let mut claims = Claims::default();
+    sources::claim(&mut claims, &args.files)?;
+    claims.keep(&args.study)?;
+    let study = Study::open(&args.study).in_file(&args.study)?;
+    let mut edit = study.edit().in_file(&args.study)?;
+    for file in &args.files {
+        if Source::of(file) == Source::Records {
+            add_records(&mut edit, file, args)?;
+            continue;
+        }
+        match edit.add_file(file, args.reading.encoding) {
+            Ok(warnings) => warnings.iter().for_each(|text| warn(format_args!("{}: {text}", file.display()))),
+            Err(error @ StudyError::Unreadable(_)) => return Err(error).in_file(file),
+            Err(error) => return Err(error).in_file(&args.study),
+        }
+    }
+    let Changes { games, known_games, positions, updates } = edit.commit().in_file(&args.study)?;
+    let sections = study.sections().in_file(&args.study)?;
+    if args.json {
+        return Ok(print(json!({
+            "games": games,
+            "known_games": known_games,
+            "positions": positions,
+            "updates": updates,
+            "sections": sections_json(&sections),
+        }))?);
+    }
+    print(format_args!(
+        "New games: {games}, known games: {known_games}, new positions: {positions}, updates: {updates}"
+    ))?;
+    Ok(print(sections_table(&sections))?)
+}
+
+fn add_records(edit: &mut Edit, file: &Path, args: &Args) -> Result<()> {
+    let (mut outcome, mut lacks_rule) = (Ok(()), false);
+    sources::for_each_game(file, args.reading, None, |record| {
+        lacks_rule |= record.rule.is_none();
+        if outcome.is_ok() {
+            outcome = edit.add_record(&record);
+        }
+    })?;
+    if lacks_rule {
+        warn(format_args!("{}: where it names no rule, freestyle is taken; see --rule", file.display()));
+    }
+    outcome.in_file(&args.study)
+}

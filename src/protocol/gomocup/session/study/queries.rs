@@ -1,0 +1,155 @@
+//! Queries and edits of one position.
+
+use std::collections::BTreeMap;
+
+use super::Session;
+use crate::game::Position;
+use crate::grid::Point;
+use crate::protocol::gomocup::board::Board;
+use crate::protocol::gomocup::command::Pair;
+use crate::protocol::gomocup::database::{Query, ValueEdit};
+use crate::protocol::refusal::Refusal;
+use crate::study::view::View;
+use crate::study::{Appraisal, Note, Study, StudyError, Tag, Value};
+
+/// The GUI's room for a label.
+const LABEL_BYTES: usize = 6;
+
+/// What the GUI draws on one point.
+#[derive(Default)]
+struct Mark {
+    note: Note,
+    label: String,
+}
+
+impl Session {
+    pub(in crate::protocol::gomocup::session) fn query_database(
+        &mut self,
+        query: Query,
+        moves: &[Pair],
+    ) -> Result<(), Refusal> {
+        if !self.database.is_on {
+            if query.lists_moves() {
+                self.tell("REFRESH");
+                self.tell("DONE");
+            }
+            return Ok(());
+        }
+        let empty = self.board()?.emptied();
+        let board = empty.after(&empty.points(moves)?)?;
+        let position = &board.position;
+        match query {
+            Query::Moves => self.tell_moves(&board),
+            Query::MovesAndComment => {
+                self.tell_moves(&board);
+                self.tell_comment(position);
+            }
+            Query::Value => self.tell_value(position),
+            Query::Comment => self.tell_comment(position),
+            Query::SetValue(fields) => {
+                self.edit_study(position, |edit| edit.change(position, |note| set_fields(note, fields)));
+                self.tell_value(position);
+            }
+            Query::SetComment(comment) => {
+                self.edit_study(position, |edit| edit.change(position, |note| note.comment = comment));
+            }
+            Query::SetLabel(pair, label) => {
+                let point = board.point(pair)?;
+                let twins = View::of(position)?.twins(point);
+                let relabel = |note: &mut Note| {
+                    note.labels.retain(|labelled, _| !twins.contains(labelled));
+                    note.labels.insert(point, label);
+                };
+                self.edit_study(position, |edit| edit.change(position, relabel));
+            }
+            Query::Delete if self.database.is_writable() => {
+                self.read_study(|study| super::pruning::remove(study, [position]));
+            }
+            Query::DeleteBelow(pruning) if self.database.is_writable() => {
+                let count = self.read_study(|study| super::pruning::prune(study, position, pruning));
+                self.message(format_args!("deleted {} positions", count.unwrap_or(0)));
+            }
+            Query::Delete | Query::DeleteBelow(_) => {}
+        }
+        Ok(())
+    }
+
+    fn tell_moves(&mut self, board: &Board) {
+        let marks = self.read_study(|study| marks_in(study, &board.position)).unwrap_or_default();
+        self.tell("REFRESH");
+        for (point, Mark { note, label }) in marks {
+            let ([a, b], Value { points, depth, bound, .. }) =
+                (board.axes.pair(point), note.value.unwrap_or_default());
+            let packed = sign(&note).bytes().map(i32::from).reduce(|packed, byte| packed << 8 | byte);
+            let (sign, bound, has_comment) =
+                (packed.unwrap_or(-1), bound.code(), u8::from(!note.comment.is_empty()));
+            let word = label.replace(char::is_whitespace, "_");
+            let word = &word[..word.floor_char_boundary(LABEL_BYTES)];
+            let line =
+                format!("MESSAGE DATABASE {a} {b} {sign} {points} {depth} {bound} {has_comment} {word}");
+            self.link.output.text(line.trim_end());
+        }
+        self.tell("DONE");
+    }
+
+    fn tell_comment(&mut self, position: &Position) {
+        let comment = self.read_study(|study| study.note(position)).flatten().unwrap_or_default().comment;
+        let escaped = comment.replace('\\', r"\\").replace('"', r#"\""#);
+        self.link.output.text(&format!("MESSAGE DATABASE TEXT \"{escaped}\""));
+    }
+
+    fn tell_value(&mut self, position: &Position) {
+        let Some(note) = self.read_study(|study| study.note(position)).flatten() else {
+            return self.tell("ONE 0 0 0 0");
+        };
+        let Value { points, depth, bound, .. } = note.value.unwrap_or_default();
+        let tag = note.tag.map_or(-1, |tag| tag.character().into());
+        self.tell(format!("ONE {tag} {points} {depth} {} {}", bound.code(), sign(&note)).trim_end());
+    }
+
+    pub(super) fn tell(&self, text: &str) {
+        self.message(format_args!("DATABASE {text}"));
+    }
+}
+
+/// The known moves and the labels, each on all the points that are the same move.
+fn marks_in(study: &Study, position: &Position) -> Result<BTreeMap<Point, Mark>, StudyError> {
+    let (view, mut marks) = (View::of(position)?, BTreeMap::new());
+    for known in study.moves(position)? {
+        marks.extend(
+            known.points().map(|point| (point, Mark { note: known.note.clone(), ..Mark::default() })),
+        );
+    }
+    let labels = study.note(position)?.unwrap_or_default().labels;
+    for (&point, label) in &labels {
+        for twin in view.twins(point) {
+            marks.entry(twin).or_default().label.clone_from(labels.get(&twin).unwrap_or(label));
+        }
+    }
+    Ok(marks)
+}
+
+/// Up to four characters about the move that leads to the note's position, such as `w7`, `l*` or `46%`.
+fn sign(note: &Note) -> String {
+    let known = note.appraisal().map(Appraisal::for_last_move).filter(|known| known.is_two_sided());
+    match (note.tag, known) {
+        (Some(tag @ (Tag::Win | Tag::Loss)), Some(known)) => {
+            let distance = known.distance().map_or("*".into(), |plies| plies.to_string());
+            format!("{}{distance}", char::from(tag.character()))
+        }
+        (Some(tag), _) => char::from(tag.character()).into(),
+        (None, Some(known)) => format!("{:.0}%", (100.0 * known.score.winning_chance()).clamp(1.0, 99.0)),
+        (None, None) => String::new(),
+    }
+}
+
+fn set_fields(note: &mut Note, ValueEdit { tag, points, depth }: ValueEdit) {
+    if let Some(code) = tag {
+        note.tag = u8::try_from(code).ok().and_then(Tag::from_character);
+    }
+    if points.or(depth).is_some() {
+        let old = note.value.unwrap_or_default();
+        let (points, depth) = (points.unwrap_or(old.points), depth.unwrap_or(old.depth));
+        note.value = Some(Value { points, depth, grown_with: None, ..old });
+    }
+}

@@ -1,0 +1,140 @@
+//! Changes to a study, which are kept all together or not at all.
+
+use std::cmp::Ordering;
+
+use ahash::AHashMap;
+use redb::{ReadableTable, WriteTransaction};
+
+use super::appraisal::for_other_side;
+use super::file::{NOTES, SECTIONS};
+use super::games::Index;
+use super::stored::{self, Board, NoteRow};
+use super::view::{View, after, earlier_positions};
+use super::{Note, StudyError};
+use crate::eval::Score;
+use crate::game::Position;
+use crate::grid::Point;
+
+/// Changes in the making. Dropping it undoes them.
+pub struct Edit {
+    pub(super) tables: WriteTransaction,
+    pub(super) index: Index,
+    pub(super) changes: Changes,
+    /// How the numbers of notes and of games have changed.
+    pub(super) growth: AHashMap<Board, (i64, i64)>,
+}
+
+/// What an [`Edit`] did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Changes {
+    /// The games that were new.
+    pub games: u64,
+    /// The games that the study had already.
+    pub known_games: u64,
+    /// The positions that got their first note.
+    pub positions: u64,
+    /// How often a note that was there was changed or removed.
+    pub updates: u64,
+}
+
+impl Edit {
+    pub(super) fn new(tables: WriteTransaction) -> Self {
+        Self { tables, index: Index::default(), changes: Changes::default(), growth: AHashMap::new() }
+    }
+
+    /// Once this returns, the changes are on the disk.
+    pub fn commit(mut self) -> Result<Changes, StudyError> {
+        let Changes { games, positions, updates, .. } = self.changes;
+        if games + positions + updates == 0 {
+            self.tables.abort()?;
+            return Ok(self.changes);
+        }
+        self.index.flush(&self.tables)?;
+        let mut sections = self.tables.open_table(SECTIONS)?;
+        for (board, (more_notes, more_games)) in self.growth {
+            let (notes, games) = sections.get(board)?.map(|counts| counts.value()).unwrap_or_default();
+            let counts = (notes.saturating_add_signed(more_notes), games.saturating_add_signed(more_games));
+            sections.insert(board, counts)?;
+        }
+        drop(sections);
+        self.tables.commit()?;
+        Ok(self.changes)
+    }
+
+    /// Changes the note on `position`, which starts empty if there is none.
+    pub fn change(&mut self, position: &Position, change: impl FnOnce(&mut Note)) -> Result<(), StudyError> {
+        let (view, mut notes) = (View::of(position)?, self.tables.open_table(NOTES)?);
+        let old = notes.get(view.key())?.map(|row| stored::decode::<NoteRow>(row.value())).transpose()?;
+        let old = old.map(|row| row.note(&view));
+        let mut note = old.clone().unwrap_or_default();
+        change(&mut note);
+        note.labels.retain(|&point, label| position.size().contains(point) && !label.is_empty());
+        match old {
+            Some(old) if old == note => return Ok(()),
+            Some(_) => self.changes.updates += 1,
+            None => {
+                self.changes.positions += 1;
+                self.growth.entry(stored::pack_board(position.rule(), position.size())).or_default().0 += 1;
+            }
+        }
+        notes.insert(view.key(), &*stored::encode(&NoteRow::new(position, &view, note)))?;
+        Ok(())
+    }
+
+    /// [Merges](Note::merge) `note` into the one on `position`.
+    pub fn merge(&mut self, position: &Position, note: Note) -> Result<(), StudyError> {
+        self.change(position, |known| known.merge(note))
+    }
+
+    /// Makes the moves that led to `position` known, so that it can be found from the empty board.
+    pub fn add_path(&mut self, position: &Position) -> Result<(), StudyError> {
+        earlier_positions(position).try_for_each(|earlier| self.change(&earlier, |_| {}))
+    }
+
+    /// Removes the note on `position`. The games through it stay.
+    pub fn remove(&mut self, position: &Position) -> Result<(), StudyError> {
+        if self.tables.open_table(NOTES)?.remove(View::of(position)?.key())?.is_some() {
+            self.changes.updates += 1;
+            self.growth.entry(stored::pack_board(position.rule(), position.size())).or_default().0 -= 1;
+        }
+        Ok(())
+    }
+
+    /// Keeps a search's score for the side to move, unless a better result is known. `nodes` marks a growth's.
+    pub(crate) fn add_score(
+        &mut self,
+        position: &Position,
+        score: Score,
+        depth: usize,
+        nodes: Option<u64>,
+    ) -> Result<(), StudyError> {
+        self.change(position, |note| note.merge_result(&grown(score, depth, nodes), Ordering::is_ge))
+    }
+
+    /// The same for some of its moves, each with its score for the side that makes it.
+    pub(crate) fn add_move_scores(
+        &mut self,
+        position: &Position,
+        scores: &[(Point, Score)],
+        depth: usize,
+        nodes: Option<u64>,
+    ) -> Result<(), StudyError> {
+        scores.iter().try_for_each(|&(point, score)| {
+            let (score, depth) = (for_other_side(score, -1), depth.saturating_sub(1));
+            self.add_score(&after(position, point), score, depth, nodes.map(share_of_one_move))
+        })
+    }
+}
+
+/// A note with only a score, which a growth has found if there are `nodes`.
+pub(super) fn grown(score: Score, depth: usize, nodes: Option<u64>) -> Note {
+    let mut note = Note::scored(score, depth);
+    note.value.iter_mut().for_each(|value| value.grown_with = nodes);
+    note
+}
+
+/// A position's own search outranks what a search of the same size found for the move that leads to it.
+pub(super) fn share_of_one_move(nodes: u64) -> u64 {
+    nodes / 2
+}

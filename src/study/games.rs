@@ -1,0 +1,280 @@
+//! A study's games, and the indexes that find them by position and by player.
+
+use std::collections::BTreeMap;
+
+use redb::{ReadTransaction, ReadableTable, ReadableTableMetadata, WriteTransaction};
+use serde::{Deserialize, Serialize};
+
+use super::file::{GAME_HASHES, GAMES, PLAYERS, VISITS};
+use super::stored::{self, Ending, GameIdentity, GameRow, Visit};
+use super::view::{self, Key, View};
+use super::{Edit, Study, StudyError};
+use crate::game::{ByColour, Colour, Outcome, Position};
+use crate::grid::{Point, Size};
+use crate::record::{Encoding, Format, GameFile, Record};
+
+/// They take 256 MiB.
+const MOST_PENDING_VISITS: usize = 1 << 24;
+
+/// How one side fared in some games. Those that are not counted have no result.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Results {
+    /// All the games.
+    pub games: u32,
+    /// Those that it won.
+    pub wins: u32,
+    /// Those that were drawn.
+    pub draws: u32,
+    /// Those that it lost.
+    pub losses: u32,
+}
+
+impl Results {
+    /// Its share of the points, in the games that have a result.
+    pub fn share(self) -> Option<f64> {
+        let [wins, draws, losses] = [self.wins, self.draws, self.losses].map(f64::from);
+        (wins + draws + losses > 0.0).then(|| (wins + draws / 2.0) / (wins + draws + losses))
+    }
+
+    pub(super) fn count(&mut self, ending: Ending, side: Colour) {
+        let outcome = outcome_of(ending);
+        self.games += 1;
+        self.wins += u32::from(outcome == Some(Outcome::Win(side)));
+        self.draws += u32::from(outcome == Some(Outcome::Draw));
+        self.losses += u32::from(outcome == Some(Outcome::Win(!side)));
+    }
+
+    /// Two counts may be of the same games, so they cannot be added.
+    pub(super) fn keep_fuller(&mut self, other: Self) {
+        if other.games > self.games {
+            *self = other;
+        }
+    }
+}
+
+/// A game that passed through a position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GameSummary {
+    /// Its number in the study, from 1, by which [`Study::game`] gives all of it.
+    pub number: u32,
+    /// The players' names.
+    pub players: ByColour<Option<String>>,
+    /// How it ended, if that is known.
+    pub result: Option<Outcome>,
+    /// The event.
+    pub event: Option<String>,
+    /// The date, as the record gives it.
+    pub date: Option<String>,
+    /// Its moves as they were played, which may be in another order or orientation than the position's.
+    pub moves: Vec<Point>,
+    /// What it played in the position, in the position's orientation.
+    pub next: Option<Point>,
+}
+
+impl Study {
+    /// How the side to move fared in the games through `position`.
+    pub fn results(&self, position: &Position) -> Result<Results, StudyError> {
+        let (key, mut results) = (View::of(position)?.key(), Results::default());
+        self.read(|tables| {
+            for_each_visit(tables, key, |visit| results.count(visit.ending, position.turn()))
+        })?;
+        Ok(results)
+    }
+
+    /// The first `limit` games through `position`, in the order of their import.
+    ///
+    /// With a `player`, only those in which one name has all those words, in any order and letter case.
+    pub fn games(
+        &self,
+        position: &Position,
+        player: Option<&str>,
+        limit: usize,
+    ) -> Result<Vec<GameSummary>, StudyError> {
+        let view = View::of(position)?;
+        self.read(|tables| {
+            let (wanted, mut visits) = (player.map(|name| games_of(tables, name)).transpose()?, Vec::new());
+            // Both lists ascend.
+            let mut wanted = wanted.map(|numbers| numbers.into_iter().peekable());
+            for_each_visit(tables, view.key(), |visit| {
+                let is_wanted = wanted.as_mut().is_none_or(|numbers| {
+                    while numbers.next_if(|&number| number < visit.game).is_some() {}
+                    numbers.peek() == Some(&visit.game)
+                });
+                visits.extend((is_wanted && visits.len() < limit).then_some(visit));
+            })?;
+            let games = tables.open_table(GAMES)?;
+            let summarise = |visit: Visit| {
+                let row = games.get(visit.game)?.ok_or(StudyError::Damaged)?;
+                let GameRow { identity, .. } = stored::decode(row.value())?;
+                Ok(GameSummary {
+                    number: visit.game,
+                    players: ByColour(identity.players.map(|name| name.map(String::from))),
+                    result: outcome_of(identity.ending),
+                    event: identity.event.map(String::from),
+                    date: identity.date.map(String::from),
+                    moves: identity.stones.iter().map(|&[x, y]| Point::new(x, y)).collect(),
+                    next: next_point(visit, position.size()).map(|point| view.to_board(point)),
+                })
+            };
+            visits.into_iter().map(summarise).collect()
+        })
+    }
+
+    /// A game as it was first imported, with its variations and comments.
+    pub fn game(&self, number: u32) -> Result<Option<Record>, StudyError> {
+        self.read(|tables| {
+            tables.open_table(GAMES)?.get(number)?.map(|row| record_in(row.value())).transpose()
+        })
+    }
+
+    pub(super) fn for_each_game(
+        &self,
+        mut visit: impl FnMut(Record) -> Result<(), StudyError>,
+    ) -> Result<(), StudyError> {
+        self.read(|tables| {
+            tables.open_table(GAMES)?.iter()?.try_for_each(|row| visit(record_in(row?.1.value())?))
+        })
+    }
+}
+
+fn record_in(row: &[u8]) -> Result<Record, StudyError> {
+    let GameRow { sgf, .. } = stored::decode(row)?;
+    let file = GameFile::decode(sgf.into(), "", Some(Encoding::UTF_8)).map_err(|_| StudyError::Damaged)?;
+    let game = file.games(Size::default()).next().and_then(Result::ok);
+    game.map(|game| game.record).ok_or(StudyError::Damaged)
+}
+
+pub(super) fn for_each_visit(
+    tables: &ReadTransaction,
+    key: Key,
+    visit: impl FnMut(Visit),
+) -> Result<(), StudyError> {
+    tables.open_table(VISITS)?.get(key)?.map_or(Ok(()), |row| stored::for_each(row.value(), visit))
+}
+
+/// In the orientation of the key.
+pub(super) fn next_point(visit: Visit, size: Size) -> Option<Point> {
+    size.point(visit.next[0].into(), visit.next[1].into())
+}
+
+/// The numbers of a player's games, in order.
+fn games_of(tables: &ReadTransaction, player: &str) -> Result<Vec<u32>, StudyError> {
+    fn words(name: &str) -> impl Iterator<Item = &str> {
+        name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+    }
+    let (player, mut numbers) = (player.to_lowercase(), Vec::new());
+    let wanted: Vec<&str> = words(&player).collect();
+    for row in tables.open_table(PLAYERS)?.iter()? {
+        let (name, games) = row?;
+        let has_word = |&word: &&str| words(name.value()).any(|part| part == word);
+        if name.value() == player || !wanted.is_empty() && wanted.iter().all(has_word) {
+            stored::for_each(games.value(), |number| numbers.push(number))?;
+        }
+    }
+    numbers.sort_unstable();
+    Ok(numbers)
+}
+
+fn outcome_of(ending: Ending) -> Option<Outcome> {
+    match ending {
+        Ending::Unknown => None,
+        Ending::BlackWon => Some(Outcome::Win(Colour::Black)),
+        Ending::WhiteWon => Some(Outcome::Win(Colour::White)),
+        Ending::Drawn => Some(Outcome::Draw),
+    }
+}
+
+fn ending_of(outcome: Option<Outcome>) -> Ending {
+    match outcome {
+        None => Ending::Unknown,
+        Some(Outcome::Win(Colour::Black)) => Ending::BlackWon,
+        Some(Outcome::Win(Colour::White)) => Ending::WhiteWon,
+        Some(Outcome::Draw) => Ending::Drawn,
+    }
+}
+
+impl Edit {
+    /// Keeps a game, and counts its main line, unless the study has it already.
+    pub(super) fn add_game(&mut self, record: &Record) -> Result<(), StudyError> {
+        let last = record.final_position();
+        let property = |name| record.notes().properties.iter().find(|property| property.name == name);
+        let detail = |name| property(name)?.values.first().map(String::as_str);
+        let (board, ending) = (
+            stored::pack_board(last.rule(), last.size()),
+            ending_of(record.result.or_else(|| last.outcome())),
+        );
+        let identity = GameIdentity {
+            board,
+            players: Colour::ALL.map(|colour| record.players[colour].as_deref()),
+            ending,
+            event: detail("EV"),
+            round: detail("RO"),
+            date: detail("DT"),
+            stones: last.stones().iter().map(|stone| [stone.point.x, stone.point.y]).collect(),
+        };
+        if self.tables.open_table(GAME_HASHES)?.insert(view::hash(&stored::encode(&identity)), ())?.is_some()
+        {
+            self.changes.known_games += 1;
+            return Ok(());
+        }
+        let mut games = self.tables.open_table(GAMES)?;
+        let game = u32::try_from(games.len()? + 1).map_err(|_| StudyError::Unfit("too many games".into()))?;
+        games.insert(game, &*stored::encode(&GameRow { identity, sgf: &Format::Sgf.write(record).text }))?;
+        drop(games);
+        self.changes.games += 1;
+        self.growth.entry(board).or_default().1 += 1;
+        self.index.add(record, &last, Visit { game, next: Visit::NO_MOVE, ending });
+        if self.index.visits.len() + 2 * last.size().area() > MOST_PENDING_VISITS {
+            self.index.flush(&self.tables)?;
+        }
+        Ok(())
+    }
+}
+
+/// What is yet to go into the indexes. Keys are random, so in any order but theirs each would cost a page of the file.
+#[derive(Default)]
+pub(super) struct Index {
+    visits: Vec<(Key, Visit)>,
+    players: BTreeMap<String, Vec<u32>>,
+}
+
+impl Index {
+    fn add(&mut self, record: &Record, last: &Position, visit: Visit) {
+        let mut add = |position: &Position, next: Option<Point>| {
+            let view = View::of(position).expect("a record has no dead points");
+            let next = next.map(|point| view.to_stored(point)).map_or(visit.next, |Point { x, y }| [x, y]);
+            self.visits.push((view.key(), Visit { next, ..visit }));
+        };
+        record.walk(|step| {
+            if step.is_main_line && (step.node.stone().is_some() || step.node.pass().is_some()) {
+                let in_turn = step.node.stone().filter(|stone| stone.colour == step.position.turn());
+                add(step.position, in_turn.map(|stone| stone.point));
+            }
+            step.is_main_line
+        });
+        add(last, None);
+        for name in record.players.0.iter().flatten() {
+            self.players.entry(name.to_lowercase()).or_default().push(visit.game);
+        }
+    }
+
+    pub fn flush(&mut self, tables: &WriteTransaction) -> Result<(), StudyError> {
+        self.visits.sort_unstable();
+        // Two passes bring a position back.
+        self.visits.dedup_by_key(|(key, visit)| (*key, visit.game));
+        let mut rows = tables.open_table(VISITS)?;
+        for run in self.visits.chunk_by(|a, b| a.0 == b.0) {
+            let old = rows.get(run[0].0)?.map_or_else(Vec::new, |row| row.value().to_vec());
+            rows.insert(run[0].0, &*run.iter().fold(old, |row, (_, visit)| stored::append(row, visit)))?;
+        }
+        let mut rows = tables.open_table(PLAYERS)?;
+        for (name, games) in &self.players {
+            let old = rows.get(&**name)?.map_or_else(Vec::new, |row| row.value().to_vec());
+            rows.insert(&**name, &*games.iter().fold(old, stored::append))?;
+        }
+        *self = Self::default();
+        Ok(())
+    }
+}
