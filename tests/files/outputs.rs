@@ -12,8 +12,19 @@ const SELFPLAY: &str = "--games 1 --nodes 64 --size 9 --threads 1";
 const WIN: &str = "h8h9i8a1i9a15";
 
 /// One of each kind.
-const WORK: [&str; 8] =
-    ["games.sgf", "list.txt", "play.journal", "my.weights", "my.book", "win.proof", "bot", "plan.json"];
+const WORK: [&str; 11] = [
+    "my.study",
+    "my.lib",
+    "my.db",
+    "games.sgf",
+    "list.txt",
+    "play.journal",
+    "my.weights",
+    "my.book",
+    "win.proof",
+    "bot",
+    "plan.json",
+];
 
 /// A command with `OUT` for the file that it writes, and those of [`WORK`] that it may replace or add to.
 fn writers() -> Vec<(String, &'static [&'static str])> {
@@ -31,6 +42,14 @@ fn writers() -> Vec<(String, &'static [&'static str])> {
         ("openings --count 1 --nodes 100 --margin 900 --threads 1 --out OUT".into(), &["list.txt"]),
         ("book build OUT win.pos".into(), &["my.book"]),
         ("book grow OUT --positions 1 --nodes 1000 --threads 1".into(), &["my.book"]),
+        ("convert win.pos OUT --to lib".into(), &["my.lib"]),
+        ("study import OUT win.pos".into(), &["my.study"]),
+        ("study grow OUT --positions 1 --nodes 1000 --threads 1".into(), &["my.study"]),
+        ("study games source.study --rule renju --sgf OUT".into(), games),
+        ("study export source.study OUT --to sgf".into(), games),
+        ("study export source.study OUT --to lib --rule renju".into(), &["my.lib"]),
+        ("study export source.study OUT --to db".into(), &["my.db"]),
+        ("study export source.study OUT --to book".into(), &["my.book"]),
         (format!("selfplay OUT {SELFPLAY}"), &[]),
         ("train play.journal --linear --epochs 1 --out OUT".into(), &["my.weights"]),
         (format!("{MATCH} --html OUT"), &[]),
@@ -48,6 +67,10 @@ fn workplace() -> Folder {
         .with("play.journal", copy("training/v1.journal"))
         .with("my.weights", copy("training/v1.weights"))
         .with("my.book", copy("book/v1.book"))
+        .with("my.study", copy("study/v1.study"))
+        .with("source.study", copy("study/v1.study"))
+        .with("my.lib", copy("records/game.lib"))
+        .with("my.db", b"\x04\x22\x4d\x18")
         .with("win.proof", copy("solver/version-1.proof"))
         .with("bot", "#!/bin/sh\n")
         .with("plan.json", copy("cluster/plan-v1.json"))
@@ -119,6 +142,9 @@ fn an_input_is_known_under_any_name() {
         ("games.sgf", "convert games.sgf OUT --to sgf --game 1".into()),
         ("games.sgf", "review games.sgf --nodes 50 --html OUT".into()),
         ("games.sgf", "book build OUT games.sgf".into()),
+        ("games.sgf", "study import OUT games.sgf".into()),
+        ("my.study", "study import OUT my.study".into()),
+        ("my.study", "study export my.study OUT --to db".into()),
         ("win.pos", "solve win.pos --proof OUT".into()),
         ("list.txt", format!("{MATCH} --html OUT")),
         ("bot.py", "match --engine random --engine 'python3 bot.py' --html OUT".into()),

@@ -29,6 +29,8 @@ fn a_huge_file_is_refused_from_its_start() {
         ("cluster status m", "a plan has at most"),
         ("bench --weights huge", "not a Fivefold weights file"),
         ("book list --book huge", "not a Fivefold opening book"),
+        ("study show huge", "not a Fivefold study"),
+        ("study grow huge", "not a Fivefold study"),
         ("verify huge", "not a proof"),
         ("route huge", "none of S, G"),
     ] {

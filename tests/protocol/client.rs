@@ -25,8 +25,12 @@ pub struct Client {
 
 impl Client {
     pub fn new() -> Self {
+        Self::of(Command::new(PBRAIN))
+    }
+
+    pub fn of(mut command: Command) -> Self {
         let (reader, writer) = io::pipe().unwrap();
-        let mut process = Command::new(PBRAIN)
+        let mut process = command
             .arg("--force-utf8")
             .stdin(Stdio::piped())
             .stdout(writer.try_clone().unwrap())

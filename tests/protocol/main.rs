@@ -5,6 +5,7 @@ mod clock;
 #[path = "../common/mod.rs"]
 mod common;
 mod conversation;
+mod database;
 mod examples;
 mod gomocup;
 mod input;

@@ -157,7 +157,7 @@ fn a_failed_conversion_leaves_the_old_file() {
     let folder = Folder::new().with("bad.sgf", "(;SZ[999])").with("empty.psq", "").with("old.sgf", "kept");
     folder.refuses("convert bad.sgf old.sgf", "bad.sgf: line 1: '999' is not a board size");
     folder.refuses("convert empty.psq old.sgf", "empty.psq: the file is empty");
-    folder.refuses("convert old.sgf new.lib", "new.lib: 'lib' is not a format that can be written");
+    folder.refuses("convert old.sgf new.rec", "new.rec: 'rec' is not a format that can be written");
     assert_eq!(folder.read("old.sgf"), "kept");
 }
 
