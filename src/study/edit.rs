@@ -87,8 +87,9 @@ impl Edit {
         self.change(position, |known| known.merge(note))
     }
 
-    /// Makes the moves that led to `position` known, so that it can be found from the empty board.
+    /// Makes `position` known, and the moves that led to it, so that it can be found from the empty board.
     pub fn add_path(&mut self, position: &Position) -> Result<(), StudyError> {
+        self.change(position, |_| {})?;
         earlier_positions(position).try_for_each(|earlier| self.change(&earlier, |_| {}))
     }
 

@@ -72,4 +72,4 @@ macro_rules! from_redb {
     )*};
 }
 
-from_redb!(CommitError, DatabaseError, StorageError, TableError, TransactionError);
+from_redb!(CommitError, CursorError, DatabaseError, StorageError, TableError, TransactionError);

@@ -1,6 +1,7 @@
 //! A study's games, and the indexes that find them by position and by player.
 
 use std::collections::BTreeMap;
+use std::ops::Bound::Excluded;
 
 use redb::{ReadTransaction, ReadableTable, ReadableTableMetadata, WriteTransaction};
 use serde::{Deserialize, Serialize};
@@ -38,11 +39,20 @@ impl Results {
     }
 
     pub(super) fn count(&mut self, ending: Ending, side: Colour) {
-        let outcome = outcome_of(ending);
+        let [won, lost] = [side, !side].map(|winner| ending_of(Some(Outcome::Win(winner))));
         self.games += 1;
-        self.wins += u32::from(outcome == Some(Outcome::Win(side)));
-        self.draws += u32::from(outcome == Some(Outcome::Draw));
-        self.losses += u32::from(outcome == Some(Outcome::Win(!side)));
+        self.wins += u32::from(ending == won);
+        self.draws += u32::from(ending == Ending::Drawn);
+        self.losses += u32::from(ending == lost);
+    }
+
+    pub(super) fn plus(self, other: Self) -> Self {
+        Self {
+            games: self.games + other.games,
+            wins: self.wins + other.wins,
+            draws: self.draws + other.draws,
+            losses: self.losses + other.losses,
+        }
     }
 
     /// Two counts may be of the same games, so they cannot be added.
@@ -151,7 +161,10 @@ pub(super) fn for_each_visit(
     key: Key,
     visit: impl FnMut(Visit),
 ) -> Result<(), StudyError> {
-    tables.open_table(VISITS)?.get(key)?.map_or(Ok(()), |row| stored::for_each(row.value(), visit))
+    if let Some(row) = tables.open_table(VISITS)?.get(key)? {
+        row.value().as_chunks().0.iter().copied().map(Visit::from_bytes).for_each(visit);
+    }
+    Ok(())
 }
 
 /// In the orientation of the key.
@@ -168,9 +181,10 @@ fn games_of(tables: &ReadTransaction, player: &str) -> Result<Vec<u32>, StudyErr
     let wanted: Vec<&str> = words(&player).collect();
     for row in tables.open_table(PLAYERS)?.iter()? {
         let (name, games) = row?;
-        let has_word = |&word: &&str| words(name.value()).any(|part| part == word);
-        if name.value() == player || !wanted.is_empty() && wanted.iter().all(has_word) {
-            stored::for_each(games.value(), |number| numbers.push(number))?;
+        let name = name.value();
+        let has_word = |&word: &&str| name.contains(word) && words(name).any(|part| part == word);
+        if name == player || !wanted.is_empty() && wanted.iter().all(has_word) {
+            numbers.extend(games.value().as_chunks().0.iter().copied().map(u32::from_le_bytes));
         }
     }
     numbers.sort_unstable();
@@ -265,14 +279,29 @@ impl Index {
         // Two passes bring a position back.
         self.visits.dedup_by_key(|(key, visit)| (*key, visit.game));
         let mut rows = tables.open_table(VISITS)?;
-        for run in self.visits.chunk_by(|a, b| a.0 == b.0) {
+        let mut runs = self.visits.chunk_by(|a, b| a.0 == b.0).peekable();
+        let extended = |mut row: Vec<u8>, run: &[(Key, Visit)]| {
+            row.extend(run.iter().flat_map(|(_, visit)| visit.to_bytes()));
+            row
+        };
+        while let Some(run) = runs.next() {
             let old = rows.get(run[0].0)?.map_or_else(Vec::new, |row| row.value().to_vec());
-            rows.insert(run[0].0, &*run.iter().fold(old, |row, (_, visit)| stored::append(row, visit)))?;
+            rows.insert(run[0].0, &*extended(old, run))?;
+            // The keys up to the next one in the table are new, and a cursor adds those without a search for each.
+            let mut gap = rows.lower_bound_mut(Excluded(run[0].0))?;
+            let end = gap.peek_next()?.map(|(key, _)| key.value());
+            while let Some(run) = runs.next_if(|run| end.is_none_or(|end| run[0].0 < end)) {
+                gap.insert_before(run[0].0, &*extended(Vec::new(), run))?;
+            }
+            gap.close()?;
         }
         let mut rows = tables.open_table(PLAYERS)?;
         for (name, games) in &self.players {
             let old = rows.get(&**name)?.map_or_else(Vec::new, |row| row.value().to_vec());
-            rows.insert(&**name, &*games.iter().fold(old, stored::append))?;
+            rows.insert(
+                &**name,
+                &*[old, games.iter().flat_map(|game| game.to_le_bytes()).collect()].concat(),
+            )?;
         }
         *self = Self::default();
         Ok(())

@@ -61,17 +61,16 @@ impl Study {
         let (view, size) = (View::of(position)?, position.size());
         let from_books = self.note(position)?.unwrap_or_default().book_results;
         let mut moves = self.read(|tables| {
-            let mut played = vec![Vec::new(); size.area()];
+            let mut played = vec![Results::default(); size.area()];
             for_each_visit(tables, view.key(), |visit| {
-                next_point(visit, size)
-                    .into_iter()
-                    .for_each(|next| played[size.index(next)].push(visit.ending));
+                if let Some(next) = next_point(visit, size) {
+                    played[size.index(next)].count(visit.ending, position.turn());
+                }
             })?;
             let (notes, mut moves) = (tables.open_table(NOTES)?, Vec::new());
             for twins in position.empty_points().filter_map(|point| twins_led_by(&view, point)) {
-                let (point, mut results) = (twins[0], Results::default());
-                let endings = twins.iter().flat_map(|&twin| &played[size.index(view.to_stored(twin))]);
-                endings.for_each(|&ending| results.count(ending, position.turn()));
+                let by_twin = twins.iter().map(|&twin| played[size.index(view.to_stored(twin))]);
+                let (point, mut results) = (twins[0], by_twin.fold(Results::default(), Results::plus));
                 twins
                     .iter()
                     .filter_map(|twin| from_books.get(twin))

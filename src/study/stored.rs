@@ -1,4 +1,4 @@
-//! The rows of a study's tables, in postcard's encoding.
+//! The rows of a study's tables. Notes and games are in postcard's encoding.
 //!
 //! These types, and those inside them, are the file format: a change to any of them needs a new version.
 
@@ -112,7 +112,7 @@ pub enum Ending {
 }
 
 /// A game's passage through a position. A row of the table is a run of these, so that it is added to by appending.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Visit {
     pub game: u32,
     /// The next move in the orientation of the key, or [`Visit::NO_MOVE`].
@@ -122,29 +122,26 @@ pub struct Visit {
 
 impl Visit {
     pub const NO_MOVE: Pair = [u8::MAX; 2];
+
+    pub fn to_bytes(self) -> [u8; 7] {
+        let ([a, b, c, d], [x, y]) = (self.game.to_le_bytes(), self.next);
+        [a, b, c, d, x, y, self.ending as u8]
+    }
+
+    pub fn from_bytes([game @ .., x, y, ending]: [u8; 7]) -> Self {
+        const ENDINGS: [Ending; 4] = [Ending::Unknown, Ending::BlackWon, Ending::WhiteWon, Ending::Drawn];
+        Self {
+            game: u32::from_le_bytes(game),
+            next: [x, y],
+            ending: ENDINGS[usize::from(ending) % ENDINGS.len()],
+        }
+    }
 }
 
 pub fn encode(row: &impl Serialize) -> Vec<u8> {
-    append(Vec::new(), row)
-}
-
-pub fn append(bytes: Vec<u8>, item: &impl Serialize) -> Vec<u8> {
-    postcard::to_extend(item, bytes).expect("memory takes any write")
+    postcard::to_allocvec(row).expect("memory takes any write")
 }
 
 pub fn decode<'a, Row: Deserialize<'a>>(bytes: &'a [u8]) -> Result<Row, StudyError> {
     postcard::from_bytes(bytes).map_err(|_| StudyError::Damaged)
-}
-
-/// Reads a run of items.
-pub fn for_each<'a, Item: Deserialize<'a>>(
-    mut bytes: &'a [u8],
-    mut visit: impl FnMut(Item),
-) -> Result<(), StudyError> {
-    while !bytes.is_empty() {
-        let item;
-        (item, bytes) = postcard::take_from_bytes(bytes).map_err(|_| StudyError::Damaged)?;
-        visit(item);
-    }
-    Ok(())
 }

@@ -38,13 +38,13 @@ fn edits_outlast_a_kill() {
     drop(client);
 
     let mut client = gui(&folder);
-    let wanted = ["6 8 -1 0 0 0 0 花月", "7 9 30519 -29994 12 0 0", "8 8 -1 0 0 0 0 花月"];
+    let wanted = ["6 8 -1 0 0 0 0 花月", "8 8 -1 0 0 0 0 花月", "7 9 30519 -29994 12 0 0"];
     assert_eq!(marks(&mut client, "7,7\n7,8\ndone"), wanted);
     assert_eq!(marks(&mut client, "done"), ["7 7 -1 0 0 0 0"]);
     client.send("yxquerydatabasetext\n7,7\n7,6\ndone").expect("MESSAGE DATABASE TEXT \" 好 \\\"a\\\\");
     client.expect("end\"");
     client.send("yxeditlabeldatabase 6,6\n7,7\n6,7\ndone");
-    assert_eq!(marks(&mut client, "7,7\n7,8\ndone"), wanted[1..2]);
+    assert_eq!(marks(&mut client, "7,7\n7,8\ndone"), wanted[2..]);
     assert_eq!(folder.json("study show fivefold.study h8h9 --rule renju")["comment"], " 好 \"a\\\nend");
 }
 

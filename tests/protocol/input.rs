@@ -57,7 +57,8 @@ fn a_command_ends_an_unfinished_block() {
     client.expect("ERROR DONE is missing");
     client.expect("OK");
     client.send("BOARD\n1,1,2\nINFO max_node 500\nDONE").expect_move();
-    client.send("yxquerydatabaseall\n7,7\nEND").expect_exit();
+    client.send("yxquerydatabaseall\n7,7\nEND").expect("ERROR DONE is missing");
+    client.expect_exit();
 }
 
 #[test]

@@ -18,7 +18,7 @@ fn sample() -> Vec<u8> {
     database(&[
         UTF_8,
         (b"\0\x14\x08\x01\x02\xff\xff", b"x\0\0\0\0"),
-        (b"\x02\x0f\x0f\x07\x07", b"\xff\xd8\xff\x1b\0"),
+        (b"\x02\x0f\x0f\x07\x07", b"\xff\xd8\xff\x1b\0@BTXT@76B\x08"),
         (b"\x02\x0f\x0f\x07\x07\x06\x07", b"\xff\x23\0\x2a\0two\nlines"),
         (b"\x02\x0f\x0f\x05\x06\x07\x07\x06\x07", "w\u{1}\0\0\0@BTXT@A3好\x08won".as_bytes()),
     ])
@@ -143,7 +143,7 @@ fn convert_merges_games_into_one_library() {
     let back = folder.run("convert a.lib - --to sgf --encoding utf-8").stdout.replace('\n', "");
     assert_holds(&back, "LB[aa:x]C[Top](;B[hh]LB[hg:a][ig:b](;W[hg]C[onetwo3];B[];W[ii]HO[1])(;W[ig]C[é]))");
     folder.run("convert a.sgf b.lib --lib-encoding latin1");
-    assert!(folder.read_bytes("b.lib").ends_with(b"\x08\xe9\0\0b\0\x01\x43\0\x01x\0"));
+    assert!(folder.read_bytes("b.lib").ends_with(b"\xe9\0b\0\x01\x43\0\x01x\0"));
     folder.run("convert a.sgf b.lib --lib-encoding koi8-r").saying("characters that the encoding lacks");
     folder.refuses("convert big.sgf c.lib", "is for the board of 15, and not 19");
 }

@@ -91,7 +91,7 @@ fn position_in(key: &[u8]) -> Option<Position> {
         Position::new(Size::new(width.into(), height.into()).ok()?, *RULES.get(usize::from(rule))?);
     let (black, white) = pairs.split_at(pairs.len().div_ceil(2));
     for (colour, pairs) in Colour::ALL.into_iter().zip([black, white]) {
-        for &[x, y] in pairs.iter().take_while(|&&pair| pair != PASS) {
+        for &[x, y] in pairs.iter().filter(|&&pair| pair != PASS) {
             position.place(Point::new(x, y), colour).ok()?;
         }
     }

@@ -23,7 +23,7 @@ pub struct Writer {
 }
 
 impl Writer {
-    pub fn add(&mut self, position: &Position, note: Note) {
+    pub fn add(&mut self, position: &Position, mut note: Note) {
         let Some(rule) = RULES.iter().position(|&rule| rule == position.rule()) else {
             self.under_other_rules += 1;
             return;
@@ -33,6 +33,7 @@ impl Writer {
         let (stones, symmetry) = images.min_by(|a, b| a.0.cmp(&b.0)).expect("the identity is an image");
         let key = [&[rule as u8, size.width(), size.height()], stones.as_flattened()].concat();
 
+        move_labels_to_first_twins(&mut note, position, symmetry);
         let note = note.turned(|point| symmetry.apply(point, size));
         let mut text = text_of(&note);
         self.cut_texts += usize::from(text.len() > LONGEST_TEXT);
@@ -82,6 +83,17 @@ fn stones_of(position: &Position, symmetry: Symmetry) -> Vec<[u8; 2]> {
     black.resize(black.len().max(white.len() + lead), PASS);
     white.resize(black.len() - lead, PASS);
     [black, white].concat()
+}
+
+/// Of points that are mirror images, Rapfi looks for a label only on the first by rows, once `symmetry` has turned them.
+fn move_labels_to_first_twins(note: &mut Note, position: &Position, symmetry: Symmetry) {
+    let size = position.size();
+    for (point, label) in std::mem::take(&mut note.labels) {
+        let twins = position.symmetries().map(|own| own.apply(point, size));
+        let free = twins.filter(|twin| !note.labels.contains_key(twin));
+        let first = free.min_by_key(|&twin| size.index(symmetry.apply(twin, size)));
+        note.labels.insert(first.unwrap_or(point), label);
+    }
 }
 
 fn text_of(note: &Note) -> String {

@@ -115,8 +115,10 @@ impl Library {
             if !label.is_empty() {
                 bytes.extend([0, HAS_LABEL]);
             }
-            let body = comment.replace(['\0', TITLE_END], " ").replace('\n', "\r\n");
-            let comment = if body.is_empty() { body } else { format!("{TITLE_END}{body}") };
+            // The first line is the title.
+            let comment =
+                comment.trim().replace(['\0', TITLE_END], " ").replacen('\n', &TITLE_END.to_string(), 1);
+            let comment = comment.replace('\n', "\r\n");
             for text in [comment, one_line(&label)].iter().filter(|text| !text.is_empty()) {
                 let (encoded, is_whole) = encoding.encode(text);
                 self.note_losses([(Loss::Characters, !is_whole)]);

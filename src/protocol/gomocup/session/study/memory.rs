@@ -92,7 +92,10 @@ impl Session {
         let has_every_move = limits.excluded.is_empty() && memory.avoided.is_empty();
         limits.excluded.extend(memory.refuted.iter().chain(&memory.avoided));
         let Decision { point, grounds } = think(self, limits)?;
-        let Grounds::Search(report) = grounds else { return Ok(point) };
+        // The user's own analysis outranks the book.
+        let Grounds::Search(report) = grounds else {
+            return Ok(memory.best.map_or(point, |known| self.announce(known)));
+        };
         let better = memory.better_than(&report);
         let scores: Vec<(Point, Score)> = (report.lines.iter().map(|line| (line.moves[0], line.score)))
             .filter(|(_, score)| report.depth >= LEAST_DEPTH || score.is_decisive())
