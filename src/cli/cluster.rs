@@ -16,7 +16,7 @@ use crate::cluster::{Allocation, ranges};
 use crate::store::Shard;
 use split::{PlanArgs, SplitCommand};
 
-/// Split a queens count, match or self-play over a Slurm cluster, or under GNU parallel
+/// Split a queens count or audit, a match or self-play over a Slurm cluster, or under GNU parallel
 ///
 /// The command after -- is the one that you would run on one machine. Its shards, logs and result go in a folder that
 /// every node can reach.
@@ -55,7 +55,7 @@ enum Step {
     #[command(after_help = "Example:
   fivefold cluster script n24 --shards 64 --sbatch '-c 16' -- queens count 24 > submit.sh")]
     Script(submit::Args),
-    /// Show which shards are finished, queued or still to run, and the result
+    /// Show each shard's state and progress, the rate, the time left and the result
     #[command(after_help = "Example:
   fivefold cluster status n24")]
     Status(ShowArgs),
@@ -126,6 +126,11 @@ fn run_shard(split: SplitCommand, index: u32, cores: Option<u16>) -> Result<()> 
     let (allocation, part) = (Allocation { cores: cores.or(given.cores), ..given }, split.part(shard));
     let cores = allocation.cores.map(|cores| format!(", cores: {cores}"));
     note(format_args!("shard {shard}{}", cores.unwrap_or_default()));
+    // A part that cannot be read is for the run itself to mend or refuse.
+    let done = split.work.progress(shard, &part).ok().flatten().map_or(0, |held| held.units);
+    if done < split.work.size(shard) {
+        split.folder.note_start(shard, done)?;
+    }
     split.work.run(shard, part, allocation)
 }
 
@@ -133,13 +138,14 @@ fn merge(split: &SplitCommand, json: bool) -> Result<()> {
     let SplitCommand { folder, work } = split;
     let progress = split.progress()?;
     let is_whole = progress.unfinished.is_empty();
-    let mut printed = Ok(());
-    if is_whole || (progress.done > 0 && work.can_merge_early()) {
+    let (mut printed, json) = (Ok(()), json || work.wants_json());
+    if is_whole || (progress.done > 0 && work.can_merge_early(json)) {
         let report = work.merge(&progress.parts, folder.path())?;
         if is_whole {
             folder.save_report(&report)?;
         }
-        printed = if json || work.wants_json() { print(report.json) } else { print(report.text) };
+        printed = if json { print(&report.json) } else { print(&report.text) };
+        work.verdict(&report)?;
     }
     ensure!(
         is_whole,

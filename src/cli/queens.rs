@@ -1,9 +1,12 @@
 //! `fivefold queens`.
 
+mod audit;
 mod count;
 mod estimate;
 mod merge;
+mod meter;
 mod solutions;
+mod units;
 
 use super::cluster::work::Splittable;
 
@@ -13,6 +16,7 @@ use super::cluster::work::Splittable;
   fivefold queens count 18 --unique
   fivefold queens count 22 --shard 1/8 --journal 1.journal
   fivefold queens merge *.journal
+  fivefold queens audit *.journal --sample 300
   fivefold queens find 1000000
   fivefold queens list 8 --unique --svg eight.svg")]
 pub struct Args {
@@ -24,6 +28,8 @@ pub struct Args {
 enum Command {
     Count(count::Args),
     Merge(merge::Args),
+    Units(units::Args),
+    Audit(audit::Args),
     Find(solutions::FindArgs),
     List(solutions::ListArgs),
 }
@@ -32,6 +38,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     match args.command {
         Command::Count(args) => count::run(args),
         Command::Merge(args) => merge::run(args),
+        Command::Units(args) => units::run(args),
+        Command::Audit(args) => audit::run(args),
         Command::Find(args) => solutions::find(args),
         Command::List(args) => solutions::list(args),
     }
@@ -40,6 +48,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 pub fn split(args: Args) -> anyhow::Result<Box<dyn Splittable>> {
     match args.command {
         Command::Count(args) => count::split(args),
-        _ => anyhow::bail!("of the `queens` commands, only `count` can be split"),
+        Command::Audit(args) => audit::split(args),
+        _ => anyhow::bail!("of the `queens` commands, only `count` and `audit` can be split"),
     }
 }

@@ -1,11 +1,12 @@
 //! The folder of a split command, which every node can reach. It belongs to one command for good.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, BufReader, ErrorKind, Read};
 use std::path::{self, Path, PathBuf};
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{ClusterError, SlurmRequest, quote_all};
 use crate::store::{Shard, replace_file, wait_for_lock};
@@ -13,11 +14,13 @@ use crate::store::{Shard, replace_file, wait_for_lock};
 pub const MOST_SHARDS: u32 = 100_000;
 const VERSION: u32 = 1;
 const MOST_PLAN_BYTES: u64 = 16 << 20;
+const MOST_START_BYTES: u64 = 4096;
 
 const PLAN_FILE: &str = "plan.json";
 const LOCK_FILE: &str = ".lock";
 const SHARDS_FOLDER: &str = "shards";
 pub(super) const LOGS_FOLDER: &str = "logs";
+const START_EXTENSION: &str = "start";
 const TEXT_FILE: &str = "result.txt";
 const JSON_FILE: &str = "result.json";
 
@@ -137,6 +140,22 @@ impl Folder {
     pub fn prepare_for_parts(&self) -> Result<(), ClusterError> {
         let shards = self.path.join(SHARDS_FOLDER);
         fs::create_dir_all(&shards).map_err(cannot_write(&shards))
+    }
+
+    /// Records that a run of `shard` starts now, with `done` units behind it. The file's own date is the time, so that
+    /// it comes from the same clock as the date of the part.
+    pub fn note_start(&self, shard: Shard, done: u64) -> Result<(), ClusterError> {
+        let file = self.part(shard, START_EXTENSION);
+        replace_file(&file, json!({ "version": VERSION, "done": done }).to_string())
+            .map_err(cannot_write(&file))
+    }
+
+    /// When the latest run of `shard` started, and how many units were done before it.
+    pub(super) fn start(&self, shard: Shard) -> Option<(SystemTime, u64)> {
+        let file = File::open(self.part(shard, START_EXTENSION)).ok()?;
+        let time = file.metadata().ok()?.modified().ok()?;
+        let start: Value = serde_json::from_reader(BufReader::new(file.take(MOST_START_BYTES))).ok()?;
+        Some((time, start["done"].as_u64().filter(|_| start["version"] == VERSION)?))
     }
 
     pub fn save_report(&self, report: &Report) -> Result<(), ClusterError> {

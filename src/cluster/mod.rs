@@ -6,6 +6,7 @@
 
 mod allocation;
 mod folder;
+mod pace;
 mod progress;
 mod queue;
 mod sbatch;
@@ -20,7 +21,8 @@ use thiserror::Error;
 
 pub use allocation::Allocation;
 pub use folder::{Folder, MOST_SHARDS, Plan, Report};
-pub use progress::{PartProgress, Progress};
+pub use pace::{Pace, Paces};
+pub use progress::{PartProgress, Progress, ShardProgress};
 pub use queue::Queue;
 pub use sbatch::{SbatchOptions, SlurmRequest};
 pub use shell::{quote_all, ranges};

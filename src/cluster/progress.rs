@@ -14,6 +14,16 @@ pub struct PartProgress {
     pub needs_repair: bool,
 }
 
+/// How far one shard has come.
+#[derive(Clone, Debug)]
+pub struct ShardProgress {
+    pub shard: Shard,
+    pub done: u64,
+    pub total: u64,
+    /// `None` until it starts.
+    pub part: Option<PathBuf>,
+}
+
 /// What all the parts hold.
 #[derive(Debug, Default)]
 pub struct Progress {
@@ -24,6 +34,7 @@ pub struct Progress {
     pub unfinished: Vec<u32>,
     /// Those of the shards that have started.
     pub parts: Vec<PathBuf>,
+    pub shards: Vec<ShardProgress>,
 }
 
 impl Progress {
@@ -32,10 +43,10 @@ impl Progress {
         let is_finished = part.as_ref().is_some_and(|(_, held)| held.units >= size && !held.needs_repair);
         if is_finished { &mut self.finished } else { &mut self.unfinished }.push(shard.index());
         self.total += size;
-        if let Some((path, held)) = part {
-            self.done += held.units;
-            self.parts.push(path);
-        }
+        let (part, done) = part.map_or((None, 0), |(path, held)| (Some(path), held.units));
+        self.done += done;
+        self.parts.extend(part.clone());
+        self.shards.push(ShardProgress { shard, done, total: size, part });
     }
 
     /// The unfinished shards that Slurm holds, and those that it does not.

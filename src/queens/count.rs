@@ -8,6 +8,7 @@ use thiserror::Error;
 
 use super::counter::{Counter, Job, Method, Resources};
 use super::ledger::{Ledger, Saved};
+use super::self_check::self_check;
 use super::size::{Size, SizeError};
 use crate::stop::Stop;
 use crate::store::Shard;
@@ -71,6 +72,9 @@ pub enum CountError {
     /// The journal cannot be written to.
     #[error(transparent)]
     Save(Box<dyn Error + Send + Sync>),
+    /// Before the count began, this machine got a small unit wrong.
+    #[error(transparent)]
+    SelfCheck(Box<dyn Error + Send + Sync>),
 }
 
 impl Count {
@@ -99,7 +103,7 @@ impl Count {
         Self { journal: Some(path.into()), ..self }
     }
 
-    /// Counts on every thread of the current [`rayon`] pool.
+    /// Counts on every thread of the current [`rayon`] pool, after checking a few small units by a second algorithm.
     ///
     /// `report` is called once before any work, and then after each unit. After a `stop`, each thread finishes the
     /// unit that it has begun, which takes milliseconds at N=20 and seconds at N=26.
@@ -114,6 +118,9 @@ impl Count {
         let (resumed, found_damage) = saved.map_or((0, false), |saved| (saved.unit_count(), saved.damaged));
         let mut progress = Progress { units, done: resumed, resumed, found_damage };
         report(progress);
+        if resumed < units {
+            self_check(self.job, self.resources).map_err(|error| CountError::SelfCheck(error.into()))?;
+        }
         let finish = Mutex::new(|unit, subtotal| {
             ledger.as_mut().map_or(Ok(()), |ledger| ledger.add(unit, subtotal))?;
             progress.done += 1;

@@ -103,6 +103,14 @@ impl Counter {
         self.job
     }
 
+    /// The join's kernel. The search has none.
+    pub fn kernel(&self) -> Option<Kernel> {
+        match &self.algorithm {
+            Algorithm::Join(join) => Some(join.kernel()),
+            Algorithm::Search(_) => None,
+        }
+    }
+
     /// How many threads fit in the memory.
     pub fn threads(&self) -> usize {
         self.threads

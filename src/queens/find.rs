@@ -3,7 +3,7 @@
 use super::placement::Placement;
 use super::size::SizeError;
 
-const LARGEST: u32 = 10_000_000;
+pub(super) const LARGEST: u32 = 10_000_000;
 
 /// One solution on a board of side `n`, from 1 to ten million, with no search. Only 2 and 3 have none.
 pub fn find(n: u32) -> Result<Option<Placement>, SizeError> {

@@ -12,6 +12,8 @@
 //! ```
 
 mod attacks;
+#[doc(hidden)]
+mod audit;
 mod count;
 #[doc(hidden)]
 mod counter;
@@ -23,28 +25,42 @@ mod join;
 #[doc(hidden)]
 mod ledger;
 mod list;
+#[doc(hidden)]
 mod merge;
 mod picture;
+mod placed;
 mod placement;
+#[doc(hidden)]
+mod plausibility;
+mod probes;
+#[doc(hidden)]
+mod sample;
+#[doc(hidden)]
 mod search;
+mod self_check;
 mod size;
 mod symmetric;
 
 pub use count::{Count, CountError, Progress};
 pub use find::find;
 pub use list::{Solutions, solutions};
+pub use placed::{GaveUp, Placed, PlacedError};
 pub use placement::Placement;
 pub use size::SizeError;
 
 /// What the commands and benchmarks need. It is no part of the API.
 #[doc(hidden)]
 pub mod internal {
+    pub use super::audit::{Audit, CONFIDENCE, Choice, Event, Numbering, Recounts, WrongUnit};
     pub use super::counter::{Counter, Job, Method, Resources};
     pub use super::estimate::{Estimate, estimate};
     pub use super::join::{Block, Kernel, Matcher};
-    pub use super::ledger::{Ledger, LedgerError, Saved};
-    pub use super::merge::merge;
+    pub use super::ledger::{Entry, Ledger, LedgerError, Saved, Writer};
+    pub use super::merge::Merged;
     pub use super::picture::{diagram, svg};
+    pub use super::plausibility::check_total;
+    pub use super::sample::Approximation;
+    pub use super::search::Search;
     pub use super::size::Size;
     pub use super::symmetric::unique_from_total;
 }

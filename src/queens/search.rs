@@ -41,6 +41,12 @@ impl Search {
         self.units.len() as u64
     }
 
+    /// A unit's queens as (row, column), on the top, right, bottom and left edges, and the weight of its solutions.
+    pub fn definition(&self, unit: u64) -> ([(u32, u32); 4], u8) {
+        let (edges, images) = self.units[unit as usize];
+        (squares(self.size, edges), images)
+    }
+
     /// The number of solutions that a unit stands for.
     pub fn subtotal(&self, unit: u64) -> u128 {
         let (edges, images) = self.units[unit as usize];
@@ -49,9 +55,13 @@ impl Search {
     }
 }
 
-fn board_with(size: u32, [top, right, bottom, left]: Edges) -> Option<Attacks> {
+fn squares(size: u32, [top, right, bottom, left]: Edges) -> [(u32, u32); 4] {
     let last = size - 1;
-    Attacks::empty(size).with_all(&[(0, top), (right, last), (last, last - bottom), (last - left, 0)])
+    [(0, top), (right, last), (last, last - bottom), (last - left, 0)]
+}
+
+fn board_with(size: u32, edges: Edges) -> Option<Attacks> {
+    Attacks::empty(size).with_all(&squares(size, edges))
 }
 
 /// What the queens above a row attack on it, and which of its squares are still to be tried.
@@ -63,17 +73,18 @@ struct Partial {
     untried: u32,
 }
 
-/// A row that has no edge queen.
+/// A row that had no queen at the start.
 struct Row {
     number: u32,
-    /// The squares that the edge queens leave safe.
+    /// The squares that the first queens leave safe.
     safe: u32,
     /// Every board here has an untried square.
     stack: [Partial; STACK],
     len: usize,
 }
 
-fn completions(board: Attacks) -> u128 {
+/// The number of ways to fill the free rows.
+pub fn completions(board: Attacks) -> u128 {
     let row =
         |number| Row { number, safe: board.safe_columns(number), stack: [Partial::default(); STACK], len: 0 };
     let mut rows: Vec<Row> = members(board.free_rows()).map(row).collect();

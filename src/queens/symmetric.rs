@@ -16,9 +16,14 @@ enum Turn {
 
 /// The number of solutions up to symmetry, given the number of all solutions.
 pub fn unique_from_total(size: Size, total: u128) -> u128 {
+    eightfold_classes(size, total) / 8
+}
+
+/// Eight times the number of solutions up to symmetry. A wrong `total` will seldom give a multiple of eight.
+pub fn eightfold_classes(size: Size, total: u128) -> u128 {
     match size.get() {
-        1 => total,
-        size => (total + unchanged_by(Turn::Half, size) + 2 * unchanged_by(Turn::Quarter, size)) / 8,
+        1 => 8 * total,
+        size => total + unchanged_by(Turn::Half, size) + 2 * unchanged_by(Turn::Quarter, size),
     }
 }
 

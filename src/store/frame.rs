@@ -15,7 +15,8 @@ pub const MAX_FRAME: usize = OVERHEAD + MAX_PAYLOAD;
 pub enum Tag {
     Header = b'H',
     Record = b'R',
-    /// A writer has seen all earlier damage, and goes on as if those records were never written.
+    /// A writer has seen all earlier damage, and goes on as if those records were never written. The payload is its
+    /// signature, if it gave one.
     Resumed = b'S',
 }
 

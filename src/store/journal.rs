@@ -38,6 +38,8 @@ pub struct JournalContents {
     pub settings: String,
     /// The intact records, oldest first.
     pub records: Vec<Vec<u8>>,
+    /// What writers have said of themselves, each with the number of records before it.
+    pub signatures: Vec<(usize, String)>,
     /// How many stretches of the file are damaged or torn, not counting those that a writer has since resumed from.
     pub damaged: usize,
 }
@@ -100,6 +102,12 @@ impl Journal {
     pub fn append(&mut self, record: &[u8]) -> Result<(), JournalError> {
         self.write(Frame { tag: Tag::Record, payload: record }).map_err(|fault| fault.at(&self.path))?;
         if self.synced.elapsed() >= SYNC_INTERVAL { self.sync() } else { Ok(()) }
+    }
+
+    /// Says who writes the records that follow. Unlike the settings, this may differ from run to run.
+    pub fn sign(&mut self, signature: &str) -> Result<(), JournalError> {
+        let frame = Frame { tag: Tag::Resumed, payload: signature.as_bytes() };
+        self.write(frame).map_err(|fault| fault.at(&self.path))
     }
 
     /// Waits until every record is on the disk. Call it when the job ends.
@@ -186,7 +194,11 @@ impl Header {
             end = at + frame.size();
             match frame.tag {
                 Tag::Record => contents.records.push(frame.payload.to_vec()),
-                Tag::Resumed => contents.damaged = 0,
+                Tag::Resumed => {
+                    contents.damaged = 0;
+                    let signature = String::from_utf8_lossy(frame.payload).into_owned();
+                    contents.signatures.push((contents.records.len(), signature));
+                }
                 Tag::Header => contents.damaged += 1,
             }
         }

@@ -1,11 +1,13 @@
 //! Shards that are run with no Slurm give what one machine does.
 
-use std::fs;
+use std::fs::{self, File};
+use std::time::{Duration, SystemTime};
 
 use assert_cmd::assert::OutputAssertExt;
 use fivefold::store::Journal;
 use serde_json::json;
 
+use super::common::assert_holds;
 use super::{run_unfinished, site};
 
 #[test]
@@ -14,6 +16,8 @@ fn a_count_has_no_total_until_every_shard_is_whole() {
     site.run("cluster plan n --shards 4 -- fivefold queens count 12 --unique");
     site.run("cluster run n 2");
     assert_eq!(site.fails("cluster merge n", "unfinished: 1,3-4.").stdout, "");
+    let partial = site.fails("cluster merge n --json", "unfinished: 1,3-4.").json();
+    assert_eq!(partial["partial_sum"], site.json("queens count 12 --shard 2/4")["solutions"]);
     run_unfinished(&site, "n");
 
     let whole = fs::read(site.path("n/shards/3.journal")).unwrap();
@@ -30,6 +34,59 @@ fn a_count_has_no_total_until_every_shard_is_whole() {
         site.run("cluster status n").stdout.ends_with(&format!("finished  1-4\nmerge: finished\n\n{result}"))
     );
     assert_eq!(site.json("cluster merge n"), site.json("queens count 12 --unique"));
+}
+
+#[test]
+fn the_status_gives_each_shards_progress_and_the_time_left() {
+    const RECORD_BYTES: usize = 35;
+    let site = site();
+    site.run("cluster plan n --shards 2 -- queens count 12");
+    assert!(site.json("cluster status n")["rate"].is_null());
+    site.run("cluster run n 1");
+    let size = site.json("cluster status n")["done"].as_u64().unwrap();
+
+    // As if it had been killed after 100 seconds, with 50 units done.
+    let whole = site.read_bytes("n/shards/1.journal");
+    site.write("n/shards/1.journal", &whole[..whole.len() - (size as usize - 50) * RECORD_BYTES]);
+    for (name, seconds) in [("n/shards/1.start", 1_000_000_000), ("n/shards/1.journal", 1_000_000_100)] {
+        let file = File::options().write(true).open(site.path(name)).unwrap();
+        file.set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(seconds)).unwrap();
+    }
+    let status = site.json("cluster status n");
+    let (total, left) = (status["total"].as_f64().unwrap(), 2.0 * (size - 50) as f64);
+    assert_eq!((&status["rate"], &status["seconds_left"]), (&json!(0.5), &json!(2.0 * (total - 50.0))));
+    assert_eq!(
+        status["progress"][0],
+        json!({ "shard": 1, "done": 50, "total": size, "rate": 0.5, "seconds_left": left })
+    );
+    let text = site.run("cluster status n").stdout;
+    assert_holds(&text, "units are done: 30.0 units a minute, ");
+    assert_holds(&text, &format!("\n  shard 1  50 of {size}  "));
+
+    site.run("cluster run n 1");
+    assert_eq!(site.read("n/shards/1.start"), r#"{"done":50,"version":1}"#);
+}
+
+#[test]
+fn an_audit_is_split_and_its_merge_fails_on_a_wrong_unit() {
+    let site = site();
+    site.run("queens count 12 --journal 12.journal");
+    let audit = "queens audit 12.journal --sample 40 --seed 3";
+    site.run(&format!("cluster plan a --shards 3 -- {audit}"));
+    site.run("cluster run a 1");
+    site.refuses("cluster merge a --json", "26 of 40 pieces are missing");
+    run_unfinished(&site, "a");
+    assert_eq!(site.json("cluster merge a"), site.json(audit));
+
+    let (mut journal, _) =
+        Journal::open(&site.path("bad"), "queens", "n=12 method=join split=1 shard=1/1").unwrap();
+    journal.append(&[&7_u64.to_le_bytes()[..], &999_u128.to_le_bytes()].concat()).unwrap();
+    site.run("cluster plan b --shards 1 -- queens audit bad --sample all");
+    run_unfinished(&site, "b");
+    assert_holds(&site.fails("cluster merge b", "the audit failed").stdout, "unit 7 is wrong");
+    assert_holds(&site.read("b/result.txt"), "unit 7 is wrong");
+    journal.append(&[0; 24]).unwrap();
+    site.fails("cluster run b 1", "have changed");
 }
 
 #[test]

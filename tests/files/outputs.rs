@@ -54,6 +54,7 @@ fn writers() -> Vec<(String, &'static [&'static str])> {
         ("train play.journal --linear --epochs 1 --out OUT".into(), &["my.weights"]),
         (format!("{MATCH} --html OUT"), &[]),
         ("queens count 8 --journal OUT".into(), &[]),
+        ("queens audit count.journal --sample 1 --journal OUT".into(), &[]),
         ("queens find 8 --svg OUT".into(), &[]),
         ("queens list 6 --svg OUT".into(), &[]),
     ]
@@ -74,6 +75,7 @@ fn workplace() -> Folder {
         .with("win.proof", copy("solver/version-1.proof"))
         .with("bot", "#!/bin/sh\n")
         .with("plan.json", copy("cluster/plan-v1.json"))
+        .with("count.journal", copy("queens/10-join-v1.journal"))
         .with("win.pos", WIN)
         .with("rated.sgf", "(;GM[4]PB[a]PW[b]RE[B+R];B[hh])")
         .with("bot.py", "print('OK')\n")

@@ -97,6 +97,20 @@ fn an_estimate_is_near_the_count() {
     let estimate = folder().json("count 14 --estimate");
     assert!((estimate["estimated_solutions"].as_f64().unwrap() / published(14) as f64 - 1.0).abs() < 0.5);
     assert!(estimate["core_seconds"].as_f64().unwrap() > 0.0 && estimate.get("solutions").is_none());
+    let [low, high] = [0, 1].map(|end| estimate["core_seconds_interval"][end].as_f64().unwrap());
+    assert!((low..=high).contains(&estimate["core_seconds"].as_f64().unwrap()));
+}
+
+#[test]
+fn progress_goes_to_a_log_as_lines() {
+    let folder = folder();
+    let log = folder.run("count 8 --progress 0s").stderr;
+    let units = log.lines().count();
+    assert!(
+        log.starts_with(&format!("1 of {units} units (")) && log.ends_with(", 0.0 seconds left\n"),
+        "{log}"
+    );
+    assert_eq!(folder.run("count 8 --progress 1h").stderr, "");
 }
 
 #[test]

@@ -1,10 +1,13 @@
 //! The N-queens library and commands.
 
+mod audits;
 #[path = "../common/mod.rs"]
 mod common;
 mod counts;
 mod journals;
+mod placed;
 mod solutions;
+mod specification;
 
 use common::Folder;
 

@@ -9,7 +9,7 @@ use fivefold::queens::{self, Placement};
 use crate::common::Finished;
 use crate::{PUBLISHED, folder};
 
-fn is_solution(columns: &[u32], n: u32) -> bool {
+pub fn is_solution(columns: &[u32], n: u32) -> bool {
     let all_differ = |line: fn(i64, i64) -> i64| {
         (0..).zip(columns).map(|(row, &column)| line(row, column.into())).collect::<HashSet<_>>().len()
             == n as usize

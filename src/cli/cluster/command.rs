@@ -18,7 +18,10 @@ enum Command {
 pub fn parse(words: &[String]) -> Result<Box<dyn Splittable>> {
     let words: Vec<_> = ["fivefold"].into_iter().chain(words.iter().map(String::as_str)).collect();
     if !matches!(words[1..], ["queens" | "match" | "selfplay", ..]) {
-        bail!("`{}` cannot be split: only `queens count`, `match` and `selfplay` can", words.join(" "));
+        bail!(
+            "`{}` cannot be split: only `queens count`, `queens audit`, `match` and `selfplay` can",
+            words.join(" ")
+        );
     }
     match Command::parse_from(words) {
         Command::Queens(args) => queens::split(args),

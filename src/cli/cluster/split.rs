@@ -19,7 +19,7 @@ pub struct PlanArgs {
     #[arg(long, value_name = "K", requires = "command")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_SHARDS)))]
     shards: Option<u32>,
-    /// `queens count`, `match` or `selfplay`, with its options [default: the folder's command]
+    /// `queens count`, `queens audit`, `match` or `selfplay`, with its options [default: the folder's command]
     #[arg(last = true, requires = "shards")]
     command: Vec<String>,
 }
@@ -74,7 +74,7 @@ impl SplitCommand {
     pub fn check_inputs(&self) -> Result<()> {
         ensure!(
             self.work.input_checksum()? == self.folder.plan().inputs,
-            "the openings or weights have changed since {} was planned: restore them, or choose another folder",
+            "the openings, weights or journals have changed since {} was planned: restore them, or choose another folder",
             self.folder.path().display()
         );
         Ok(())

@@ -41,13 +41,18 @@ pub trait Splittable {
 
     fn run(self: Box<Self>, shard: Shard, part: PathBuf, allocation: Allocation) -> Result<()>;
 
-    /// Is there anything to merge before every shard has finished?
-    fn can_merge_early(&self) -> bool {
+    /// Is there anything to merge before every shard has finished, as JSON or as text?
+    fn can_merge_early(&self, _json: bool) -> bool {
         true
     }
 
     /// Makes what the command would have made on one machine. What it names no place for goes in `folder`.
     fn merge(&self, parts: &[PathBuf], folder: &Path) -> Result<Report>;
+
+    /// Fails if the command would, after printing this result.
+    fn verdict(&self, _: &Report) -> Result<()> {
+        Ok(())
+    }
 
     /// Does the command have `--json`?
     fn wants_json(&self) -> bool;

@@ -6,16 +6,17 @@ use std::io;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use indicatif::ProgressBar;
 use serde_json::json;
 
 use super::estimate;
+use super::meter::{Meter, MeterOptions};
+use super::solutions::board;
 use crate::cli::claims::Claims;
 use crate::cli::options::{ThreadOptions, parse_bytes};
-use crate::cli::output::{note, print, progress_bar, warn};
+use crate::cli::output::{note, print, warn};
 use crate::cluster::Report;
 use crate::queens::internal::{Job, Kernel, Method, Resources, Size, unique_from_total};
-use crate::queens::{Count, CountError, Progress};
+use crate::queens::{Count, CountError};
 use crate::stop::Stop;
 use crate::store::Shard;
 pub use shards::split;
@@ -26,6 +27,7 @@ pub use shards::split;
   fivefold queens count 18 --unique
   fivefold queens count 15 --method search
   fivefold queens count 24 --estimate
+  fivefold queens count 10 --placed '0 . 5 . . . . . . .'
   fivefold queens count 22 --shard 1/8 --journal 1.journal")]
 pub struct Args {
     /// The side of the board, from 1 to 32
@@ -46,6 +48,10 @@ pub struct Args {
     /// Do not count: time a sample, and project the whole run
     #[arg(long)]
     estimate: bool,
+    /// Count the completions of these queens: each row's column from 0, or . for a free row
+    #[arg(long, value_name = "COLUMNS", allow_hyphen_values = true)]
+    #[arg(conflicts_with_all = ["unique", "method", "shard", "journal", "estimate", "memory", "kernel", "progress"])]
+    placed: Option<String>,
     /// The most memory to use [default: 2GiB]
     #[arg(long, value_name = "BYTES", value_parser = parse_memory)]
     memory: Option<u64>,
@@ -54,6 +60,8 @@ pub struct Args {
     kernel: Option<Kernel>,
     #[command(flatten)]
     threads: ThreadOptions,
+    #[command(flatten)]
+    meter: MeterOptions,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -81,9 +89,13 @@ pub fn run(args: Args) -> Result<()> {
         if args.estimate {
             return Ok(estimate::run(job, resources, args.shard, args.json)?);
         }
-        let solutions = count(job, resources, &args)?;
+        let solutions = match &args.placed {
+            Some(queens) => board(args.size.get(), Some(queens))?.map_or(Ok(0), |board| board.count())?,
+            None => count(job, resources, &args)?,
+        };
         if args.shard == Shard::WHOLE {
-            return Ok(print_total(args.size, solutions, args.unique, args.json)?);
+            let unique = args.unique.then(|| unique_from_total(args.size, solutions));
+            return Ok(print_report(&total(args.size, solutions, unique), args.json)?);
         }
         if args.unique {
             note("a shard has no count up to symmetry: give --unique to `queens merge`");
@@ -103,12 +115,17 @@ fn count(job: Job, resources: Resources, args: &Args) -> Result<u128> {
     if let Some(path) = &args.journal {
         count = count.journal(path);
     }
-    let mut bar = None;
+    let mut meter: Option<Meter> = None;
     // Ctrl-C simply ends the process: the journal is whole at any moment, and a unit may take minutes.
     let solutions = count.run(&Stop::new(), |progress| {
-        bar.get_or_insert_with(|| announce(progress)).set_position(progress.done - progress.resumed);
+        if let Some(meter) = &mut meter {
+            return meter.step();
+        }
+        if progress.found_damage {
+            warn("the journal has torn or damaged records; their units are counted again");
+        }
+        meter = Some(args.meter.start("units", progress.units, progress.resumed));
     });
-    bar.inspect(ProgressBar::finish_and_clear);
     solutions.map_err(|error| match error {
         CountError::Save(_) => {
             anyhow!(error).context("the count has stopped, and the same command will resume it")
@@ -117,29 +134,15 @@ fn count(job: Job, resources: Resources, args: &Args) -> Result<u128> {
     })
 }
 
-/// Says what the journal already holds, and starts a bar for the rest.
-fn announce(Progress { units, resumed, found_damage, .. }: Progress) -> ProgressBar {
-    if found_damage {
-        warn("the journal has torn or damaged records; their units are counted again");
-    }
-    if resumed > 0 {
-        note(format_args!("resuming: {resumed} of {units} units are done"));
-    }
-    progress_bar(units - resumed, "units")
+pub fn print_report(report: &Report, json: bool) -> io::Result<()> {
+    if json { print(&report.json) } else { print(&report.text) }
 }
 
-/// Prints the count of a whole board.
-pub fn print_total(size: Size, solutions: u128, with_unique: bool, json: bool) -> io::Result<()> {
-    let report = total(size, solutions, with_unique);
-    if json { print(report.json) } else { print(report.text) }
-}
-
-/// JSON has counts as strings, since they pass 2^53.
-fn total(size: Size, solutions: u128, with_unique: bool) -> Report {
+/// The count of a whole board. JSON has counts as strings, since they pass 2^53.
+pub fn total(size: Size, solutions: u128, unique: Option<u128>) -> Report {
     let mut text = format!("{solutions} solution{}", if solutions == 1 { "" } else { "s" });
     let mut json = json!({ "n": size.get(), "solutions": solutions.to_string() });
-    if with_unique {
-        let unique = unique_from_total(size, solutions);
+    if let Some(unique) = unique {
         text += &format!("\n{unique} up to symmetry");
         json["unique"] = unique.to_string().into();
     }

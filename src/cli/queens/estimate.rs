@@ -2,24 +2,24 @@
 
 use std::io;
 
+use cpu_time::ThreadTime;
 use serde_json::json;
 
-use crate::cli::output::print;
-use crate::queens::internal::{Estimate, Job, Resources, estimate};
+use crate::cli::output::{print, unit_of_time};
+use crate::queens::internal::{Approximation, Estimate, Job, Resources, estimate};
 use crate::store::Shard;
 
-const UNITS_OF_TIME: [(&str, f64); 4] =
-    [("years", 365.25 * 86_400.0), ("days", 86_400.0), ("hours", 3600.0), ("minutes", 60.0)];
-
 pub fn run(job: Job, resources: Resources, shard: Shard, json: bool) -> io::Result<()> {
-    let estimate = estimate(job, resources);
+    let estimate = estimate(job, resources, &|| ThreadTime::now().as_duration());
     let Estimate { core_seconds, solutions, units, threads, sampled_units, sampled_size } = estimate;
     let seconds = estimate.seconds(shard);
     if json {
         return print(json!({
             "n": job.size.get(), "units": units, "sampled_n": sampled_size.get(), "sampled_units": sampled_units,
-            "estimated_solutions": solutions, "core_seconds": core_seconds,
-            "shard": shard.to_string(), "threads": threads, "seconds": seconds,
+            "estimated_solutions": solutions.value, "estimated_solutions_interval": solutions.range(),
+            "core_seconds": core_seconds.value, "core_seconds_interval": core_seconds.range(),
+            "shard": shard.to_string(), "threads": threads,
+            "seconds": seconds.value, "seconds_interval": seconds.range(),
         }));
     }
     let basis = if sampled_size == job.size {
@@ -29,13 +29,13 @@ pub fn run(job: Job, resources: Resources, shard: Shard, json: bool) -> io::Resu
     };
     let part = if shard == Shard::WHOLE { String::new() } else { format!(" for shard {shard}") };
     print(format_args!("{job}: {units} units, {basis}"))?;
-    print(format_args!("about {solutions:.1e} solutions"))?;
-    print(format_args!("about {} of one core in all", rough_time(core_seconds)))?;
-    print(format_args!("about {}{part} with --threads {threads}", rough_time(seconds)))
+    print(format_args!("about {:.1e} solutions", solutions.value))?;
+    print(format_args!("about {} of one core in all", with_range(core_seconds)))?;
+    print(format_args!("about {}{part} with --threads {threads}, on idle cores", with_range(seconds)))
 }
 
-fn rough_time(seconds: f64) -> String {
-    let unit = UNITS_OF_TIME.into_iter().find(|&(_, length)| seconds >= 2.0 * length);
-    let (name, length) = unit.unwrap_or(("seconds", 1.0));
-    format!("{:.1} {name}", seconds / length)
+fn with_range(seconds: Approximation) -> String {
+    let (name, length) = unit_of_time(seconds.value);
+    let [low, high] = seconds.range().map(|seconds| seconds / length);
+    format!("{:.1} {name} ({low:.1} to {high:.1})", seconds.value / length)
 }

@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 
 use crate::cli::claims::{Claims, Kind};
-use crate::cli::output::{note, print};
+use crate::cli::output::{note, print, warn};
 use crate::queens::internal::{Size, diagram, svg};
-use crate::queens::{self, Placement};
+use crate::queens::{self, Placed, PlacedError, Placement};
 
 const LARGEST_DRAWN: u32 = 2000;
 const MOST_BOARDS_IN_SVG: usize = 2000;
@@ -20,11 +20,19 @@ const FLUSH_INTERVAL: Duration = Duration::from_millis(20);
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   fivefold queens find 1000000
+  fivefold queens find 1000000 --seed 7
+  fivefold queens find 8 --placed '0 . 7 . . . . .'
   fivefold queens find 12 --board --svg twelve.svg")]
 pub struct FindArgs {
     /// The side of the board, from 1 to ten million
     #[arg(value_name = "N", allow_negative_numbers = true)]
     size: u32,
+    /// Find one at random, by local search: the same seed gives the same solution
+    #[arg(long)]
+    seed: Option<u64>,
+    /// Complete these queens: each row's column from 0, or . for a free row
+    #[arg(long, value_name = "COLUMNS", allow_hyphen_values = true)]
+    placed: Option<String>,
     #[command(flatten)]
     style: Style,
 }
@@ -44,6 +52,9 @@ pub struct ListArgs {
     /// Leave out the rotations and reflections of earlier solutions
     #[arg(long)]
     unique: bool,
+    /// List the completions of these queens: each row's column from 0, or . for a free row
+    #[arg(long, value_name = "COLUMNS", allow_hyphen_values = true, conflicts_with = "unique")]
+    placed: Option<String>,
     #[command(flatten)]
     style: Style,
 }
@@ -61,35 +72,54 @@ struct Style {
     json: bool,
 }
 
-pub fn find(FindArgs { size, style }: FindArgs) -> Result<()> {
+pub fn find(FindArgs { size, seed, placed, style }: FindArgs) -> Result<()> {
     let is_drawn = style.board || style.svg.is_some();
     ensure!(
         !is_drawn || size <= LARGEST_DRAWN,
         "N={size} is too large to draw: the limit is {LARGEST_DRAWN}"
     );
-    match queens::find(size)? {
+    let found = match (placed.as_deref(), seed) {
+        (None, None) => queens::find(size)?,
+        (queens, seed) => {
+            board(size, queens)?.map_or(Ok(None), |board| board.find(seed.unwrap_or_default()))?
+        }
+    };
+    match found {
         Some(placement) => style.show([placement].into_iter()),
         None if style.json => Ok(print(r#"{"columns":null}"#)?),
-        None => Ok(print(there_is_none(size))?),
+        None => Ok(print(there_is_none(size, placed.is_some()))?),
     }
 }
 
-pub fn list(ListArgs { size, limit, unique, style }: ListArgs) -> Result<()> {
+pub fn list(ListArgs { size, limit, unique, placed, style }: ListArgs) -> Result<()> {
     let size = size.get();
-    if queens::find(size)?.is_none() {
+    let solutions = board(size, placed.as_deref())?.as_ref().map(Placed::solutions).transpose()?;
+    let mut solutions = solutions.into_iter().flatten().peekable();
+    if solutions.peek().is_none() {
         // On stderr, so that the lines of stdout are always the solutions.
-        note(there_is_none(size));
+        note(there_is_none(size, placed.is_some()));
         return Ok(());
     }
     // Once the first queen has passed the middle, every solution is the mirror image of an earlier one.
-    let solutions =
-        queens::solutions(size)?.take_while(|placement| !unique || placement.columns()[0] <= size / 2);
+    let solutions = solutions.take_while(|placement| !unique || placement.columns()[0] <= size / 2);
     let wanted = solutions.filter(|placement| !unique || placement.is_canonical());
     style.show(wanted.take(limit.unwrap_or(usize::MAX)))
 }
 
-fn there_is_none(size: u32) -> String {
-    format!("there is none: N={size} has no solution")
+/// Queens that attack each other make no board. They are no mistake of form: the answer is that there is no solution.
+pub fn board(size: u32, queens: Option<&str>) -> Result<Option<Placed>> {
+    let Some(queens) = queens else { return Ok(Some(Placed::empty(size)?)) };
+    match Placed::parse(size, queens) {
+        Err(attack @ PlacedError::Attack { .. }) => {
+            warn(attack);
+            Ok(None)
+        }
+        placed => Ok(Some(placed?)),
+    }
+}
+
+fn there_is_none(size: u32, with_queens: bool) -> String {
+    format!("there is none: N={size} has no solution{}", if with_queens { " with these queens" } else { "" })
 }
 
 impl Style {

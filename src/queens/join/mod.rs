@@ -63,6 +63,10 @@ impl Join {
         Self { diagonals: Diagonals::new(size), ranking, units, quarters: Quarters::new(size), kernel }
     }
 
+    pub fn kernel(&self) -> Kernel {
+        self.kernel
+    }
+
     pub fn unit_count(&self) -> u64 {
         self.units.count()
     }

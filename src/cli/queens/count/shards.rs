@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
-use super::{Args, total};
+use super::Args;
 use crate::cli::claims::Claims;
 use crate::cli::cluster::work::{Splittable, is_unstarted};
+use crate::cli::queens::merge::{checked_total, partial_sum};
 use crate::cluster::{Allocation, PartProgress, Report};
-use crate::queens::internal::{Counter, LedgerError, Resources, Saved, merge};
+use crate::queens::internal::{Counter, LedgerError, Merged, Resources, Saved};
 use crate::store::Shard;
 
 struct SplitCount {
@@ -18,6 +19,7 @@ struct SplitCount {
 
 pub fn split(args: Args) -> Result<Box<dyn Splittable>> {
     ensure!(!args.estimate, "--estimate counts nothing, so it cannot be split");
+    ensure!(args.placed.is_none(), "a count with --placed has no units, so it cannot be split");
     ensure!(
         args.shard == Shard::WHOLE && args.journal.is_none(),
         "leave out --shard and --journal: each shard is given its own"
@@ -58,13 +60,17 @@ impl Splittable for SplitCount {
         super::run(Args { shard, journal: Some(part), memory, threads, unique: false, ..args })
     }
 
-    fn can_merge_early(&self) -> bool {
-        false
+    /// A partial sum is only for programs, since a reader could take it for the total.
+    fn can_merge_early(&self, json: bool) -> bool {
+        json
     }
 
     fn merge(&self, parts: &[PathBuf], _: &Path) -> Result<Report> {
-        let (first, others) = parts.split_first().context("no shard has run")?;
-        Ok(total(self.args.size, merge(first, others)?.1, self.args.unique))
+        let merged = Merged::read(parts)?;
+        if merged.missing_units() > 0 {
+            return Ok(Report { text: String::new(), json: partial_sum(&merged) });
+        }
+        checked_total(&merged, self.args.unique)
     }
 
     fn wants_json(&self) -> bool {
