@@ -114,6 +114,8 @@ pub mod review;
 
 pub mod protocol;
 
+// It starts processes, which WebAssembly cannot.
+#[cfg(any(unix, windows))]
 pub mod arena;
 
 #[doc(hidden)]

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::options::WeightsOptions;
 use super::output::print;
 use super::table::{NAME_THEN_FIGURES, columns};
-use crate::engine::{Engine, Limits, bench_positions};
+use crate::engine::{BENCH_DEPTH, Engine, Stop, Stopwatch};
 
 /// Measure the search on fixed positions
 ///
@@ -18,7 +18,7 @@ use crate::engine::{Engine, Limits, bench_positions};
   fivefold bench --depth 16 --weights untrained --json")]
 pub struct Args {
     /// How deep to search each position
-    #[arg(long, value_name = "D", default_value_t = 14, value_parser = clap::value_parser!(u8).range(1..=63))]
+    #[arg(long, value_name = "D", default_value_t = BENCH_DEPTH, value_parser = clap::value_parser!(u8).range(1..=63))]
     depth: u8,
     #[command(flatten)]
     weights: WeightsOptions,
@@ -27,17 +27,11 @@ pub struct Args {
     json: bool,
 }
 
-const TABLE_BYTES: usize = 8 << 20;
-
 pub fn run(args: Args) -> anyhow::Result<()> {
     let mut engine = Engine::new();
     engine.set_weights(args.weights.load()?);
-    engine.set_table_limit(TABLE_BYTES);
     let (mut nodes, mut elapsed, mut rows) = (0, Duration::ZERO, Vec::new());
-    for position in bench_positions() {
-        engine.clear();
-        let report =
-            engine.search(&position, &Limits::depth(args.depth.into())).expect("no bench position is full");
+    for (position, report) in engine.bench(args.depth, &Stopwatch::start(), &Stop::new()) {
         nodes += report.nodes;
         elapsed += report.elapsed;
         let (rule, size, score) = (position.rule(), position.size().to_string(), report.score());

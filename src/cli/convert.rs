@@ -16,7 +16,7 @@ use crate::store::is_same_file;
 /// Convert games to another format
 ///
 /// It reads SGF, Piskvork's .psq and .rec, RenLib's .lib and .pos, Yixin-Board's .sav, RenjuNet's XML, PlayOK's and C5
-/// records, plain .txt records, move lists and links. It warns of anything that the new format cannot hold.
+/// records, plain .txt records, move lists, links and proofs. It warns of anything that the new format cannot hold.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   fivefold convert game.psq game.sgf

@@ -24,7 +24,7 @@ const NOT_SGF: &str = "it is the input, and only SGF in UTF-8 can be annotated i
 
 /// Score every move of a game, and find where it was lost
 ///
-/// Mistakes, missed wins and the losing move are marked, each with a better line. The limits are for one
+/// Inaccuracies, mistakes, missed wins and the losing move are marked, each with a better line. The limits are for one
 /// search, 200ms by default. Each move takes two, and a move that looks wrong takes two longer ones as well.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:

@@ -1,7 +1,30 @@
 //! The fixed positions that the benchmarks search.
 
+use super::{Engine, Limits, Report, Stop, Stopwatch};
 use crate::game::Position;
 use crate::grid::Size;
+
+/// The depth at which the bench's node count is the build's signature.
+pub(crate) const BENCH_DEPTH: u8 = 14;
+const TABLE_BYTES: usize = 8 << 20;
+
+impl Engine {
+    /// Searches each of the [`bench_positions`] afresh.
+    pub(crate) fn bench(
+        mut self,
+        depth: u8,
+        clock: &Stopwatch,
+        stop: &Stop,
+    ) -> impl Iterator<Item = (Position, Report)> {
+        self.set_table_limit(TABLE_BYTES);
+        bench_positions().map(move |position| {
+            self.clear();
+            let limits = Limits { stopwatch: Some(clock.restarted()), ..Limits::depth(depth.into()) };
+            let report = self.search_with(&position, &limits, stop, |_| {});
+            (position, report.expect("no bench position is full"))
+        })
+    }
+}
 
 /// The positions of `bench-positions/`, where each line is a rule, a size and the moves.
 pub fn bench_positions() -> impl Iterator<Item = Position> {

@@ -27,6 +27,7 @@ pub use crate::eval::{DecodeError, Score, Weights, WeightsError};
 pub use crate::search::{Clock, Limits, Line, Progress, Report};
 pub use crate::stop::Stop;
 pub use crate::stopwatch::Stopwatch;
+pub(crate) use bench::BENCH_DEPTH;
 #[doc(hidden)]
 pub use bench::bench_positions;
 pub use choice::Choice;

@@ -23,8 +23,7 @@ impl Proof {
             if position.play(step.attack).is_err() {
                 break;
             }
-            let reply =
-                best_branch(step, &position, &lengths).or_else(|| nearest_legal_reply(step, &position));
+            let reply = main_reply(step, &position, &lengths);
             let Some(reply) = reply.filter(|&reply| position.play(reply).is_ok()) else { break };
             next = step.branch(reply).or(step.fallback);
         }
@@ -41,13 +40,18 @@ impl Proof {
     }
 
     /// For each step, the most steps that can follow it.
-    fn lengths(&self) -> Vec<usize> {
+    pub(super) fn lengths(&self) -> Vec<usize> {
         let mut lengths = vec![0; self.steps.len()];
         for (id, step) in self.steps.iter().enumerate().rev() {
             lengths[id] = step.successors().map(|next| lengths[next] + 1).max().unwrap_or(0);
         }
         lengths
     }
+}
+
+/// The defence to show first in `position`, where the step's attack has just been played.
+pub(super) fn main_reply(step: &Step, position: &Position, lengths: &[usize]) -> Option<Point> {
+    best_branch(step, position, lengths).or_else(|| nearest_legal_reply(step, position))
 }
 
 fn best_branch(step: &Step, position: &Position, lengths: &[usize]) -> Option<Point> {

@@ -9,8 +9,10 @@
 mod builder;
 mod check;
 mod fives;
+mod follow;
 mod line;
 mod text;
+mod unfold;
 
 pub(crate) use builder::Builder;
 pub use check::{Checked, Flaw};

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::dialect::{Dialect, Parser, obey_requests, picks_uci};
+use super::interrupter::Interrupter;
 use super::lines::{InputLine, LineSplitter, is_blank};
 use super::link::Link;
 use super::output::Output;
@@ -29,6 +30,7 @@ use crate::stopwatch::Stopwatch;
 pub struct Conversation {
     splitter: LineSplitter,
     stopwatch: Stopwatch,
+    interrupter: Interrupter,
     /// Kept until the first line picks a dialect.
     output: Option<Output>,
     /// `None` before the first line, and after a request to quit.
@@ -48,6 +50,7 @@ impl Conversation {
         Self {
             splitter: LineSplitter::default(),
             stopwatch: Stopwatch::start(),
+            interrupter: Interrupter::new(),
             output: Some(output),
             listener: None,
         }
@@ -59,6 +62,12 @@ impl Conversation {
         Self { stopwatch, ..self }
     }
 
+    /// Lets `interrupter` stop the searches. It must be given before the first line is sent.
+    #[must_use]
+    pub fn interrupted_by(self, interrupter: Interrupter) -> Self {
+        Self { interrupter, ..self }
+    }
+
     /// Obeys the lines of `text`, of which the last needs no line end. The first ever sent picks the dialect.
     pub fn send(&mut self, text: &str) {
         let last_line_end = (!text.ends_with(['\n', '\r'])).then_some(b'\n');
@@ -68,7 +77,7 @@ impl Conversation {
             && let Some(output) = self.output.take()
         {
             let listen = if picks_uci(first) { listen::<uci::Session> } else { listen::<gomocup::Session> };
-            self.listener = Some(listen(output));
+            self.listener = Some(listen(output, self.interrupter.clone()));
         }
         self.listener.take_if(|listener| listener(lines, &self.stopwatch.restarted()).is_break());
     }
@@ -79,8 +88,8 @@ impl Conversation {
     }
 }
 
-fn listen<D: Dialect>(output: Output) -> Listener {
-    let link = Arc::new(Link::on_one_thread(output));
+fn listen<D: Dialect>(output: Output, interrupter: Interrupter) -> Listener {
+    let link = Arc::new(Link::on_one_thread(output, interrupter));
     let (mut parser, mut session) = (D::Parser::default(), D::new(Arc::clone(&link)));
     Box::new(move |lines, arrived| {
         link.deliver(lines.into_iter().flat_map(|line| parser.push(line, arrived.clone())));

@@ -11,6 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
 use super::inbox::{Inbox, Mail, Request};
+use super::interrupter::Interrupter;
 use super::output::Output;
 use crate::engine::Stop;
 use crate::stopwatch::Stopwatch;
@@ -68,7 +69,8 @@ pub enum Ending {
 
 pub struct Link<C> {
     inbox: Arc<Inbox<C>>,
-    has_threads: bool,
+    /// Only a link without threads has one.
+    interrupter: Option<Interrupter>,
     pub output: Output,
 }
 
@@ -78,12 +80,12 @@ impl<C: Command> Link<C> {
         requests: impl Iterator<Item = Request<C>> + Send + 'static,
         output: Output,
     ) -> io::Result<Self> {
-        Ok(Self { inbox: Inbox::open(requests)?, has_threads: true, output })
+        Ok(Self { inbox: Inbox::open(requests)?, interrupter: None, output })
     }
 
     /// A link that has only the requests that are [delivered](Self::deliver), and searches on the caller's thread.
-    pub fn on_one_thread(output: Output) -> Self {
-        Self { inbox: Arc::new(Inbox::shut()), has_threads: false, output }
+    pub fn on_one_thread(output: Output, interrupter: Interrupter) -> Self {
+        Self { inbox: Arc::new(Inbox::shut()), interrupter: Some(interrupter), output }
     }
 
     pub fn deliver(&self, requests: impl Iterator<Item = Request<C>>) {
@@ -110,10 +112,10 @@ impl<C: Command> Link<C> {
 
     /// Runs `job`, and stops it as `ending` says. If the job fails to run, the error says why.
     pub fn think<T: Send>(&self, ending: Ending, job: impl FnOnce(&Stop) -> T + Send) -> Result<T, String> {
-        let stop = Stop::new();
-        if self.has_threads {
+        let Some(stop) = self.interrupter.as_ref().map(Interrupter::begin) else {
+            let stop = Stop::new();
             return self.think_aside(ending, &stop, || job(&stop));
-        }
+        };
         self.mind(&mut self.inbox.lock(), ending, &stop);
         panic::catch_unwind(AssertUnwindSafe(|| job(&stop))).map_err(|panic| message_of(&*panic))
     }

@@ -9,6 +9,7 @@ mod conversation;
 mod dialect;
 mod gomocup;
 mod inbox;
+mod interrupter;
 mod lines;
 mod link;
 mod output;
@@ -21,6 +22,7 @@ use std::io::{self, BufRead, Write};
 use std::sync::Arc;
 
 pub use conversation::Conversation;
+pub use interrupter::Interrupter;
 
 use crate::stopwatch::Stopwatch;
 use dialect::{Dialect, Parser, obey_requests, picks_uci};

@@ -47,6 +47,7 @@ pub struct GameFile {
 enum Content {
     Binary { reader: &'static BinaryReader, bytes: Vec<u8>, encoding: Option<Encoding> },
     Text(TextContent),
+    Converted(Box<Record>),
 }
 
 #[derive(Clone, Debug)]
@@ -104,6 +105,12 @@ impl GameFile {
         }
     }
 
+    /// A file that a later module has read, with its doubt about the whole.
+    pub(crate) fn converted(record: Record, doubt: Option<String>) -> Self {
+        let warnings = doubt.into_iter().map(|doubt| Problem::on_line(1, doubt)).collect();
+        Self { content: Content::Converted(Box::new(record)), warnings }
+    }
+
     fn from_text(decoded: Text, name: &Path, is_packed: bool) -> Result<Self, ReadError> {
         let Text { content: text, encoding, doubt } = decoded;
         let extension = name.extension().unwrap_or_default();
@@ -136,6 +143,9 @@ impl GameFile {
         let games: Games = match &self.content {
             Content::Binary { reader, bytes, encoding } => one_game((reader.read)(bytes, *encoding)),
             Content::Text(content) => (content.reader.games)(content.passage(), size),
+            Content::Converted(record) => {
+                one_game(Ok(Game { record: *record.clone(), warnings: Vec::new() }))
+            }
         };
         games.map(|game| {
             let mut game = refuse_if_empty(game?)?;

@@ -1,6 +1,6 @@
 //! Puts a review into a record, and takes an earlier one out.
 //!
-//! A review adds a line to each move's comment, and to a marked move a `BM` and a variation. That line names the
+//! A review adds a line to each move's comment, and to a marked move a `BM` or `DO` and a variation. That line names the
 //! variation, so it is all that the next review needs in order to remove the three. Whatever the user had there first
 //! is listed in a property of our own, and stays.
 
@@ -15,7 +15,9 @@ const PREFIX: &str = "Review: ";
 const BEFORE_BETTER_LINE: &str = "; better is ";
 /// SGF's "bad move", whose value 2 means very bad.
 const BAD_MOVE: &str = "BM";
-/// What a review would have added, but found: `BM`, or a number of moves at the start of the better line.
+/// SGF's "doubtful move".
+const DOUBTFUL: &str = "DO";
+/// What a review would have added, but found: `BM`, `DO`, or a number of moves at the start of the better line.
 const FOUND: &str = "RF";
 
 impl Verdict {
@@ -38,13 +40,11 @@ impl Verdict {
         let notes = record.notes_mut(moves + 1).expect("the move was reviewed");
         let separator = if notes.comment.is_empty() { "" } else { "\n" };
         notes.comment += &format!("{separator}{PREFIX}{} for {}{advice}", self.score, self.stone.colour);
-        match self.mark {
-            Some(_) if notes.properties.iter().any(|property| property.name == BAD_MOVE) => {
-                found.push(BAD_MOVE.to_owned());
+        match self.mark.map(property_for) {
+            Some(own) if notes.properties.iter().any(|property| property.name == own.name) => {
+                found.push(own.name)
             }
-            Some(Mark::Mistake) => notes.properties.push(Property::new(BAD_MOVE, "1")),
-            Some(_) => notes.properties.push(Property::new(BAD_MOVE, "2")),
-            None => {}
+            own => notes.properties.extend(own),
         }
         notes.properties.extend((!found.is_empty()).then(|| Property { name: FOUND.into(), values: found }));
     }
@@ -76,16 +76,25 @@ impl Review {
     }
 }
 
+fn property_for(mark: Mark) -> Property {
+    match mark {
+        Mark::Inaccuracy => Property::new(DOUBTFUL, ""),
+        Mark::Mistake => Property::new(BAD_MOVE, "1"),
+        Mark::MissedWin | Mark::LosingMove => Property::new(BAD_MOVE, "2"),
+    }
+}
+
 /// Undoes [`Verdict::write_into`].
 fn remove_verdict(record: &mut Record, moves: usize) {
     let size = record.size();
     let Some(notes) = record.notes_mut(moves + 1) else { return };
     let Some(summary) = take_summary(notes) else { return };
-    let Some((_, better)) = summary.split_once(BEFORE_BETTER_LINE) else { return };
+    let Some((fault, better)) = summary.split_once(BEFORE_BETTER_LINE) else { return };
     let found = notes.properties.extract_if(.., |property| property.name == FOUND);
     let found: Vec<String> = found.flat_map(|property| property.values).collect();
-    if !found.iter().any(|value| value == BAD_MOVE) {
-        notes.properties.retain(|property| property.name != BAD_MOVE);
+    let own = if fault.ends_with(Mark::Inaccuracy.name()) { DOUBTFUL } else { BAD_MOVE };
+    if !found.iter().any(|value| value == own) {
+        notes.properties.retain(|property| property.name != own);
     }
     let line = size.parse_points(better.split('(').next().unwrap_or(better)).unwrap_or_default();
     record.prune_line(moves, &line, found.iter().find_map(|value| value.parse().ok()).unwrap_or(0));

@@ -30,9 +30,12 @@ use rayon::iter::{IntoParallelIterator, ParallelIterator};
 use crate::engine::{Limits, Line, Score};
 use crate::game::{Colour, Position, Stone};
 use crate::record::Record;
+use crate::stop::Stop;
 
 /// A move is a mistake if it gives up this much of the winning chances.
 const MISTAKE: f64 = 0.2;
+/// One that gives up less, but this much, is an inaccuracy.
+const INACCURACY: f64 = 0.1;
 /// A side whose chances end below this has lost.
 const HOPELESS: f64 = 0.1;
 
@@ -44,8 +47,10 @@ pub enum Mark {
     Mistake,
     /// Another move won by force, and this one was not found to.
     MissedWin,
-    /// The last fault of the side that lost.
+    /// The last mistake or missed win of the side that lost.
     LosingMove,
+    /// It gave up some of the winning chances.
+    Inaccuracy,
 }
 
 impl Mark {
@@ -55,6 +60,7 @@ impl Mark {
             Self::Mistake => "mistake",
             Self::MissedWin => "missed win",
             Self::LosingMove => "losing move",
+            Self::Inaccuracy => "inaccuracy",
         }
     }
 }
@@ -91,12 +97,13 @@ impl Verdict {
 
     fn judge(&self) -> Option<Mark> {
         let (played, best) = (self.score, self.best_score());
+        let cost = best.winning_chance() - played.winning_chance();
         if best.is_win() && !played.is_win() {
             Some(Mark::MissedWin)
+        } else if played.is_loss() && !best.is_loss() || cost >= MISTAKE {
+            Some(Mark::Mistake)
         } else {
-            let allows_win = played.is_loss() && !best.is_loss();
-            (allows_win || best.winning_chance() - played.winning_chance() >= MISTAKE)
-                .then_some(Mark::Mistake)
+            (cost >= INACCURACY).then_some(Mark::Inaccuracy)
         }
     }
 }
@@ -176,11 +183,28 @@ impl Reviewer {
     /// not depend on the number of threads.
     pub fn run(&self, limits: &Limits, progress: impl Fn() + Sync) -> Review {
         let score = |(position, stone): &(Position, Stone)| {
-            let verdict = scoring::score(position, *stone, limits);
+            let verdict = scoring::score(position, *stone, limits, &Stop::new());
             progress();
             verdict
         };
-        let mut verdicts: Vec<Verdict> = self.moves.as_slice().into_par_iter().map(score).collect();
+        self.conclude(self.moves.as_slice().into_par_iter().map(score).collect())
+    }
+
+    /// Reviews on this thread, and tells `progress` how many moves are done. After a `stop` there is no review.
+    pub(crate) fn run_in_turn(
+        &self,
+        limits: &Limits,
+        stop: &Stop,
+        progress: impl Fn(usize),
+    ) -> Option<Review> {
+        let score = |((position, stone), done): (&(Position, Stone), usize)| {
+            let verdict = scoring::score(position, *stone, limits, stop);
+            (!stop.is_requested()).then_some(verdict).inspect(|_| progress(done))
+        };
+        Some(self.conclude(self.moves.iter().zip(1..).map(score).collect::<Option<_>>()?))
+    }
+
+    fn conclude(&self, mut verdicts: Vec<Verdict>) -> Review {
         self.apply_hindsight(&mut verdicts);
         verdicts.iter_mut().for_each(|verdict| verdict.mark = verdict.judge());
         mark_losing_move(&mut verdicts);
@@ -207,11 +231,58 @@ impl Reviewer {
 fn mark_losing_move(verdicts: &mut [Verdict]) {
     let Some(chances) = verdicts.last().map(Verdict::chances) else { return };
     let loser = if chances < 0.5 { Colour::Black } else { Colour::White };
-    let last_fault =
-        verdicts.iter_mut().rfind(|verdict| verdict.stone.colour == loser && verdict.mark.is_some());
+    let is_grave = |verdict: &Verdict| verdict.mark.is_some_and(|mark| mark != Mark::Inaccuracy);
+    let last_fault = verdicts.iter_mut().rfind(|verdict| verdict.stone.colour == loser && is_grave(verdict));
     if let Some(verdict) = last_fault
         && chances.min(1.0 - chances) < HOPELESS
     {
         verdict.mark = Some(Mark::LosingMove);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Engine;
+    use crate::grid::Point;
+    use crate::record::Property;
+
+    /// Black's move, in a position that another move would have kept even.
+    fn verdict(points: i32) -> Verdict {
+        let (stone, score) =
+            (Stone { point: Point::new(0, 0), colour: Colour::Black }, Score::estimate(points));
+        let empty = Position::new(Default::default(), Default::default());
+        let mut line = Engine::new().search(&empty, &Limits::depth(1)).unwrap().lines.swap_remove(0);
+        (line.score, line.moves) = (Score::EVEN, vec![Point::new(1, 1)]);
+        let verdict = Verdict { stone, score, alternative: Some(line), mark: None };
+        Verdict { mark: verdict.judge(), ..verdict }
+    }
+
+    #[test]
+    fn a_mark_goes_by_the_chances_that_are_given_up() {
+        let marks = [-70, -90, -160, -180].map(|points| verdict(points).mark);
+        assert_eq!(marks, [None, Some(Mark::Inaccuracy), Some(Mark::Inaccuracy), Some(Mark::Mistake)]);
+    }
+
+    #[test]
+    fn an_inaccuracy_is_never_the_losing_move() {
+        let mut verdicts = [verdict(-180), verdict(-90), Verdict { mark: None, ..verdict(-900) }];
+        mark_losing_move(&mut verdicts);
+        assert_eq!(
+            verdicts.map(|verdict| verdict.mark),
+            [Some(Mark::LosingMove), Some(Mark::Inaccuracy), None]
+        );
+    }
+
+    #[test]
+    fn an_inaccuracy_is_written_as_doubtful_and_taken_out_again() {
+        let mut record = Record::from_moves(Default::default(), &[Point::new(0, 0)]).unwrap();
+        Review { verdicts: vec![verdict(-90)] }.annotate(&mut record);
+        let notes = record.notes_mut(1).unwrap();
+        assert_eq!(notes.properties, [Property::new("DO", "")]);
+        assert_eq!(notes.comment, "Review: -90 for Black, inaccuracy; better is b14 (+0)");
+        Review { verdicts: Vec::new() }.annotate(&mut record);
+        assert_eq!(*record.notes_mut(1).unwrap(), Default::default());
+        assert!(!record.has_variations());
     }
 }

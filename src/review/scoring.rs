@@ -1,7 +1,7 @@
 //! The searches that score one move.
 
 use super::Verdict;
-use crate::engine::{Engine, Limits, Score};
+use crate::engine::{Engine, Limits, Score, Stop, Stopwatch};
 use crate::game::{Position, Stone};
 use crate::grid::Point;
 
@@ -13,10 +13,10 @@ const SECOND_LOOK: u32 = 4;
 const SECOND_LOOK_PLIES: usize = 2;
 
 /// The engine is new for each move, so that the result does not depend on which thread took which move.
-pub(super) fn score(position: &Position, stone: Stone, limits: &Limits) -> Verdict {
+pub(super) fn score(position: &Position, stone: Stone, limits: &Limits, stop: &Stop) -> Verdict {
     let mut engine = Engine::new();
     engine.set_table_limit(TABLE_BYTES);
-    let verdict = compare(&mut engine, position, stone, limits);
+    let verdict = compare(&mut engine, position, stone, limits, stop);
     if verdict.judge().is_none() {
         return verdict;
     }
@@ -24,15 +24,16 @@ pub(super) fn score(position: &Position, stone: Stone, limits: &Limits) -> Verdi
     longer.move_time = limits.move_time.map(|time| time.saturating_mul(SECOND_LOOK));
     longer.nodes = limits.nodes.map(|nodes| nodes.saturating_mul(SECOND_LOOK.into()));
     longer.depth = limits.depth.map(|depth| depth.saturating_add(SECOND_LOOK_PLIES));
-    compare(&mut engine, position, stone, &longer)
+    compare(&mut engine, position, stone, &longer, stop)
 }
 
-fn compare(engine: &mut Engine, position: &Position, stone: Stone, limits: &Limits) -> Verdict {
+fn compare(engine: &mut Engine, position: &Position, stone: Stone, limits: &Limits, stop: &Stop) -> Verdict {
     let others: Vec<Point> = position.legal_moves().filter(|&point| point != stone.point).collect();
     let mut best_without = |excluded| {
         let mut limits = limits.clone();
         (limits.excluded, limits.analysing) = (excluded, true);
-        engine.search(position, &limits).map(|mut report| report.lines.swap_remove(0))
+        limits.stopwatch = limits.stopwatch.as_ref().map(Stopwatch::restarted);
+        engine.search_with(position, &limits, stop, |_| {}).map(|mut report| report.lines.swap_remove(0))
     };
     let alternative = if others.is_empty() { None } else { best_without(vec![stone.point]) };
     let played = if position.check(stone.point).is_ok() { best_without(others) } else { None };

@@ -4,7 +4,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 
 use fivefold::engine::Stopwatch;
-use fivefold::protocol::Conversation;
+use fivefold::protocol::{Conversation, Interrupter};
 
 /// An engine in this process, which must never speak from another thread.
 pub struct InProcess {
@@ -51,5 +51,23 @@ fn a_search_without_a_limit_answers_at_once() {
     for request in ["go infinite", "go", "go ponder movetime 3600000", "go movetime 3600000\nstop"] {
         let replies = engine.ask(request);
         assert!(matches!(&replies[..], [reply] if reply.starts_with("bestmove ")), "{replies:?}");
+    }
+}
+
+#[test]
+fn an_interrupter_ends_one_search_and_not_the_next() {
+    let (interrupter, (sender, replies)) = (Interrupter::new(), mpsc::channel());
+    let handle = interrupter.clone();
+    let mut engine = Conversation::new(move |line| {
+        if line.starts_with("info depth 3 ") {
+            sender.send(()).unwrap();
+            handle.interrupt();
+        }
+    })
+    .interrupted_by(interrupter);
+    engine.send("uci\nposition startpos moves b2 d3 c5 e2");
+    for _ in 0..2 {
+        engine.send("go depth 60");
+        assert!(replies.try_iter().count() > 0, "the search was stopped before it reached depth 3");
     }
 }

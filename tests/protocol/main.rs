@@ -7,6 +7,7 @@ mod common;
 mod conversation;
 mod database;
 mod examples;
+mod games;
 mod gomocup;
 mod input;
 #[cfg(target_os = "linux")]

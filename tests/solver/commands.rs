@@ -1,5 +1,8 @@
 //! `fivefold solve` and `fivefold verify`, through the real binary.
 
+use fivefold::game::Colour;
+use fivefold::grid::Size;
+use fivefold::record::GameFile;
 use serde_json::Value;
 
 use crate::common::Folder;
@@ -19,6 +22,43 @@ fn a_written_proof_verifies_until_it_is_damaged() {
         folder.write("win.proof", damaged);
         assert_eq!(folder.attempt("verify win.proof --json").with_status(1).json()["valid"], false);
     }
+}
+
+#[test]
+fn a_proof_converts_to_a_game_whose_every_variation_wins() {
+    let folder = Folder::new();
+    let solved = folder.json(&format!("solve {WIN} --threads 1 --proof win.proof"));
+    folder.run("convert win.proof win.sgf");
+    assert_eq!(folder.json("show win.sgf")["moves"], solved["line"]);
+    let file = GameFile::open(folder.path("win.sgf")).unwrap();
+    let (mut wins, mut passes) = (0, 0);
+    file.games(Size::default()).next().unwrap().unwrap().record.walk(|visit| {
+        passes += usize::from(visit.node.pass().is_some());
+        if visit.node.children().next().is_none() {
+            assert!(visit.position.would_win(visit.node.stone().unwrap().point, Colour::Black));
+            wins += 1;
+        }
+        true
+    });
+    assert!(passes > 0 && wins > passes, "{wins} wins and {passes} passes");
+}
+
+#[test]
+fn a_proof_that_is_no_game_is_refused_and_none_is_written_over() {
+    let folder = Folder::new();
+    folder.run(&format!("solve {WIN} --threads 1 --proof win.proof"));
+    let text = folder.read("win.proof");
+    for (damaged, message) in [
+        (text.replace("turn black", "turn white"), "the proof does not hold"),
+        (text.replace("turn black", "walls o15\nturn black"), "has walls"),
+        (text.replace("size 15", "size 99"), "bad.proof: line 3"),
+    ] {
+        folder.write("bad.proof", damaged);
+        folder.refuses("convert bad.proof bad.sgf", message);
+    }
+    folder.refuses("convert win.proof win.proof --to sgf", "it is left alone");
+    folder.refuses("review win.proof --sgf win.proof", "cannot write win.proof");
+    assert_eq!(folder.read("win.proof"), text);
 }
 
 #[test]

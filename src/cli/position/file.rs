@@ -8,6 +8,7 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use crate::cli::options::BoardOptions;
 use crate::cli::output;
+use crate::proof::Proof;
 use crate::record::{Encoding, GameFile, Problem, ReadError, Record, text};
 
 /// A damaged collection could have a warning for each of its games.
@@ -29,9 +30,13 @@ fn read_input(path: &Path) -> Result<Vec<u8>> {
     bytes.with_context(|| path.display().to_string())
 }
 
-/// Reads a game file, or standard input for `-`, and prints nothing.
+/// Reads a game file or a proof, or standard input for `-`, and prints nothing.
 pub fn open(path: &Path, options: ReadOptions) -> Result<GameFile> {
-    let file = GameFile::decode(read_input(path)?, path, options.encoding).map_err(|error| match error {
+    let bytes = read_input(path)?;
+    if let Some(file) = Proof::as_game_file(&bytes) {
+        return file.with_context(|| path.display().to_string());
+    }
+    let file = GameFile::decode(bytes, path, options.encoding).map_err(|error| match error {
         ReadError::Invalid(problem) => anyhow!(explain(&problem)),
         error => error.into(),
     });

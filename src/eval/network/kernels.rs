@@ -1,6 +1,6 @@
-//! A fully connected layer in integers, with AVX2 or NEON where the CPU has it.
+//! A fully connected layer in integers, with AVX2, NEON or WebAssembly's SIMD where there is one.
 //!
-//! Compilers find neither `pmaddwd` nor `smlal` for this loop by themselves, so both are written out. With AVX-512 the
+//! Compilers find neither `pmaddwd` nor `smlal` for this loop by themselves, so they are written out. With AVX-512 the
 //! layers are quicker, but the search as a whole is a tenth slower on Ice Lake.
 
 use super::lanes::Aligned;
@@ -30,6 +30,10 @@ impl<const PAIRS: usize, const OUTPUTS: usize> PackedLayer<PAIRS, OUTPUTS> {
         if has_vector_kernel() {
             // SAFETY: the CPU has the one feature that the function enables.
             return unsafe { self.apply_vector(pairs, biases, floor) };
+        }
+        #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+        if has_vector_kernel() {
+            return self.apply_vector(pairs, biases, floor);
         }
         self.apply_portable(pairs, biases, floor)
     }
@@ -94,19 +98,41 @@ impl<const PAIRS: usize, const OUTPUTS: usize> PackedLayer<PAIRS, OUTPUTS> {
         }
         narrow(sums, floor)
     }
+
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    fn apply_vector(&self, pairs: &[[i16; 2]; PAIRS], biases: &[i16; OUTPUTS], floor: i16) -> [i16; OUTPUTS] {
+        use std::arch::wasm32::{i32x4_add, i32x4_dot_i16x8, i32x4_splat, v128};
+
+        use bytemuck::cast;
+
+        let mut sums = biases.map(|bias| i32::from(bias) * LAYER_ONE);
+        // The sums of sixteen outputs stay in registers.
+        for (block, sums) in sums.as_chunks_mut::<16>().0.iter_mut().enumerate() {
+            let mut partials: [v128; 4] = cast(*sums);
+            for (&pair, weights) in pairs.iter().zip(&self.weights.0) {
+                let pair = i32x4_splat(cast(pair));
+                let weights: [v128; 4] = cast(weights.as_chunks::<16>().0[block]);
+                for (partial, weights) in partials.iter_mut().zip(weights) {
+                    *partial = i32x4_add(*partial, i32x4_dot_i16x8(pair, weights));
+                }
+            }
+            *sums = cast(partials);
+        }
+        narrow(sums, floor)
+    }
 }
 
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", test))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128", test))]
 #[inline]
 fn has_vector_kernel() -> bool {
     #[cfg(target_arch = "x86_64")]
     return is_x86_feature_detected!("avx2");
     #[cfg(not(target_arch = "x86_64"))]
-    cfg!(all(target_arch = "aarch64", target_feature = "neon"))
+    cfg!(any(all(target_arch = "aarch64", target_feature = "neon"), target_feature = "simd128"))
 }
 
 /// Scales sums back to outputs, in the form that compiles to a saturating pack.
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 #[inline(always)]
 fn narrow<const OUTPUTS: usize>(sums: [i32; OUTPUTS], floor: i16) -> [i16; OUTPUTS] {
     let mut outputs = [0; OUTPUTS];

@@ -1,13 +1,15 @@
 //! The commands of the UCI dialect.
 
+use super::games::Transfer;
 use super::go::Go;
 use super::options;
 use super::query::Query;
+use crate::engine::BENCH_DEPTH;
 use crate::protocol::dialect;
 use crate::protocol::inbox::Request;
 use crate::protocol::lines::{InputLine, split_word};
 use crate::protocol::link::{self, Urgency};
-use crate::protocol::refusal::Refusal;
+use crate::protocol::refusal::{Refusal, number};
 use crate::prover::Method;
 use crate::stopwatch::Stopwatch;
 
@@ -24,6 +26,11 @@ pub enum Command {
     Position(String),
     Go(Go),
     Solve(Method, Go),
+    ProofMove,
+    Transfer(Transfer),
+    Review(Go),
+    /// The depth.
+    Bench(u8),
     PonderHit,
     Stop,
     Quit,
@@ -61,11 +68,19 @@ impl Command {
                     word.parse().map_or((Method::default(), rest), |method| (method, limits));
                 Self::Solve(method, Go::parse(&limits.to_ascii_lowercase())?)
             }
+            "proofmove" => Self::ProofMove,
+            "data" => Self::Transfer(Transfer::Data(rest.to_owned())),
+            "load" => Self::Transfer(Transfer::Load(rest.to_owned())),
+            "save" => Self::Transfer(Transfer::Save(rest.to_owned())),
+            "review" => Self::Review(Go::parse(&rest.to_ascii_lowercase())?),
+            "bench" if rest.is_empty() => Self::Bench(BENCH_DEPTH),
+            "bench" => Self::Bench(number(rest)?),
             "ponderhit" => Self::PonderHit,
             "stop" => Self::Stop,
             "quit" => Self::Quit,
             "d" => Self::Query(Query::Diagram),
             "legalmoves" => Self::Query(Query::LegalMoves),
+            "marks" => Self::Query(Query::Marks),
             "outcome" => Self::Query(Query::Outcome),
             "step" => Self::Query(Query::Step),
             "value" => Self::Query(Query::Value),
@@ -85,6 +100,8 @@ impl link::Command for Command {
             Self::NewGame | Self::Position(_) | Self::Go(_) | Self::Solve(..) | Self::PonderHit => {
                 Urgency::Supersedes
             }
+            Self::Review(_) | Self::Bench(_) => Urgency::Supersedes,
+            Self::ProofMove | Self::Transfer(_) => Urgency::None,
             Self::Uci | Self::SetOption { .. } | Self::Query(_) | Self::Nothing => Urgency::None,
         }
     }

@@ -1,10 +1,14 @@
 //! The Universal Chess Interface, with points such as `h8` for moves.
 
+mod bench;
 mod command;
+mod games;
 mod go;
+mod marks;
 mod options;
 mod position;
 mod query;
+mod review;
 
 use std::fmt::Display;
 use std::sync::Arc;
@@ -14,13 +18,15 @@ use super::link::{Ending, Link};
 use super::output::Output;
 use super::player::{Decision, Grounds, Player, ending_of};
 use super::refusal::Refusal;
-use crate::engine::{Limits, Progress, Report, Score};
+use crate::engine::{Limits, Line, Progress, Report, Score};
 use crate::game::Rule;
 use crate::game::opening::{Action, Opening, OpeningRule};
 use crate::grid::Size;
+use crate::proof::Proof;
 use crate::prover::{Answer, Method};
 use crate::stopwatch::Stopwatch;
 use command::{Command, Parser};
+use games::Shelf;
 use go::Go;
 use options::Change;
 use position::GameState;
@@ -33,6 +39,10 @@ pub struct Session {
     lines: usize,
     /// The client has said that every search is analysis.
     is_analysing: bool,
+    shows_wdl: bool,
+    /// The last win that `solve` found.
+    proof: Option<Proof>,
+    shelf: Shelf,
 }
 
 impl Dialect for Session {
@@ -47,6 +57,9 @@ impl Dialect for Session {
             opening_rule: None,
             lines: 1,
             is_analysing: false,
+            shows_wdl: false,
+            proof: None,
+            shelf: Shelf::default(),
         }
     }
 
@@ -72,6 +85,10 @@ impl Dialect for Session {
             Command::Position(text) => self.game = position::parse(&text, size, rule, self.opening_rule)?,
             Command::Go(go) => self.go(&go, arrived)?,
             Command::Solve(method, go) => self.solve(method, &go, arrived)?,
+            Command::ProofMove => self.follow_proof(),
+            Command::Transfer(transfer) => self.shelf.obey(transfer, size, &self.link.output)?,
+            Command::Review(go) => self.review(&go, arrived)?,
+            Command::Bench(depth) => self.bench(depth, &arrived)?,
             Command::Query(query) => {
                 query.answer(&self.game, &self.player).lines().for_each(|line| self.say(line))
             }
@@ -94,6 +111,7 @@ impl Session {
             }
             Change::Lines(lines) => self.lines = lines,
             Change::Analysing(is_analysing) => self.is_analysing = is_analysing,
+            Change::ShowsWdl(shows_wdl) => self.shows_wdl = shows_wdl,
             Change::ClearTable => self.player.clear(),
             Change::Player(setting) => self.player.set(setting)?,
             Change::Size(_) | Change::OpeningRule(_) | Change::Nothing => {}
@@ -134,10 +152,19 @@ impl Session {
                     "solution win {}",
                     self.game.position.size().names(&proof.main_line()).join(" ")
                 ));
+                self.proof = Some(proof);
             }
             other => self.say(format_args!("solution {}", other.name())),
         }
         Ok(())
+    }
+
+    fn follow_proof(&self) {
+        let position = &self.game.position;
+        match self.proof.as_ref().and_then(|proof| proof.attack_in(position)) {
+            Some(attack) => self.say(format_args!("proofmove {}", position.size().name(attack))),
+            None => self.say("proofmove none"),
+        }
     }
 
     fn limits(&self, go: &Go, arrived: Stopwatch) -> Result<Limits, Refusal> {
@@ -148,10 +175,10 @@ impl Session {
     }
 
     fn search(&mut self, limits: &Limits, ending: Ending) -> Option<Decision> {
-        let (output, size) = (&self.link.output, self.game.position.size());
+        let (output, size, shows_wdl) = (&self.link.output, self.game.position.size(), self.shows_wdl);
         self.player.search(&self.link, &self.game.position, limits, ending, |progress| {
             if let Progress::Iteration(report) = progress {
-                tell(output, size, report);
+                tell(output, size, report, shows_wdl);
             }
         })
     }
@@ -162,7 +189,7 @@ impl Session {
         let mut answer = format!("bestmove {}", size.name(point));
         match grounds {
             Grounds::Search(report) => {
-                tell(&self.link.output, size, &report);
+                tell(&self.link.output, size, &report, self.shows_wdl);
                 answer.extend(
                     report.lines[0].moves.get(1).map(|&reply| format!(" ponder {}", size.name(reply))),
                 );
@@ -179,13 +206,14 @@ impl Session {
     }
 }
 
-fn tell(output: &Output, size: Size, report: &Report) {
+fn tell(output: &Output, size: Size, report: &Report, shows_wdl: bool) {
     for (line, rank) in report.lines.iter().zip(1..) {
         output.line(format_args!(
-            "info depth {} seldepth {} multipv {rank} score {} nodes {} nps {} time {} pv {}",
+            "info depth {} seldepth {} multipv {rank} score {}{} nodes {} nps {} time {} pv {}",
             report.depth,
             report.selective_depth,
             value(line.score),
+            if shows_wdl { wdl(line) } else { String::new() },
             report.nodes,
             report.nodes_per_second(),
             report.elapsed.as_millis(),
@@ -200,4 +228,13 @@ fn value(score: Score) -> String {
         Some(plies) => format!("mate {}{}", if score.is_loss() { "-" } else { "" }, plies.div_ceil(2)),
         None => format!("cp {}", score.points()),
     }
+}
+
+/// Wins, draws and losses in a thousand games.
+fn wdl(line: &Line) -> String {
+    let (chance, draw) = (line.score.winning_chance(), line.draw_chance().unwrap_or(0.0));
+    let permille = |share: f64| (1000.0 * (share - draw / 2.0)).round() as u32;
+    let wins = permille(chance);
+    let losses = permille(1.0 - chance).min(1000 - wins);
+    format!(" wdl {wins} {} {losses}", 1000 - wins - losses)
 }

@@ -23,6 +23,7 @@ pub enum Change {
     OpeningRule(Option<OpeningRule>),
     Lines(usize),
     Analysing(bool),
+    ShowsWdl(bool),
     ClearTable,
     /// `Ponder` only announces that `go ponder` may come.
     Nothing,
@@ -54,6 +55,7 @@ pub fn descriptions() -> Vec<String> {
             "OpeningRule type combo default none var none var {}",
             OpeningRule::ALL.map(OpeningRule::name).join(" var ")
         ),
+        "UCI_ShowWDL type check default false".to_owned(),
     ];
     usual.into_iter().chain(knobs).collect()
 }
@@ -74,6 +76,7 @@ pub fn parse(name: &str, value: &str) -> Result<Change, Refusal> {
         "threads" => Change::Player(Setting::Threads(within(THREADS, value)?)),
         "multipv" => Change::Lines(within(LINES, value)?),
         "uci_analysemode" => Change::Analysing(switch(value)?),
+        "uci_showwdl" => Change::ShowsWdl(switch(value)?),
         "ponder" => switch(value).map(|_| Change::Nothing)?,
         "strength" => Change::Player(Setting::Strength(value.parse()?)),
         "seed" if value.is_empty() => Change::Nothing,

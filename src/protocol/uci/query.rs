@@ -1,5 +1,6 @@
 //! Questions about the position that need no search, for scripts that have only the text protocol.
 
+use super::marks::marks;
 use super::position::GameState;
 use crate::game::opening::{Action, Step};
 use crate::game::{Colour, Outcome, Position};
@@ -11,6 +12,7 @@ use crate::record::picture;
 pub enum Query {
     Diagram,
     LegalMoves,
+    Marks,
     Outcome,
     Step,
     Value,
@@ -29,6 +31,7 @@ impl Query {
             Self::LegalMoves => {
                 format!("legalmoves{}", names(position, position.legal_moves().filter(|_| !is_over)))
             }
+            Self::Marks => marks(game),
             Self::Outcome => match game.outcome() {
                 None => "outcome none".to_owned(),
                 Some(Outcome::Draw) => "outcome draw".to_owned(),

@@ -1,30 +1,34 @@
 //! One self-contained web page that replays games.
 //!
-//! The games travel as JSON, which the script in `assets/page` shows through `textContent` alone. The types
-//! here are mirrored at the top of that script.
+//! The games travel as JSON, which the scripts in `assets/page` show through `textContent` alone. The types
+//! here are mirrored at the top of `replay.js`.
 
 use std::collections::BTreeMap;
-use std::iter;
 
 use serde::Serialize;
 
-use super::{Plot, escape, players, result, rule, state, svg};
-use crate::game::{Colour, Stone};
-use crate::grid::Point;
-use crate::record::node::{NodeData, NodeId};
-use crate::record::{Record, ReportedScore};
+use super::{Plot, escape, players, result, rule, state};
+use crate::record::json::GameJson;
+use crate::record::{Record, ReportedScore, Visit};
 
 const FRAME: &str = include_str!("../../../assets/page/frame.html");
-const STYLE: &str = include_str!("../../../assets/page/page.css");
-const SCRIPT: &str = include_str!("../../../assets/page/page.js");
+const STYLES: [&str; 2] =
+    [include_str!("../../../assets/page/viewer.css"), include_str!("../../../assets/page/replay.css")];
+/// Each comes after those that it imports from. They share one scope in the page, and so need no build step.
+const MODULES: [&str; 6] = [
+    include_str!("../../../assets/page/dom.js"),
+    include_str!("../../../assets/page/tree.js"),
+    include_str!("../../../assets/page/board.js"),
+    include_str!("../../../assets/page/graph.js"),
+    include_str!("../../../assets/page/walker.js"),
+    include_str!("../../../assets/page/replay.js"),
+];
 
 /// A heading, any text and tables, and then games to choose from.
 #[derive(Clone, Debug)]
 pub struct Page {
     heading: String,
     introduction: String,
-    /// An empty board for each size in use.
-    boards: BTreeMap<String, String>,
     /// Each game as JSON.
     games: Vec<String>,
 }
@@ -40,48 +44,21 @@ pub struct Assessment {
 
 #[derive(Serialize)]
 struct GameData<'a> {
-    size: String,
-    height: u8,
+    game: GameJson,
     players: Option<String>,
     rule: String,
     result: String,
-    row: Vec<[u8; 2]>,
-    /// The start, and then each move.
-    steps: Vec<Step<'a>>,
+    rows: BTreeMap<usize, Vec<String>>,
+    /// Each mover's own score, along the main line.
+    scores: Vec<Option<i32>>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     review: &'a [Assessment],
-}
-
-/// A point and what it holds from now on: `black`, `white` or nothing.
-type Change = (u8, u8, Option<&'static str>);
-
-#[derive(Default, Serialize)]
-struct Step<'a> {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    stone: Option<Change>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    setup: Vec<Change>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    comments: Vec<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    ms: Option<u128>,
-    /// The mover's own score.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    points: Option<i32>,
-    /// Lines that could have been played instead.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    lines: Vec<Vec<Change>>,
 }
 
 impl Page {
     /// A page with nothing under its heading.
     pub fn new(heading: &str) -> Self {
-        Self {
-            heading: escape(heading),
-            introduction: String::new(),
-            boards: BTreeMap::new(),
-            games: Vec::new(),
-        }
+        Self { heading: escape(heading), introduction: String::new(), games: Vec::new() }
     }
 
     /// Adds a paragraph above the games.
@@ -111,23 +88,22 @@ impl Page {
 
     /// Adds a game with a graph. `review` covers the starting position and then each move.
     pub fn add_reviewed_game(&mut self, record: &Record, review: &[Assessment]) {
-        let (size, position) = (record.size(), record.final_position());
-        self.boards.entry(size.to_string()).or_insert_with(|| svg::document(size, "", &[]));
-        let row = position.winning_row().map(|(_, row)| row).unwrap_or_default();
+        let position = record.final_position();
         let data = GameData {
-            size: size.to_string(),
-            height: size.height(),
+            game: GameJson::new(record),
             players: players(record),
             rule: rule(record),
             result: result(record)
                 .or_else(|| position.outcome().map(|_| state(&position)))
                 .unwrap_or("No result".into()),
-            row: row.iter().map(|point| [point.x, point.y]).collect(),
-            steps: steps(record),
+            rows: winning_rows(record),
+            scores: record
+                .moves()
+                .map(|(_, notes)| notes.search().score.map(ReportedScore::points))
+                .collect(),
             review,
         };
-        let json =
-            serde_json::to_string(&data).expect("the data has no maps, and so cannot fail to serialise");
+        let json = serde_json::to_string(&data).expect("numbers can be keys, and nothing else can fail");
         // Only `<` can end a script element, and in JSON it occurs only inside strings.
         self.games.push(json.replace('<', "\\u003c"));
     }
@@ -135,9 +111,9 @@ impl Page {
     /// The whole page.
     pub fn html(&self) -> String {
         let Self { heading, introduction, .. } = self;
-        let boards =
-            self.boards.iter().map(|(size, svg)| format!("<template id=\"board-{size}\">{svg}</template>\n"));
-        let (boards, games, step) = (boards.collect::<String>(), self.games.join(",\n"), svg::STEP);
+        let code = MODULES.iter().flat_map(|module| module.split_inclusive('\n'));
+        let script: String = code.filter(|line| !line.starts_with("import ")).collect();
+        let (games, style) = (self.games.join(",\n"), STYLES.concat());
         format!(
             r#"<!doctype html>
 <html lang="en">
@@ -146,63 +122,34 @@ impl Page {
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
 <title>{heading}</title>
 <style>
-{STYLE}</style>
+{style}</style>
 <header>
 <h1>{heading}</h1>
 {introduction}</header>
-{FRAME}{boards}<script id="data" type="application/json">{{"step": {step}, "games": [
-{games}]}}</script>
+{FRAME}<script id="data" type="application/json">[
+{games}]</script>
 <script type="module">
-{SCRIPT}</script>
+{script}</script>
 </html>
 "#
         )
     }
 }
 
-fn change(point: Point, colour: Option<Colour>) -> Change {
-    (point.x, point.y, colour.map(Colour::name))
+/// The row that each winning move makes, by the move's place among the nodes of the JSON.
+fn winning_rows(record: &Record) -> BTreeMap<usize, Vec<String>> {
+    let (mut rows, mut place) = (BTreeMap::new(), 0);
+    record.walk(|visit| {
+        rows.extend(row_made(&visit).map(|row| (place, row)));
+        place += 1;
+        true
+    });
+    rows
 }
 
-fn placement(stone: Stone) -> Change {
-    change(stone.point, Some(stone.colour))
-}
-
-/// Nodes without a stone join the step before them.
-fn steps(record: &Record) -> Vec<Step<'_>> {
-    let mut steps = Vec::new();
-    let mut step = Step::default();
-    for (_, node) in record.main_line() {
-        let details = node.details();
-        if let Some(stone) = node.stone() {
-            let ms = details.notes.time.map(|time| time.as_millis());
-            steps.push(step);
-            step = Step {
-                stone: Some(placement(stone)),
-                ms,
-                points: details.notes.search().score.map(ReportedScore::points),
-                lines: alternatives(record, node),
-                ..Step::default()
-            };
-        }
-        step.setup.extend(details.setup.iter().map(|&(point, colour)| change(point, colour)));
-        step.comments.extend(Some(details.notes.comment.as_str()).filter(|comment| !comment.is_empty()));
-    }
-    steps.push(step);
-    steps
-}
-
-/// The first line of each of a node's later siblings, as far as it needs no set-up.
-fn alternatives(record: &Record, node: &NodeData) -> Vec<Vec<Change>> {
-    let node_of = |id: Option<NodeId>| id.map(|id| record.node(id));
-    let line = |first| -> Vec<Change> {
-        let nodes = iter::successors(Some(first), |node: &&NodeData| node_of(node.first_child));
-        nodes
-            .take_while(|node| node.details().setup.is_empty())
-            .filter_map(NodeData::stone)
-            .map(placement)
-            .collect()
-    };
-    let siblings = iter::successors(node_of(node.next_sibling), |node| node_of(node.next_sibling));
-    siblings.map(line).filter(|line| !line.is_empty()).collect()
+fn row_made(visit: &Visit) -> Option<Vec<String>> {
+    let is_win = visit.node.stone().is_some_and(|stone| visit.position.would_win(stone.point, stone.colour));
+    let may_be_won = is_win || !visit.node.setup().is_empty();
+    let (_, row) = may_be_won.then(|| visit.position_after())?.winning_row()?;
+    Some(visit.position.size().names(&row))
 }

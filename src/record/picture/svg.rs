@@ -1,11 +1,11 @@
-//! Boards as SVG. The page's script draws on the same empty board, with the same shapes.
+//! Boards as SVG.
 
 use super::{Figure, escape, players};
 use crate::game::Colour;
 use crate::grid::{Point, Size};
 
 /// The distance between lines. Point `x,y` is drawn at `x * STEP, y * STEP`.
-pub(super) const STEP: u32 = 40;
+const STEP: u32 = 40;
 /// Room outside the grid for half a stone, and for the coordinates.
 const MARGIN: u32 = 48;
 const CAPTION_HEIGHT: u32 = 26;
@@ -35,7 +35,7 @@ fn shape(name: &str, point: Point) -> String {
 }
 
 /// The board with `content` on it, and lines of text below.
-pub(super) fn document(size: Size, content: &str, captions: &[String]) -> String {
+fn document(size: Size, content: &str, captions: &[String]) -> String {
     let (right, bottom) = far_corner(size);
     let (width, board_height) = (right + 2 * MARGIN, bottom + 2 * MARGIN);
     let height = board_height + CAPTION_HEIGHT * captions.len() as u32;

@@ -1,0 +1,126 @@
+//! A proof as a game, with a variation for each defence.
+//!
+//! A proof stores equal steps once, and a game's tree cannot, so the tree may be far larger. It grows breadth first
+//! up to a limit: what is left out lies deep in the side lines.
+
+use std::collections::VecDeque;
+
+use thiserror::Error;
+
+use super::fives::winning_points;
+use super::line::main_reply;
+use super::{Flaw, Proof, ReadError, StepId};
+use crate::game::{Outcome, Position};
+use crate::grid::Point;
+use crate::record::{GameFile, Record, Tip};
+
+const MOST_ATTACKS: usize = 50_000;
+/// Enough for the signature, and any comments above it.
+const START_BYTES: usize = 4096;
+const OTHER_REPLIES: &str = "Any reply that has no variation loses in the same way as this pass.";
+const CUT: &str = "The proof goes on from here.";
+
+/// Why a proof file cannot be opened as a game.
+#[derive(Debug, Error)]
+pub(crate) enum UnfoldError {
+    #[error(transparent)]
+    Unreadable(#[from] ReadError),
+    #[error("the proof does not hold: {0}")]
+    False(#[from] Flaw),
+    #[error("the proof's board has walls, which no game record can hold")]
+    Walls,
+}
+
+/// A place in the tree with the attacker to move.
+struct Bud {
+    tip: Tip,
+    position: Position,
+    step: Option<StepId>,
+    is_main_line: bool,
+}
+
+impl Proof {
+    /// The game that a proof file unfolds to, once it is verified. It is `None` for any other kind of file.
+    pub(crate) fn as_game_file(bytes: &[u8]) -> Option<Result<GameFile, UnfoldError>> {
+        Self::check_start(&String::from_utf8_lossy(&bytes[..bytes.len().min(START_BYTES)])).ok()?;
+        let read = || {
+            let proof: Self = String::from_utf8_lossy(bytes).parse()?;
+            let start = &proof.position;
+            if start.stones().len() + start.empty_points().count() < start.size().area() {
+                return Err(UnfoldError::Walls);
+            }
+            proof.verify()?;
+            let (record, cuts) = proof.unfold(MOST_ATTACKS);
+            let doubt = format!("the proof is too large to unfold whole, so {cuts} variations end early");
+            Ok(GameFile::converted(record, (cuts > 0).then_some(doubt)))
+        };
+        Some(read())
+    }
+
+    /// The record of a proof that holds, and the number of its variations that were cut short.
+    fn unfold(&self, most_attacks: usize) -> (Record, usize) {
+        let mut record = Record::from_setup(&self.position);
+        (record.result, record.reason) = (Some(Outcome::Win(self.position.turn())), Some("proved".into()));
+        let root = Bud { tip: Tip::ROOT, position: self.position.clone(), step: Some(0), is_main_line: true };
+        let (mut buds, lengths) = (VecDeque::from([root]), self.lengths());
+        let (mut attacks, mut cuts) = (0, 0);
+        while let Some(bud) = buds.pop_front() {
+            attacks += 1;
+            if attacks > most_attacks && !bud.is_main_line {
+                record.notes_at(bud.tip).comment = CUT.into();
+                cuts += 1;
+            } else {
+                buds.extend(self.open(bud, &lengths, &mut record));
+            }
+        }
+        (record, cuts)
+    }
+
+    /// Adds the attacker's move and each defence against it.
+    fn open(&self, bud: Bud, lengths: &[usize], record: &mut Record) -> Vec<Bud> {
+        let Bud { tip, mut position, .. } = bud;
+        let attacker = position.turn();
+        if let Some(&five) = winning_points(&position, attacker).first() {
+            record.grow(tip, attacker, Some(five));
+            return Vec::new();
+        }
+        let Some(step) = bud.step.map(|id| &self.steps[id]).filter(|step| position.play(step.attack).is_ok())
+        else {
+            return Vec::new();
+        };
+        let tip = record.grow(tip, attacker, Some(step.attack));
+        let first = main_reply(step, &position, lengths);
+        let others = step.branches.iter().map(|&(reply, _)| reply).filter(|&reply| Some(reply) != first);
+        let replies = first.into_iter().chain(others).map(Some).chain(step.fallback.map(|_| None));
+        let defend = |reply: Option<Point>| {
+            let mut position = position.clone();
+            match reply {
+                Some(point) => position.play(point).ok()?,
+                None => position.set_turn(attacker),
+            }
+            let tip = record.grow(tip, !attacker, reply);
+            if reply.is_none() {
+                record.notes_at(tip).comment = OTHER_REPLIES.into();
+            }
+            let step = reply.and_then(|point| step.branch(point)).or(step.fallback);
+            Some(Bud { tip, position, step, is_main_line: bud.is_main_line && reply == first })
+        };
+        replies.filter_map(defend).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn past_the_limit_only_side_lines_are_cut() {
+        let text = "fivefold proof 1\nrule freestyle\nsize 15\nblack h8 i8 j9 j10\nwhite a1 a3 a5 a7\nturn black\n\
+                    1 j8 g8:2 k8:2 f8:2 *:3\n2 j7\n3 g8\n";
+        let proof: Proof = text.parse().unwrap();
+        assert_eq!(proof.unfold(MOST_ATTACKS).1, 0);
+        let (record, cuts) = proof.unfold(1);
+        assert_eq!(cuts, 3);
+        assert_eq!(record.moves().map(|(stone, _)| stone.point).collect::<Vec<_>>(), proof.main_line());
+    }
+}
