@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
-use fivefold::queens::internal::{Block, Counter, Job, Kernel, Matcher, Method, Resources, Size};
+use fivefold::queens::internal::{Counter, Job, Kernel, Matcher, Method, Resources, Size};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
@@ -31,33 +31,16 @@ fn combine(criterion: &mut Criterion) {
     }
 }
 
-/// Tabulating one block, and meeting it with one query or with a group's worth.
-fn block(criterion: &mut Criterion) {
-    let words = |seed, len| masks(seed, len, 32, HALF_DENSITY).into_iter().map(|mask| mask as u32).collect();
-    let (stored, queries): (Vec<_>, Vec<_>) = (words(1, 512), words(2, 1024));
-    let (mut group, mut block) = (criterion.benchmark_group("block"), Block::default());
-    for kernel in Kernel::available() {
-        for queries in [&queries[..1], &queries[..]] {
-            group.bench_function(format!("{}/{}", kernel.name(), queries.len()), |bencher| {
-                bencher.iter(|| {
-                    block.add((0, black_box(&stored)));
-                    kernel.count_matches(&mut block, &[(0, black_box(queries))])
-                });
-            });
-        }
-    }
-}
-
 /// Sorting and matching two lists of halves, as long as at N=20.
 fn matcher(criterion: &mut Criterion) {
     let lists = [1, 2].map(|seed| masks(seed, 30_000, 38, HALF_DENSITY));
     let mut group = criterion.benchmark_group("matcher");
     for kernel in Kernel::available() {
-        let mut matcher = Matcher::new(kernel);
+        let mut matcher = Matcher::new(kernel, 1 << 30);
         group.bench_function(kernel.name(), |bencher| {
             bencher.iter_batched_ref(
                 || lists.clone(),
-                |[a, b]| matcher.count(a, b, 38),
+                |[a, b]| matcher.count(a, b, (1 << 38) - 1),
                 BatchSize::LargeInput,
             );
         });
@@ -75,5 +58,5 @@ fn count(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, combine, block, matcher, count);
+criterion_group!(benches, combine, matcher, count);
 criterion_main!(benches);

@@ -54,7 +54,7 @@ pub mod internal {
     pub use super::audit::{Audit, CONFIDENCE, Choice, Event, Numbering, Recounts, WrongUnit};
     pub use super::counter::{Counter, Job, Method, Resources};
     pub use super::estimate::{Estimate, estimate};
-    pub use super::join::{Block, Kernel, Matcher};
+    pub use super::join::{Kernel, Matcher};
     pub use super::ledger::{Entry, Ledger, LedgerError, Saved, Writer};
     pub use super::merge::Merged;
     pub use super::picture::{diagram, svg};

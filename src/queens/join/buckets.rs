@@ -1,63 +1,75 @@
-//! A list of masks, sorted by a few of their highest bits and cut down to the bits that the tables compare.
+//! The words of a list of masks, sorted by their keys.
+
+use std::ops::Range;
 
 use super::diagonals::Mask;
-use super::tables::Word;
+use super::layout::{Image, Layout, MOST_KEY_BITS};
+use super::tables::{Slices, Word};
 
-/// Neighbours in a list often share a key. They take turns with this many counters, so as not to wait for each other.
-const COUNTERS: usize = 4;
+/// Words may be read this many at a time, even past the end of their bucket.
+pub const STRIDE: usize = 32;
 
-/// The words of a list, in one bucket for each key.
-#[derive(Debug, Default)]
+/// One bucket of words for each key.
+#[derive(Debug)]
 pub struct Buckets {
+    /// There is a [`STRIDE`] to spare at the end.
     words: Vec<Word>,
     /// Where each bucket starts, and where the last ends.
-    starts: Vec<u32>,
-    counters: Vec<[u32; COUNTERS]>,
+    starts: Box<[u32; (1 << MOST_KEY_BITS) + 1]>,
+}
+
+impl Default for Buckets {
+    fn default() -> Self {
+        Self { words: Vec::new(), starts: bytemuck::zeroed_box() }
+    }
 }
 
 impl Buckets {
-    /// A counting sort. The key is the `key_bits` highest of a mask's `bits` lowest bits.
+    /// Makes one bucket of all the masks, whose `open` bits must fit the slices as they are.
     #[inline(always)]
-    pub fn fill(&mut self, masks: &[Mask], bits: u32, key_bits: u32) {
-        self.starts.clear();
-        self.words.resize(masks.len().max(self.words.len()), 0);
-        if key_bits == 0 {
-            self.starts.extend([0, masks.len() as u32]);
-            return self.words.iter_mut().zip(masks).for_each(|(word, &mask)| *word = mask as Word);
+    pub fn fill_unsorted(&mut self, masks: &[Mask], open: Mask, slices: Slices) {
+        self.words.resize(self.words.len().max(masks.len() + STRIDE), 0);
+        self.starts[1] = masks.len() as u32;
+        for (word, mask) in self.words.iter_mut().zip(masks) {
+            *word = slices.spread((mask & open) as u32);
         }
-        let keys = 1 << key_bits;
-        let key = |mask: Mask| (mask >> (bits - key_bits)) as usize & (keys - 1);
-        self.counters.clear();
-        self.counters.resize(keys, [0; COUNTERS]);
-        let (words, counters) = (&mut self.words[..], &mut self.counters[..keys]);
+    }
 
-        in_turns(masks, |mask, turn| counters[key(mask)][turn] += 1);
+    /// A counting sort, which works in `images`.
+    #[inline(always)]
+    pub fn fill(&mut self, masks: &[Mask], layout: &Layout, images: &mut Vec<Image>) {
+        self.words.resize(self.words.len().max(masks.len() + STRIDE), 0);
+        images.resize(images.len().max(masks.len()), Image::default());
+        let (keys, images, words) =
+            (1 << layout.shape.bits(), &mut images[..masks.len()], &mut self.words[..]);
+        layout.apply(masks, images);
+        // Each bucket's place moves up as it is filled, and ends as the next one's start.
+        let [_, places @ ..] = &mut *self.starts;
+        places[..keys].fill(0);
+        in_fours(images, |image| places[usize::from(image.key)] += 1);
         let mut next = 0;
-        for counters in counters.iter_mut() {
-            self.starts.push(next);
-            for counter in counters {
-                (*counter, next) = (next, next + *counter);
-            }
+        for place in &mut places[..keys] {
+            (*place, next) = (next, next + *place);
         }
-        self.starts.push(next);
-        in_turns(masks, |mask, turn| {
-            let place = &mut counters[key(mask)][turn];
-            words[*place as usize] = mask as Word;
-            *place += 1;
+        in_fours(images, |image| {
+            let place = places[usize::from(image.key)];
+            places[usize::from(image.key)] = place + 1;
+            words[place as usize] = image.word;
         });
     }
 
+    /// How many words these buckets have, and the words from their first on.
     #[inline(always)]
-    pub fn get(&self, key: u32) -> &[Word] {
-        &self.words[self.starts[key as usize] as usize..self.starts[key as usize + 1] as usize]
+    pub fn get(&self, keys: Range<usize>) -> (usize, &[Word]) {
+        let (start, end) = (self.starts[keys.start] as usize, self.starts[keys.end] as usize);
+        (end - start, &self.words[start..])
     }
 }
 
+/// Unrolls a loop whose turns are only a few instructions.
 #[inline(always)]
-fn in_turns(masks: &[Mask], mut visit: impl FnMut(Mask, usize)) {
-    let (rounds, rest) = masks.as_chunks::<COUNTERS>();
-    for round in rounds {
-        round.iter().zip(0..).for_each(|(&mask, turn)| visit(mask, turn));
-    }
-    rest.iter().for_each(|&mask| visit(mask, 0));
+fn in_fours(images: &[Image], mut visit: impl FnMut(&Image)) {
+    let (fours, rest) = images.as_chunks::<4>();
+    fours.iter().for_each(|four| four.iter().for_each(&mut visit));
+    rest.iter().for_each(visit);
 }

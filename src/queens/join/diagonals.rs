@@ -7,6 +7,9 @@
 /// A set of diagonals. Two groups of queens on different rows and columns are at peace if their masks are disjoint.
 pub type Mask = u64;
 
+/// The bits of the diagonals that fall to the right.
+pub const FALLING: Mask = 0x5555_5555_5555_5555;
+
 /// The numbering of one board's diagonals.
 #[derive(Clone, Copy, Debug)]
 pub struct Diagonals {
@@ -64,7 +67,6 @@ impl Diagonals {
 
 /// The diagonals of the same queens mirrored left to right, which swaps falling and rising.
 pub fn mirror(mask: Mask) -> Mask {
-    const FALLING: Mask = 0x5555_5555_5555_5555;
     (mask & FALLING) << 1 | (mask >> 1) & FALLING
 }
 

@@ -1,128 +1,112 @@
 //! Counts the pairs of masks, one from each of two lists, that are disjoint.
 //!
-//! Two masks that use the same diagonal need not meet, and each long diagonal rules out about a fifth of the pairs. So
-//! both lists are sorted into [`Buckets`] by a key of their longest diagonals. The key has a major and a minor part:
+//! Two masks that use the same diagonal need not meet, and each busy diagonal rules out about a fifth of the pairs. So
+//! both lists are sorted into [`Buckets`] by a key of their busiest diagonals. The key has a major and a minor part:
 //!
-//! - The queries that share a minor key are a *group*. Only the stored masks that are disjoint from it are tabulated
+//! - The queries that share a minor key are a [`Group`]. Only the stored masks that are disjoint from it are tabulated
 //!   for that group, in full [`Block`]s.
 //! - A block's masks have few major keys between them, and it meets only the queries that are disjoint from one.
 
-use super::block::{Block, Bucket};
+use super::block::{Block, Stored};
 use super::buckets::Buckets;
+use super::census::by_clashes;
 use super::diagonals::Mask;
+use super::group::Group;
 use super::kernel::Kernel;
-use super::tables::Word;
+use super::layout::{Image, KeyShape, Layout};
+use super::tables::{MOST_WORD_BITS, Slices, Word};
 
 /// Below this many pairs, tabulating costs more than testing each.
 const FEW_PAIRS: usize = 4096;
 /// Fewer stored masks than this cost more to sort than it saves.
 const FEWEST_SORTED: usize = 2048;
-/// More masks than this would not stay in the second-level cache.
-const MOST_SORTED: usize = 1 << 18;
-/// Each visit to a bucket costs a gate and a mispredicted branch, which this many queries pay for.
-const QUERIES_PER_BUCKET: usize = 128;
-/// Each group has its own tables, which this many queries pay for.
-const QUERIES_PER_GROUP: usize = 1024;
-/// A key this short costs little, however few the queries.
-const CHEAP_KEY_BITS: u32 = 5;
+/// Sorting more masks than this at once misses the caches too often.
+const MOST_SORTED: usize = 600 << 10;
+/// A mask has an image, a word in its bucket and perhaps one in a block. Lists grow by doubling.
+const BYTES_PER_MASK: usize = 2 * (size_of::<Image>() + 2 * size_of::<Word>());
 
-/// Matches lists, reusing its memory: at most half of what the lists take.
-#[derive(Debug)]
+/// Matches lists, reusing its memory.
+#[derive(Debug, Default)]
 pub struct Matcher {
     kernel: Kernel,
+    most_sorted: usize,
+    layout: Layout,
+    images: Vec<Image>,
     stored: Buckets,
     queries: Buckets,
+    gathered: Stored,
+    group: Group,
     block: Block,
 }
 
 impl Matcher {
-    pub fn new(kernel: Kernel) -> Self {
-        Self { kernel, stored: Buckets::default(), queries: Buckets::default(), block: Block::default() }
+    /// Its lists take at most `memory` bytes.
+    pub fn new(kernel: Kernel, memory: u64) -> Self {
+        let most_sorted = (memory / BYTES_PER_MASK as u64).min(MOST_SORTED as u64) as usize;
+        Self { kernel, most_sorted, ..Self::default() }
     }
 
-    /// The number of disjoint pairs. No pair may clash above its `bits` lowest bits. The lists may be reordered.
-    pub fn count(&mut self, a: &mut [Mask], b: &mut [Mask], bits: u32) -> u64 {
+    /// The number of pairs that are disjoint on the bits of `open`. The lists may be reordered.
+    pub fn count(&mut self, a: &mut [Mask], b: &mut [Mask], open: Mask) -> u64 {
         let (short, long) = if a.len() < b.len() { (a, b) } else { (b, a) };
         if short.len().saturating_mul(long.len()) < FEW_PAIRS {
-            return self.kernel.vectorised(|| count_directly(short, long));
+            return self.kernel.vectorised(|| count_directly(short, long, open));
         }
-        if let Some(key) = Key::choose(short.len(), long.len(), bits) {
-            return self.count_in_buckets(short, long, bits, key);
+        let width = (Mask::BITS - open.leading_zeros()) as usize;
+        if short.len() < FEWEST_SORTED && width <= MOST_WORD_BITS {
+            (self.layout.shape, self.layout.slices) = (KeyShape::default(), Slices::new(width));
+            self.kernel.vectorised(
+                #[inline(always)]
+                || {
+                    self.stored.fill_unsorted(short, open, self.layout.slices);
+                    self.queries.fill_unsorted(long, open, self.layout.slices);
+                },
+            );
+            return self.count_group(0);
         }
-        // The lists are too long for the cache, or the masks too wide for a key, so settle the highest bit first.
-        let bit = 1 << (bits - 1);
-        let free_short = partition(short, bit);
-        let free_long = partition(long, bit);
-        let (free, taken) = long.split_at_mut(free_long);
-        self.count(taken, &mut short[..free_short], bits - 1) + self.count(free, short, bits - 1)
-    }
-
-    fn count_in_buckets(&mut self, stored: &[Mask], queries: &[Mask], bits: u32, key: Key) -> u64 {
-        self.kernel.vectorised(
+        let bits = self.kernel.vectorised(
             #[inline(always)]
-            || {
-                self.stored.fill(stored, bits, key.major + key.minor);
-                self.queries.fill(queries, bits, key.major + key.minor);
-            },
+            || by_clashes(short, long, open),
         );
-        (0..1 << key.minor).map(|minor| self.count_group(key, minor)).sum()
+        let Some(busiest) = bits.first().map(|bit| 1 << bit) else {
+            return short.len() as u64 * long.len() as u64;
+        };
+        if short.len() + long.len() <= self.most_sorted
+            && let Some(shape) = KeyShape::choose(short.len(), long.len(), bits.len())
+        {
+            self.kernel.vectorised(
+                #[inline(always)]
+                || {
+                    self.layout.set(&bits, shape);
+                    self.stored.fill(short, &self.layout, &mut self.images);
+                    self.queries.fill(long, &self.layout, &mut self.images);
+                },
+            );
+            return (0..1 << shape.minor).map(|minor| self.count_group(minor)).sum();
+        }
+        // The lists are too long for the cache, or the masks too wide for a key, so settle one diagonal first.
+        let (free_short, free_long) = (partition(short, busiest), partition(long, busiest));
+        let (free, taken) = long.split_at_mut(free_long);
+        self.count(taken, &mut short[..free_short], open ^ busiest) + self.count(free, short, open ^ busiest)
     }
 
-    fn count_group(&mut self, key: Key, minor: u32) -> u64 {
-        let Self { kernel, stored, queries, block } = self;
-        let group = key.majors().map(|major| (major, queries.get(key.of(major, minor))));
-        let group: Vec<Bucket> = group.filter(|(_, words)| !words.is_empty()).collect();
-        if group.is_empty() {
-            return 0;
-        }
-        let mut count = 0;
-        for major in key.majors() {
-            for disjoint in subsets(!minor & ((1 << key.minor) - 1)) {
-                let mut words = stored.get(key.of(major, disjoint));
-                while !words.is_empty() {
-                    words = block.add((major, words));
-                    if block.is_full() {
-                        count += kernel.count_matches(block, &group);
-                    }
-                }
+    fn count_group(&mut self, minor: usize) -> u64 {
+        let Self { kernel, layout, stored, queries, gathered, group, block, .. } = self;
+        let (mut cursor, mut is_gathered, mut count) = ((0, 0), false, 0);
+        while kernel.vectorised(
+            #[inline(always)]
+            || group.take(queries, layout, minor, &mut cursor),
+        ) {
+            if !std::mem::replace(&mut is_gathered, true) {
+                kernel.vectorised(
+                    #[inline(always)]
+                    || gathered.gather(stored, layout.shape, minor),
+                );
             }
+            count += kernel.count_matches(block, gathered, group);
         }
-        count + kernel.count_matches(block, &group)
+        count
     }
-}
-
-/// How many bits each part of the key has.
-#[derive(Clone, Copy, Debug)]
-struct Key {
-    major: u32,
-    minor: u32,
-}
-
-impl Key {
-    /// The best key for these lengths. There is none if they are too long, or too short for the bits above a word.
-    fn choose(stored: usize, queries: usize, bits: u32) -> Option<Self> {
-        let bits_to_divide = |part: usize| (queries / part).checked_ilog2().unwrap_or(0);
-        let (needed, best) = (bits.saturating_sub(Word::BITS), bits_to_divide(QUERIES_PER_BUCKET));
-        if (queries > MOST_SORTED && bits > 0) || needed > CHEAP_KEY_BITS.max(best + 1) {
-            return None;
-        }
-        let total = if needed == 0 && stored < FEWEST_SORTED { 0 } else { best.clamp(needed, bits) };
-        let minor = bits_to_divide(QUERIES_PER_GROUP).min(total);
-        Some(Self { major: total - minor, minor })
-    }
-
-    fn of(self, major: u32, minor: u32) -> u32 {
-        major << self.minor | minor
-    }
-
-    /// Every major key, in Gray code order, so that neighbours in a block differ by one diagonal.
-    fn majors(self) -> impl Iterator<Item = u32> {
-        (0..1 << self.major).map(|index| index ^ index >> 1)
-    }
-}
-
-fn subsets(set: u32) -> impl Iterator<Item = u32> {
-    std::iter::successors(Some(set), move |subset| Some(subset.checked_sub(1)? & set))
 }
 
 /// Moves the masks that are free of `bit` to the front, without branching, and returns how many they are.
@@ -137,6 +121,6 @@ fn partition(masks: &mut [Mask], bit: Mask) -> usize {
 }
 
 #[inline(always)]
-fn count_directly(short: &[Mask], long: &[Mask]) -> u64 {
-    short.iter().map(|a| long.iter().filter(|&b| a & b == 0).count() as u64).sum()
+fn count_directly(short: &[Mask], long: &[Mask], open: Mask) -> u64 {
+    short.iter().map(|a| long.iter().filter(|&b| a & open & b == 0).count() as u64).sum()
 }

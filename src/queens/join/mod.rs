@@ -8,17 +8,20 @@
 //! 1. [`diagonals`] and [`lines`] are the two kinds of set that everything else speaks of.
 //! 2. [`units`] numbers the choices of columns, and [`plan`] uses symmetry to drop seven eighths of the pairs.
 //! 3. [`halves`] builds the lists from [`quarters`], which it finds on [`shelves`].
-//! 4. [`matcher`] sorts the lists into [`buckets`] to skip most pairs, and tests the rest a [`block`] at a time, with
-//!    [`tables`].
+//! 4. [`matcher`] takes a [`census`] of the lists to choose their [`layout`], and sorts them into [`buckets`] to skip most
+//!    pairs. It tests the rest with [`tables`], a [`block`] against a [`group`] at a time.
 //! 5. [`kernel`] holds the two inner loops.
 //!
 //! The method is Evgeny Kluev's; `docs/queens.md` has the sources and a picture.
 
 mod block;
 mod buckets;
+mod census;
 mod diagonals;
+mod group;
 mod halves;
 mod kernel;
+mod layout;
 mod lines;
 mod matcher;
 mod plan;
@@ -29,7 +32,6 @@ mod tables;
 mod tests;
 mod units;
 
-pub use block::Block;
 pub use kernel::Kernel;
 pub use matcher::Matcher;
 
@@ -82,7 +84,7 @@ impl Join {
             shelves: Shelves::new(self, share.min(MOST_SHELF_BYTES) as usize),
             tops: HalfBuilder::new(self, limit),
             bottoms: HalfBuilder::new(self, limit),
-            matcher: Matcher::new(self.kernel),
+            matcher: Matcher::new(self.kernel, share),
         }
     }
 }
@@ -118,7 +120,7 @@ impl Worker<'_> {
                 bottoms.iter_mut().for_each(|mask| *mask = diagonals.half_turn(*mask & wanted))
             });
             self.tops.for_each_batch(&term.tops, &self.shelves, &mut |tops| {
-                pairs += i128::from(self.matcher.count(tops, bottoms, bits));
+                pairs += i128::from(self.matcher.count(tops, bottoms, (1 << bits) - 1));
             });
         });
         pairs

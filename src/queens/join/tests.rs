@@ -51,7 +51,25 @@ fn matching_divides_lists_too_long_to_sort() {
     for bits in [0, 3, 44] {
         let [mut a, mut b] = [100, 300_000].map(|len| random_masks(&mut random, len, bits, 0.25));
         let expected = disjoint_pairs(&a, &b).count() as u64;
-        assert_eq!(Matcher::new(Kernel::default()).count(&mut a, &mut b, bits), expected);
+        assert_eq!(Matcher::new(Kernel::default(), 1 << 20).count(&mut a, &mut b, (1 << bits) - 1), expected);
+    }
+}
+
+#[test]
+fn matching_takes_long_lists_in_many_groups_and_ignores_closed_bits() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(4);
+    for (bits, chance) in [(5, 0.3), (34, 0.01), (38, 0.35), (54, 0.3), (64, 0.25)] {
+        let [mut a, mut b] = [2500, 20_000].map(|len| random_masks(&mut random, len, bits, chance));
+        let open = !random_masks(&mut random, 1, 64, 0.1)[0];
+        let open_parts: Vec<Mask> = a.iter().map(|mask| mask & open).collect();
+        let expected = disjoint_pairs(&open_parts, &b).count() as u64;
+        for kernel in Kernel::available() {
+            assert_eq!(
+                Matcher::new(kernel, AMPLE_MEMORY).count(&mut a, &mut b, open),
+                expected,
+                "{kernel:?} {bits}"
+            );
+        }
     }
 }
 
@@ -66,7 +84,8 @@ fn matching_counts_the_disjoint_pairs() {
         let [mut a, mut b] = lens.map(|len| random_masks(&mut random, len, bits, chance));
         let expected = disjoint_pairs(&a, &b).count() as u64;
         for kernel in Kernel::available() {
-            assert_eq!(Matcher::new(kernel).count(&mut a, &mut b, bits), expected, "{kernel:?} {lens:?}");
+            let counted = Matcher::new(kernel, AMPLE_MEMORY).count(&mut a, &mut b, (1 << bits) - 1);
+            assert_eq!(counted, expected, "{kernel:?} {lens:?}");
         }
     }
 }

@@ -1,14 +1,16 @@
 //! The inner loops on eight masks at a time. AVX-512 can pack chosen lanes and count bits by itself.
 
 use std::arch::x86_64::{
-    __m512i, __mmask8, _mm512_add_epi64, _mm512_and_si512, _mm512_load_si512, _mm512_mask_testn_epi64_mask,
+    __m512i, __mmask8, _mm512_add_epi64, _mm512_and_si512, _mm512_mask_testn_epi64_mask,
     _mm512_maskz_compress_epi64, _mm512_maskz_loadu_epi64, _mm512_or_si512, _mm512_popcnt_epi64,
     _mm512_reduce_add_epi64, _mm512_set1_epi64, _mm512_setzero_si512, _mm512_storeu_si512,
 };
 
-use crate::queens::join::block::{Block, Bucket};
+use bytemuck::cast;
+
+use crate::queens::join::block::{Block, Stored};
 use crate::queens::join::diagonals::Mask;
-use crate::queens::join::tables::Bitmap;
+use crate::queens::join::group::Group;
 
 const LANES: usize = 8;
 
@@ -47,18 +49,24 @@ pub fn combine(short: &[Mask], long: &[Mask], fixed: Mask, out: &mut Vec<Mask>) 
 }
 
 #[target_feature(enable = "avx512f,avx512vpopcntdq,bmi2,popcnt")]
-pub fn count_matches(block: &mut Block, buckets: &[Bucket]) -> u64 {
-    // SAFETY: a bitmap has the size and alignment of a vector.
-    let vector = |bitmap: &Bitmap| unsafe { _mm512_load_si512(bitmap.0.as_ptr().cast()) };
+pub fn count_matches(block: &mut Block, stored: &Stored, group: &Group) -> u64 {
     let mut counts = _mm512_setzero_si512();
-    block.meet(buckets, |tables, gate, queries| {
-        for &query in queries {
-            let entries = tables.entries(query).into_iter();
-            let matches =
-                entries.fold(vector(&gate), |matches, entry| _mm512_and_si512(matches, vector(entry)));
-            counts = _mm512_add_epi64(counts, _mm512_popcnt_epi64(matches));
-        }
-    });
+    block.meet(
+        stored,
+        group,
+        #[inline(always)]
+        |tables, gate, chunk| {
+            chunk.for_each(
+                #[inline(always)]
+                |offsets| {
+                    let entries = offsets.iter().map(|&offset| cast(*tables.entry(offset)));
+                    let matches = entries
+                        .fold(cast::<_, __m512i>(*gate), |matches, entry| _mm512_and_si512(matches, entry));
+                    counts = _mm512_add_epi64(counts, _mm512_popcnt_epi64(matches));
+                },
+            );
+        },
+    );
     _mm512_reduce_add_epi64(counts) as u64
 }
 

@@ -14,8 +14,9 @@ mod portable;
 
 use std::str::FromStr;
 
-use super::block::{Block, Bucket};
+use super::block::{Block, Stored};
 use super::diagonals::Mask;
+use super::group::Group;
 
 /// A set of inner loops that this processor can run. All give the same counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,9 +86,9 @@ impl Kernel {
         dispatch!(self, combine(short, long, fixed, out));
     }
 
-    /// Empties `block`, and counts the pairs of a stored word and a query whose words and keys are both disjoint.
-    pub fn count_matches(self, block: &mut Block, buckets: &[Bucket]) -> u64 {
-        dispatch!(self, count_matches(block, buckets))
+    /// Counts the pairs of a stored mask and a query whose words and keys are both disjoint.
+    pub(super) fn count_matches(self, block: &mut Block, stored: &Stored, group: &Group) -> u64 {
+        dispatch!(self, count_matches(block, stored, group))
     }
 
     /// Runs plain loops, letting the compiler use this kernel's vectors for them.

@@ -10,9 +10,9 @@ use std::array;
 
 use bytemuck::cast;
 
-use crate::queens::join::block::{Block, Bucket};
+use crate::queens::join::block::{Block, Stored};
 use crate::queens::join::diagonals::Mask;
-use crate::queens::join::tables::Bitmap;
+use crate::queens::join::group::Group;
 
 const LANES: usize = 4;
 const ALL_LANES: usize = (1 << LANES) - 1;
@@ -70,19 +70,28 @@ pub fn combine(short: &[Mask], long: &[Mask], fixed: Mask, out: &mut Vec<Mask>) 
 }
 
 #[target_feature(enable = "neon")]
-pub fn count_matches(block: &mut Block, buckets: &[Bucket]) -> u64 {
-    let vectors = |bitmap: &Bitmap| cast::<_, [uint8x16_t; 4]>(bitmap.0);
+pub fn count_matches(block: &mut Block, stored: &Stored, group: &Group) -> u64 {
     let mut counts = vdupq_n_u64(0);
-    block.meet(buckets, |tables, gate, queries| {
-        for &query in queries {
-            let entries = tables.entries(query).into_iter().map(vectors);
-            let matches =
-                entries.fold(vectors(&gate), |a, b| array::from_fn(|part| vandq_u8(a[part], b[part])));
-            let [a, b, c, d] = matches.map(|part| vcntq_u8(part));
-            let per_byte = vaddq_u8(vaddq_u8(a, b), vaddq_u8(c, d));
-            counts = vpadalq_u32(counts, vpaddlq_u16(vpaddlq_u8(per_byte)));
-        }
-    });
+    block.meet(
+        stored,
+        group,
+        #[inline(always)]
+        |tables, gate, chunk| {
+            chunk.for_each(
+                #[inline(always)]
+                |offsets| {
+                    let entries =
+                        offsets.iter().map(|&offset| cast::<_, [uint8x16_t; 4]>(*tables.entry(offset)));
+                    let matches = entries.fold(cast::<_, [uint8x16_t; 4]>(*gate), |a, b| {
+                        array::from_fn(|part| vandq_u8(a[part], b[part]))
+                    });
+                    let [a, b, c, d] = matches.map(|part| vcntq_u8(part));
+                    let per_byte = vaddq_u8(vaddq_u8(a, b), vaddq_u8(c, d));
+                    counts = vpadalq_u32(counts, vpaddlq_u16(vpaddlq_u8(per_byte)));
+                },
+            );
+        },
+    );
     vaddvq_u64(counts)
 }
 

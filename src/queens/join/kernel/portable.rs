@@ -1,9 +1,13 @@
 //! The inner loops in plain Rust. Whether a mask is kept is a coin toss, so they write first and count afterwards,
 //! rather than branch.
 
-use crate::queens::join::block::{Block, Bucket};
+use std::array;
+
+use bytemuck::cast;
+
+use crate::queens::join::block::{Block, Stored};
 use crate::queens::join::diagonals::Mask;
-use crate::queens::join::tables::Bitmap;
+use crate::queens::join::group::Group;
 
 pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
     work()
@@ -22,23 +26,31 @@ pub fn combine(short: &[Mask], long: &[Mask], fixed: Mask, out: &mut Vec<Mask>) 
     out.truncate(len);
 }
 
-pub fn count_matches(block: &mut Block, buckets: &[Bucket]) -> u64 {
-    let parts = |bitmap: &Bitmap| bytemuck::cast::<_, [u64; 8]>(bitmap.0);
+pub fn count_matches(block: &mut Block, stored: &Stored, group: &Group) -> u64 {
     let mut count = 0;
-    block.meet(buckets, |tables, gate, queries| {
-        for &query in queries {
-            let entries = tables.entries(query).into_iter().map(parts);
-            let matches = entries.fold(parts(&gate), |a, b| std::array::from_fn(|part| a[part] & b[part]));
-            // Matches are rare, so the parts are counted as one unless they overlap.
-            let (any, twice) =
-                matches.iter().fold((0, 0), |(any, twice), part| (any | part, twice | any & part));
-            let ones = if twice == 0 {
-                any.count_ones()
-            } else {
-                matches.iter().map(|part| part.count_ones()).sum()
-            };
-            count += u64::from(ones);
-        }
-    });
+    block.meet(
+        stored,
+        group,
+        #[inline(always)]
+        |tables, gate, chunk| {
+            chunk.for_each(
+                #[inline(always)]
+                |offsets| {
+                    let entries = offsets.iter().map(|&offset| cast::<_, [u64; 8]>(*tables.entry(offset)));
+                    let matches = entries
+                        .fold(cast::<_, [u64; 8]>(*gate), |a, b| array::from_fn(|part| a[part] & b[part]));
+                    // Matches are rare, so the parts are counted as one unless they overlap.
+                    let (any, twice) =
+                        matches.iter().fold((0, 0), |(any, twice), part| (any | part, twice | any & part));
+                    let ones = if twice == 0 {
+                        any.count_ones()
+                    } else {
+                        matches.iter().map(|part| part.count_ones()).sum()
+                    };
+                    count += u64::from(ones);
+                },
+            );
+        },
+    );
     count
 }
