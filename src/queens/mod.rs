@@ -21,6 +21,8 @@ mod counter;
 mod estimate;
 mod find;
 #[doc(hidden)]
+pub mod internal;
+#[doc(hidden)]
 mod join;
 #[doc(hidden)]
 mod ledger;
@@ -47,23 +49,6 @@ pub use list::{Solutions, solutions};
 pub use placed::{GaveUp, Placed, PlacedError};
 pub use placement::Placement;
 pub use size::SizeError;
-
-/// What the commands and benchmarks need. It is no part of the API.
-#[doc(hidden)]
-pub mod internal {
-    pub use super::audit::{Audit, CONFIDENCE, Choice, Event, Numbering, Recounts, WrongUnit};
-    pub use super::counter::{Counter, Job, Method, Resources};
-    pub use super::estimate::{Estimate, estimate};
-    pub use super::join::{Kernel, Matcher};
-    pub use super::ledger::{Entry, Ledger, LedgerError, Saved, Writer};
-    pub use super::merge::Merged;
-    pub use super::picture::{diagram, svg};
-    pub use super::plausibility::check_total;
-    pub use super::sample::Approximation;
-    pub use super::search::Search;
-    pub use super::size::Size;
-    pub use super::symmetric::unique_from_total;
-}
 
 use counter::{Counter, Job, Method, Resources};
 use size::Size;

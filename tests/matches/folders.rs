@@ -123,7 +123,7 @@ fn the_page_holds_the_table_and_every_game_and_names_stay_text() {
     let page = folder.read("out/page.html");
     assert_holds(&page, "<td>&lt;/script&gt;&lt;b&gt;</td>");
     assert!(!page.contains("</script><b>"));
-    assert_eq!(page.matches("\"steps\":").count(), 4);
+    assert_eq!(page.matches("\"nodes\":").count(), 4);
 }
 
 #[test]
