@@ -56,7 +56,7 @@ impl Board {
         let mut by_rank: Vec<u32> = (0..1 << self.h).collect();
         by_rank.sort_by_key(|&set| self.rank(set));
         let mut units = Vec::new();
-        for kind in if self.n % 2 == 0 { vec!["even"] } else { vec!["cross", "centre"] } {
+        for kind in if self.n.is_multiple_of(2) { vec!["even"] } else { vec!["cross", "centre"] } {
             for l in 0..1_u32 << self.h {
                 for &r in by_rank.iter().filter(|r| l.count_ones() + r.count_ones() == self.h) {
                     let other = self.complement(l);
@@ -77,7 +77,7 @@ impl Board {
     /// The unit that would have this solution, if it exists.
     fn unit_of(self, solution: &[u32]) -> Unit {
         let has_centre = solution[self.h as usize] == self.h;
-        let kind = if self.n % 2 == 0 {
+        let kind = if self.n.is_multiple_of(2) {
             "even"
         } else if has_centre {
             "centre"
