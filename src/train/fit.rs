@@ -1,5 +1,5 @@
 //! The training loop. Its result depends on the games and the seed, and not on the number of threads
-//! unless there are more than [`FEWEST_SHARES`].
+//! unless there are more than `FEWEST_SHARES`.
 
 use rand::SeedableRng;
 use rand::seq::SliceRandom;

@@ -15,7 +15,7 @@
 //! of [`BANK`], with the two views of each bank side by side. The layers read the view of the side to move first.
 //! A cell with no stone in its windows has only zeros, so one network serves every size of board.
 //!
-//! The evaluator knows only [`Prepared`] and [`Inference`], and the weights file only [`Network`] and [`Dimensions`].
+//! The evaluator knows only `Prepared` and `Inference`, and the weights file only [`Network`] and `Dimensions`.
 
 mod accumulator;
 mod changes;
