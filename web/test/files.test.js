@@ -16,7 +16,7 @@ const MOST_SITE_BYTES = 1_500_000;
 test("every format opens as the native program reads it", async () => {
   const reader = await openBoard("#moves=a1");
   await reader.press("Stop");
-  for (const name of readdirSync(RECORDS)) {
+  for (const name of readdirSync(RECORDS).filter((name) => !name.startsWith("."))) {
     await reader.open("blank.pos", "a1");
     await reader.sees("a1");
     await reader.open(name, readFileSync(join(RECORDS, name)));

@@ -52,7 +52,7 @@ test("forbidden points are marked and refused, and the person can win", async ()
   const player = await openBoard("#rule=renju&black=g8i8h7h9c3d3e3f3&white=a15c15e15g15b3&turn=black");
   await player.press("Play");
   await player.press("Play from this position");
-  await player.press("Start");
+  await player.submit("Start");
   await player.reads("Your move, as Black");
   await player.sees("h8", "forbidden");
   await player.click("h8");

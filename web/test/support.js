@@ -16,6 +16,7 @@ import { serve } from "../tools/server.js";
 export const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
 /** It would run if it ever became markup. */
 export const HOSTILE = `</script><!--<img src=x onerror="alert(1)"> &amp; 棋`;
+const NO_DIALOG = "body:not(:has(dialog[open]))";
 const PATIENCE_MS = 30_000;
 
 export const folder = mkdtempSync(join(tmpdir(), "fivefold-web-"));
@@ -102,8 +103,17 @@ export class Visitor {
 
   /** @param {string | RegExp} name */
   press(name) {
-    const scope = "dialog[open], body:not(:has(dialog[open]))";
-    return this.page.locator(scope).getByRole("button", { name, exact: true }).click();
+    return this.page.locator(`dialog[open], ${NO_DIALOG}`).getByRole("button", { name, exact: true }).click();
+  }
+
+  /**
+   * Sends a dialog's form, and waits until it is taken or refused.
+   * @param {string} name
+   */
+  async submit(name) {
+    await this.press(name);
+    await this.page.waitForSelector(`dialog[open] .problem:not(:empty), ${NO_DIALOG}`);
+    await this.settle();
   }
 
   /** @param {string[]} keys */
@@ -167,7 +177,7 @@ export class Visitor {
   async paste(text) {
     await this.press("Open");
     await this.page.fill("#open-text", text);
-    await this.press("Open");
+    await this.submit("Open");
   }
 
   /**
@@ -203,6 +213,6 @@ export class Visitor {
     await this.page.fill("#new-size", size);
     await this.page.fill("#new-level", String(level));
     await this.page.selectOption("#new-seconds", "0.2");
-    await this.press("Start");
+    await this.submit("Start");
   }
 }
