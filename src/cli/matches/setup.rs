@@ -174,7 +174,7 @@ fn parse_scale(text: &str) -> Result<EloScale, &'static str> {
 }
 
 fn parse_score_rule(text: &str) -> Result<ScoreRule, &'static str> {
-    let numbers: Result<Vec<u16>, _> = text.split(',').map(|number| number.trim().parse()).collect();
+    let numbers: Result<Vec<_>, _> = text.split(',').map(|number| number.trim().parse::<u16>()).collect();
     let rule = |moves: u16, points: u16, stones: u16| ScoreRule {
         moves: moves.into(),
         points: points.into(),
