@@ -25,14 +25,21 @@ impl Default for Buckets {
 }
 
 impl Buckets {
-    /// Makes one bucket of all the masks, whose `open` bits must fit the slices as they are.
+    /// Makes one bucket of all the masks, whose `open` bits must fit the slices. Each pass is a few vector operations.
     #[inline(always)]
-    pub fn fill_unsorted(&mut self, masks: &[Mask], open: Mask, slices: Slices) {
+    pub fn fill_unsorted(&mut self, masks: &[Mask], open: u32, slices: Slices) {
         self.words.resize(self.words.len().max(masks.len() + STRIDE), 0);
         self.starts[1] = masks.len() as u32;
-        for (word, mask) in self.words.iter_mut().zip(masks) {
-            *word = slices.spread((mask & open) as u32);
+        let words = &mut self.words[..masks.len()];
+        words.iter_mut().zip(masks).for_each(|(word, &mask)| *word = mask as u32 & open);
+        // The highest bit moves down into the lowest gap, until there is none.
+        let mut taken = open;
+        while taken.leading_zeros() + taken.trailing_ones() < u32::BITS {
+            let (highest, gap) = (taken.ilog2(), taken.trailing_ones());
+            words.iter_mut().for_each(|word| *word = *word & !(1 << highest) | (*word >> highest) << gap);
+            taken ^= 1 << highest | 1 << gap;
         }
+        words.iter_mut().for_each(|word| *word = slices.spread(*word));
     }
 
     /// A counting sort, which works in `images`.

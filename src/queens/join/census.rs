@@ -16,11 +16,16 @@ const BITS: usize = Mask::BITS as usize;
 /// How much more a clash counts on the slope that has more of them.
 const LEADING_SLOPE_WEIGHT: u32 = 4;
 
-/// The numbers of the bits of `open` that both lists use, the one that rules out most first.
+/// The bits that any of the masks has.
+#[inline(always)]
+pub fn used(masks: &[Mask]) -> Mask {
+    masks.iter().fold(0, |used, mask| used | mask)
+}
+
+/// The numbers of the bits of `open`, the one that rules out most first.
 #[inline(always)]
 pub fn by_clashes(a: &[Mask], b: &[Mask], open: Mask) -> ArrayVec<u8, BITS> {
-    let used = |masks: &[Mask]| masks.iter().fold(0, |used, mask| used | mask);
-    let (open, in_a, in_b) = (open & used(a) & used(b), frequencies(a), frequencies(b));
+    let (in_a, in_b) = (frequencies(a), frequencies(b));
     let clashes: [u32; BITS] = array::from_fn(|bit| u32::from(in_a[bit]) * u32::from(in_b[bit]));
     let total = |set: Mask| (0..BITS).map(|bit| clashes[bit] * (set >> bit & 1) as u32).sum::<u32>();
     let leading = if total(open & FALLING) > total(open & !FALLING) { FALLING } else { !FALLING };

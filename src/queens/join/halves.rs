@@ -73,7 +73,7 @@ impl<'a> HalfBuilder<'a> {
     #[inline(always)]
     fn pair(&mut self, a: &[Mask], b: &[Mask], fixed: Mask, visit: Visit) {
         // The longer list fills the vectors better.
-        let (short, long) = if a.len() < b.len() { (a, b) } else { (b, a) };
+        let (short, long) = std::hint::select_unpredictable(a.len() < b.len(), (a, b), (b, a));
         if long.len() <= TILE {
             return self.pair_tile(short, long, fixed, visit);
         }

@@ -9,7 +9,7 @@ use super::tables::{CAPACITY, MOST_WORD_BITS, Slices, Word, keep_apart};
 pub const MOST_KEY_BITS: usize = u16::BITS as usize;
 const BYTES: usize = size_of::<Mask>();
 /// A block costs as much to tabulate as to meet with about this many queries.
-const QUERIES_PER_BLOCK: f64 = 500.0;
+pub const QUERIES_PER_BLOCK: usize = 500;
 /// Smaller buckets of queries leave too much of their last chunk empty.
 const QUERIES_PER_BUCKET: f64 = 11.0;
 /// A diagonal in the key leaves a mask three quarters of the other list to meet, and so divides it by this power of 2.
@@ -38,7 +38,8 @@ impl KeyShape {
     /// holds about two major keys.
     pub fn choose(stored: usize, queries: usize, bits: usize) -> Option<Self> {
         let halvings = |len: usize, part: f64| (len as f64 / part).log2();
-        let (blocks, groups) = (halvings(stored, CAPACITY as f64), halvings(queries, QUERIES_PER_BLOCK));
+        let (blocks, groups) =
+            (halvings(stored, CAPACITY as f64), halvings(queries, QUERIES_PER_BLOCK as f64));
         let minor = (groups - THINNING * blocks.max(0.0)) / (1.0 - THINNING * THINNING);
         let minor = (minor.min(groups).round() as usize).min(bits);
         let major =

@@ -9,12 +9,12 @@
 
 use super::block::{Block, Stored};
 use super::buckets::Buckets;
-use super::census::by_clashes;
+use super::census::{by_clashes, used};
 use super::diagonals::Mask;
 use super::group::Group;
 use super::kernel::Kernel;
-use super::layout::{Image, KeyShape, Layout};
-use super::tables::{MOST_WORD_BITS, Slices, Word};
+use super::layout::{Image, KeyShape, Layout, QUERIES_PER_BLOCK};
+use super::tables::{CAPACITY, MOST_WORD_BITS, Slices, Word};
 
 /// Below this many pairs, tabulating costs more than testing each.
 const FEW_PAIRS: usize = 4096;
@@ -52,17 +52,15 @@ impl Matcher {
         if short.len().saturating_mul(long.len()) < FEW_PAIRS {
             return self.kernel.vectorised(|| count_directly(short, long, open));
         }
-        let width = (Mask::BITS - open.leading_zeros()) as usize;
-        if short.len() < FEWEST_SORTED && width <= MOST_WORD_BITS {
-            (self.layout.shape, self.layout.slices) = (KeyShape::default(), Slices::new(width));
-            self.kernel.vectorised(
-                #[inline(always)]
-                || {
-                    self.stored.fill_unsorted(short, open, self.layout.slices);
-                    self.queries.fill_unsorted(long, open, self.layout.slices);
-                },
-            );
-            return self.count_group(0);
+        let open = self.kernel.vectorised(
+            #[inline(always)]
+            || open & used(short) & used(long),
+        );
+        if short.len() < FEWEST_SORTED
+            && open.count_ones() as usize <= MOST_WORD_BITS
+            && let Ok(open) = open.try_into()
+        {
+            return self.count_unsorted(short, long, open);
         }
         let bits = self.kernel.vectorised(
             #[inline(always)]
@@ -88,6 +86,24 @@ impl Matcher {
         let (free_short, free_long) = (partition(short, busiest), partition(long, busiest));
         let (free, taken) = long.split_at_mut(free_long);
         self.count(taken, &mut short[..free_short], open ^ busiest) + self.count(free, short, open ^ busiest)
+    }
+
+    fn count_unsorted(&mut self, a: &[Mask], b: &[Mask], open: u32) -> u64 {
+        // The last block costs as much as a full one, so the longer list may be the better to store.
+        let cost = |stored: &[Mask], queries: &[Mask]| {
+            stored.len().div_ceil(CAPACITY) * (QUERIES_PER_BLOCK + queries.len())
+        };
+        let (stored, queries) = if cost(b, a) < cost(a, b) { (b, a) } else { (a, b) };
+        let slices = Slices::new(open.count_ones() as usize);
+        (self.layout.shape, self.layout.slices) = (KeyShape::default(), slices);
+        self.kernel.vectorised(
+            #[inline(always)]
+            || {
+                self.stored.fill_unsorted(stored, open, slices);
+                self.queries.fill_unsorted(queries, open, slices);
+            },
+        );
+        self.count_group(0)
     }
 
     fn count_group(&mut self, minor: usize) -> u64 {
