@@ -32,6 +32,8 @@ pub(super) const VISITS: TableDefinition<Key, &[u8]> = TableDefinition::new("vis
 pub(super) const PLAYERS: TableDefinition<&str, &[u8]> = TableDefinition::new("players");
 
 const CACHE_BYTES: usize = 128 << 20;
+/// A query reads few pages twice, and fresh memory to keep a page in costs more than reading it.
+const QUERY_CACHE_BYTES: usize = 256 << 10;
 /// Checking a larger file would take far longer than a query.
 const LARGEST_CHECKED_FOR_READING: u64 = 16 << 20;
 
@@ -81,20 +83,20 @@ impl Study {
 
     /// Opens a study for queries. A file of over 16 MiB is not checked first, so damage may go unnoticed.
     pub fn open_for_reading(path: &Path) -> Result<Self, StudyError> {
-        Self::reader(path, fs::metadata(path)?.len() <= LARGEST_CHECKED_FOR_READING)
+        Self::reader(path, fs::metadata(path)?.len() <= LARGEST_CHECKED_FOR_READING, QUERY_CACHE_BYTES)
     }
 
     /// Opens a study for reading, after checking all of it.
     pub fn open_checked(path: &Path) -> Result<Self, StudyError> {
-        Self::reader(path, true)
+        Self::reader(path, true, CACHE_BYTES)
     }
 
-    fn reader(path: &Path, checks: bool) -> Result<Self, StudyError> {
+    fn reader(path: &Path, checks: bool, cache_bytes: usize) -> Result<Self, StudyError> {
         if head(path, Self::MAGIC.len())? != Self::MAGIC {
             return Err(StudyError::Foreign);
         }
         distrusting(|| {
-            let database = match builder(checks).open_read_only(path) {
+            let database = match builder(checks).set_cache_size(cache_bytes).open_read_only(path) {
                 // A writer was killed, and only another can clear away what it had begun.
                 Err(DatabaseError::RepairAborted) => {
                     drop(builder(true).open(path)?);

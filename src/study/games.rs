@@ -104,16 +104,17 @@ impl Study {
     ) -> Result<Vec<GameSummary>, StudyError> {
         let view = View::of(position)?;
         self.read(|tables| {
-            let (wanted, mut visits) = (player.map(|name| games_of(tables, name)).transpose()?, Vec::new());
-            // Both lists ascend.
-            let mut wanted = wanted.map(|numbers| numbers.into_iter().peekable());
-            for_each_visit(tables, view.key(), |visit| {
-                let is_wanted = wanted.as_mut().is_none_or(|numbers| {
-                    while numbers.next_if(|&number| number < visit.game).is_some() {}
-                    numbers.peek() == Some(&visit.game)
-                });
-                visits.extend((is_wanted && visits.len() < limit).then_some(visit));
-            })?;
+            let wanted = player.map(|name| games_of(tables, name)).transpose()?;
+            let visits = tables.open_table(VISITS)?;
+            let row = visits.get(view.key())?;
+            let all = row.as_ref().map_or(&[][..], |row| row.value().as_chunks().0);
+            // A row ascends by game, and that of an opening has far more games than any player.
+            let find =
+                |number| all.binary_search_by_key(&number, |&bytes| Visit::from_bytes(bytes).game).ok();
+            let places: Vec<usize> = match wanted {
+                Some(numbers) => numbers.into_iter().filter_map(find).take(limit).collect(),
+                None => (0..all.len()).take(limit).collect(),
+            };
             let games = tables.open_table(GAMES)?;
             let summarise = |visit: Visit| {
                 let row = games.get(visit.game)?.ok_or(StudyError::Damaged)?;
@@ -128,7 +129,7 @@ impl Study {
                     next: next_point(visit, position.size()).map(|point| view.to_board(point)),
                 })
             };
-            visits.into_iter().map(summarise).collect()
+            places.into_iter().map(|place| summarise(Visit::from_bytes(all[place]))).collect()
         })
     }
 
@@ -188,6 +189,8 @@ fn games_of(tables: &ReadTransaction, player: &str) -> Result<Vec<u32>, StudyErr
         }
     }
     numbers.sort_unstable();
+    // Both players of a game may fit.
+    numbers.dedup();
     Ok(numbers)
 }
 

@@ -94,6 +94,14 @@ fn games_are_found_by_the_words_of_a_name() {
 }
 
 #[test]
+fn a_game_is_listed_once_if_both_players_fit() {
+    let folder = studied().with("sisters.sgf", "(;RU[renju]PB[Di Lee]PW[Eve Lee];B[hh];W[aa])");
+    folder.run("import my.study sisters.sgf");
+    let count = |options: &str| folder.json_lines(&format!("games my.study --rule renju {options}")).len();
+    assert_eq!(["--player lee", "h8a1 --player lee", "--player lee --limit 2"].map(count), [3, 1, 2]);
+}
+
+#[test]
 fn the_wrong_rule_shows_what_is_there() {
     assert_holds(&studied().run("show my.study h8").stdout, "nothing here. It holds:\nrule   size  games");
 }
