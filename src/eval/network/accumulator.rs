@@ -6,13 +6,16 @@
 use multiversion::multiversion;
 
 use super::changes::{Changes, MOST_CHANGES};
-use super::lanes::{Aligned, Lanes};
+use super::lanes::{Aligned, Lanes, dot};
 use super::line_sums::{LineChannels, LineSums};
 use super::parameters::{CHANNEL_ONE, FEATURES, Network, VIEWS, interleave};
 use super::window::{FACTS, window};
 use crate::game::Colour;
 use crate::grid::{Bitboard, Cell, CellMap, Direction};
 use crate::threats::{Board, Lines};
+
+/// Up to this many cells meet too few lines twice to work out every line beforehand.
+const FEW_CELLS: usize = 32;
 
 /// In each bank, Black's view and then White's.
 type Channels = Lanes<VIEWS>;
@@ -75,7 +78,7 @@ impl<'w, const WORDS: usize> Accumulator<'w, WORDS> {
             used: empty,
             steps: Vec::with_capacity(2 * empty),
             sums: Channels::ZERO,
-            line_sums: LineSums::new(board.empty_cells()),
+            line_sums: LineSums::new(board.empty_cells(), 2 * empty),
         };
         for cell in board.empty_cells() {
             let windows =
@@ -83,7 +86,7 @@ impl<'w, const WORDS: usize> Accumulator<'w, WORDS> {
             let channels =
                 windows.iter().fold(embedding.thresholds, |sum, &window| sum.plus(&embedding.rows[window]));
             accumulator.sums = accumulator.sums.plus(&clip(&channels));
-            accumulator.line_sums.add(cell, clip(&channels).first());
+            accumulator.line_sums.open().add(cell, clip(&channels).first());
             accumulator.current[cell] = accumulator.versions.len() as u16;
             accumulator.versions.push(channels);
         }
@@ -95,10 +98,19 @@ impl<'w, const WORDS: usize> Accumulator<'w, WORDS> {
         features(self)
     }
 
-    /// The features of an empty cell and its lines.
+    /// Gives `take` the product of `query` with the features of each of the empty `cells` and its lines.
     #[inline(always)]
-    pub fn features_of(&self, cell: Cell) -> Features {
-        join(&self.channels(cell), &self.line_sums.around(cell))
+    pub fn products(&self, query: &[i16; FEATURES], cells: &[Cell], mut take: impl FnMut(usize, i32)) {
+        let (of_cell, of_lines) = query.split_first_chunk::<VIEWS>().expect("a cell's features come first");
+        let of_lines = Aligned(of_lines.try_into().expect("those of its lines follow"));
+        let of_lines_through = (cells.len() > FEW_CELLS).then(|| self.line_sums.products(&of_lines));
+        for (index, &cell) in cells.iter().enumerate() {
+            let lines = match &of_lines_through {
+                Some(product) => product(cell),
+                None => self.line_sums.product(&of_lines, cell),
+            };
+            take(index, dot(&self.channels(cell).0, of_cell).wrapping_add(lines));
+        }
     }
 
     /// The clipped channels of an empty cell.
@@ -115,6 +127,7 @@ impl<'w, const WORDS: usize> Accumulator<'w, WORDS> {
             replacements: Default::default(),
             replaced: 0,
         });
+        self.line_sums.push();
         if let Some((cell, colour)) = stone {
             place(self, cell, colour);
         }
@@ -122,9 +135,20 @@ impl<'w, const WORDS: usize> Accumulator<'w, WORDS> {
 
     /// Takes back all but the first `ply` steps.
     pub fn truncate(&mut self, ply: usize) {
-        if ply < self.steps.len() {
-            take_back(self, ply);
+        for step in self.steps[ply..].iter().rev() {
+            for &Replacement { cell, previous } in &step.replacements[..step.replaced] {
+                self.current[cell] = previous;
+            }
+            if let Some((cell, colour)) = step.stone {
+                self.lines.toggle(Bitboard::<WORDS>::point(cell), colour);
+            }
+            self.used -= step.replaced;
         }
+        if let Some(first) = self.steps.get(ply) {
+            self.sums = first.sums_before;
+        }
+        self.steps.truncate(ply);
+        self.line_sums.truncate(ply);
     }
 }
 
@@ -134,7 +158,7 @@ fn place<const WORDS: usize>(accumulator: &mut Accumulator<'_, WORDS>, centre: C
     let changes = Changes::around(&accumulator.lines, point, colour);
     let loss = Channels::ZERO.minus(&accumulator.channels(centre));
     let Accumulator { embedding, lines, versions, current, used, line_sums, .. } = accumulator;
-    let mut sums = accumulator.sums.plus(&loss);
+    let (mut sums, mut line_sums) = (accumulator.sums.plus(&loss), line_sums.open());
     line_sums.add(centre, loss.first());
     if versions.len() < *used + MOST_CHANGES {
         versions.resize(*used + MOST_CHANGES, Channels::ZERO);
@@ -155,27 +179,6 @@ fn place<const WORDS: usize>(accumulator: &mut Accumulator<'_, WORDS>, centre: C
     *used += step.replaced;
     lines.toggle(point, colour);
     accumulator.sums = sums;
-}
-
-/// A move changes most lines, and a copy of them all for each ply would cost more than this undoing.
-#[multiversion(targets("x86_64+avx512bw+avx512vl", "x86_64+avx2"))]
-fn take_back<const WORDS: usize>(accumulator: &mut Accumulator<'_, WORDS>, ply: usize) {
-    let Accumulator { lines, versions, used, current, steps, sums, line_sums, .. } = accumulator;
-    let versions = &versions[..];
-    for step in steps[ply..].iter().rev() {
-        for &Replacement { cell, previous } in &step.replacements[..step.replaced] {
-            let undone = std::mem::replace(&mut current[cell], previous);
-            let (old, new) = (&versions[usize::from(previous)], &versions[usize::from(undone)]);
-            line_sums.add(cell, clip(&old.first()).minus(&clip(&new.first())));
-        }
-        if let Some((cell, colour)) = step.stone {
-            lines.toggle(Bitboard::<WORDS>::point(cell), colour);
-            line_sums.add(cell, clip(&versions[usize::from(current[cell])].first()));
-        }
-        *used -= step.replaced;
-        *sums = step.sums_before;
-    }
-    steps.truncate(ply);
 }
 
 #[multiversion(targets("x86_64+avx512bw+avx512vl", "x86_64+avx2"))]

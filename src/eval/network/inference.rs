@@ -4,7 +4,6 @@ use multiversion::multiversion;
 
 use super::accumulator::{Accumulator, Embedding};
 use super::head::Head;
-use super::lanes::dot;
 use super::parameters::{CHANNEL_ONE, HIDDEN, LAYER_ONE, Network};
 use crate::eval::Logit;
 use crate::eval::table::LOGIT_UNITS_PER_BIT;
@@ -78,7 +77,7 @@ fn add_logits<const WORDS: usize>(
 ) {
     const DOT_PER_LOGIT_UNIT: i32 = LAYER_ONE * CHANNEL_ONE as i32 / LOGIT_UNITS_PER_BIT;
     let query = inference.head.query(inference.hidden(), board.turn());
-    for (&cell, logit) in cells.iter().zip(logits) {
-        *logit += dot(&inference.accumulator.features_of(cell).0, &query) >> DOT_PER_LOGIT_UNIT.ilog2();
-    }
+    inference.accumulator.products(&query, cells, |index, product| {
+        logits[index] += product >> DOT_PER_LOGIT_UNIT.ilog2();
+    });
 }

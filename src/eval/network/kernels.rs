@@ -14,7 +14,7 @@ pub struct PackedLayer<const PAIRS: usize, const OUTPUTS: usize> {
 
 impl<const PAIRS: usize, const OUTPUTS: usize> PackedLayer<PAIRS, OUTPUTS> {
     pub fn new<const INPUTS: usize>(layer: &Layer<i16, INPUTS, OUTPUTS>) -> Self {
-        const { assert!(INPUTS == 2 * PAIRS && OUTPUTS.is_multiple_of(16)) };
+        const { assert!(INPUTS == 2 * PAIRS && OUTPUTS.is_multiple_of(32)) };
         let pair = |pair: usize| {
             std::array::from_fn(|output| [0, 1].map(|half| layer.weights[2 * pair + half][output]))
         };
@@ -106,12 +106,12 @@ impl<const PAIRS: usize, const OUTPUTS: usize> PackedLayer<PAIRS, OUTPUTS> {
         use bytemuck::cast;
 
         let mut sums = biases.map(|bias| i32::from(bias) * LAYER_ONE);
-        // The sums of sixteen outputs stay in registers.
-        for (block, sums) in sums.as_chunks_mut::<16>().0.iter_mut().enumerate() {
-            let mut partials: [v128; 4] = cast(*sums);
+        // The sums of 32 outputs stay in registers.
+        for (block, sums) in sums.as_chunks_mut::<32>().0.iter_mut().enumerate() {
+            let mut partials: [v128; 8] = cast(*sums);
             for (&pair, weights) in pairs.iter().zip(&self.weights.0) {
                 let pair = i32x4_splat(cast(pair));
-                let weights: [v128; 4] = cast(weights.as_chunks::<16>().0[block]);
+                let weights: [v128; 8] = cast(weights.as_chunks::<32>().0[block]);
                 for (partial, weights) in partials.iter_mut().zip(weights) {
                     *partial = i32x4_add(*partial, i32x4_dot_i16x8(pair, weights));
                 }
