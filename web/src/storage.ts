@@ -35,6 +35,8 @@ const DELAY_MS = 350;
 
 let timer: ReturnType<typeof setTimeout> | undefined;
 let hasFailed = false;
+/** The address bar may already hold a link that has not been opened yet. */
+let ownAddress = location.hash;
 
 function routeTo(step: Step): Route {
   return pathTo(lastKept(step)).flatMap((each) => each.parent?.children.indexOf(each) ?? []);
@@ -47,7 +49,7 @@ function snapshot({ game, step, mode, match, drill }: State): Saved {
   return {
     version: VERSION,
     title: title.filter(Boolean).join(" · "),
-    address: location.hash,
+    address: ownAddress,
     game: jsonOf(game),
     step: routeTo(step),
     mode,
@@ -123,6 +125,7 @@ export function saveSoon() {
   timer ??= setTimeout(() => {
     timer = undefined;
     history.replaceState(null, "", addressOf(table.state));
+    ownAddress = location.hash;
     save();
   }, DELAY_MS);
 }

@@ -92,6 +92,19 @@ test("a game that gives way to a link can be had back", async () => {
   await reader.sees("h8 i9");
 });
 
+test("a link survives a reload that comes before it has been opened", async () => {
+  const reader = await openBoard("#moves=h8i9");
+  await reader.page.evaluate(() => {
+    // The first leaves the game waiting to be stored.
+    document.getElementById("review-tab")?.click();
+    history.pushState(null, "", "#moves=e5");
+    dispatchEvent(new Event("pagehide"));
+    history.replaceState = () => {};
+  });
+  await reader.reload();
+  await reader.sees("e5");
+});
+
 test("names and comments stay text, on the page and in what it saves", async () => {
   const reader = await openBoard();
   await reader.open(HOSTILE, `(;PB[${HOSTILE}]PW[b]RE[B+]TE[${HOSTILE}];B[hh]C[${HOSTILE}])`);
