@@ -34,6 +34,9 @@ pub struct Args {
     /// Lengthen each opening by up to N moves, drawn from the policy
     #[arg(long, value_name = "N", default_value_t = 0)]
     wander: u8,
+    /// Also play a few moves from positions inside the searches, which are those that the network must judge
+    #[arg(long)]
+    detours: bool,
     /// Chooses the openings
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -58,12 +61,13 @@ impl Args {
     }
 
     fn settings(&self) -> anyhow::Result<SelfPlaySettings> {
-        let Self { board, nodes, wander, seed, .. } = *self;
+        let Self { board, nodes, wander, detours, seed, .. } = *self;
         Ok(SelfPlaySettings {
             rule: board.rule(),
             size: board.size(),
             nodes,
             wander,
+            detours,
             seed,
             weights: self.weights.load()?,
         })

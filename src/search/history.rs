@@ -7,9 +7,9 @@ use std::sync::Mutex;
 
 use super::depth::Depth;
 use super::parameters::{
-    CELL_LOGIT, CONTEXT_PACE, COUNTER_LOGIT, FAIL_LOW_PENALTY, FIRST_CUTOFF_REWARD, INHERITED_CELL_SHARE,
-    KILLER_LOGIT, LATE_CUTOFF_REWARD, MAX_PLY, OPPOSING_CELL_LOGIT, PASSED_OVER_PENALTY, REPLY_LOGIT,
-    SHAPE_LOGIT,
+    CELL_LOGIT, CONTEXT_PACE, COUNTER_LOGIT, FAIL_LOW_PENALTY, FIRST_CUTOFF_REWARD, GAIN_REWARD,
+    INHERITED_CELL_SHARE, KILLER_LOGIT, LARGEST_GAIN, LATE_CUTOFF_REWARD, MAX_PLY, OPPOSING_CELL_LOGIT,
+    PASSED_OVER_PENALTY, RECALLED_CUTOFF_REWARD, REPLY_LOGIT, SHAPE_LOGIT, USUAL_LOSS,
 };
 use crate::eval::Logit;
 use crate::game::{ByColour, Colour};
@@ -67,7 +67,7 @@ impl History {
         cutoff: Option<Cell>,
         failed: &[Cell],
     ) {
-        let step = |per_ply: i32| (depth + Depth::PLY).times(per_ply).min(RANGE / 3);
+        let step = |per_ply| step_at(depth, per_ply);
         if let Some(cell) = cutoff {
             self.killers[board.ply()] = cutoff;
             self.counters[board.turn()][last_move(board)] = cutoff;
@@ -76,6 +76,17 @@ impl History {
         }
         let penalty = step(if cutoff.is_some() { PASSED_OVER_PENALTY.get() } else { FAIL_LOW_PENALTY.get() });
         failed.iter().for_each(|&cell| self.adjust(board, cell, -penalty));
+    }
+
+    /// Learns from a cut-off that the table recalled, so that a move keeps its merit while it needs no search.
+    pub fn learn_recalled<const WORDS: usize>(&mut self, board: &Board<WORDS>, depth: Depth, cutoff: Cell) {
+        self.adjust(board, cutoff, step_at(depth, RECALLED_CUTOFF_REWARD.get()));
+    }
+
+    /// Learns that a move by `mover` on `cell` raised its value by `gain` points.
+    pub fn learn_gain(&mut self, mover: Colour, cell: Cell, gain: i32) {
+        let gain = (gain + USUAL_LOSS.get()).clamp(-LARGEST_GAIN.get(), LARGEST_GAIN.get());
+        nudge(&mut self.by_cell[mover][cell], gain * GAIN_REWARD.get() / 128);
     }
 
     /// What still holds a move or two later: a context is much the same, but what a cell is worth has changed.
@@ -120,6 +131,10 @@ impl SavedHistory {
     fn replace(&self, history: Option<History>) -> Option<History> {
         std::mem::replace(&mut self.0.lock().expect("a swap cannot panic"), history)
     }
+}
+
+fn step_at(depth: Depth, per_ply: i32) -> i32 {
+    (depth + Depth::PLY).times(per_ply).min(RANGE / 3)
 }
 
 /// A merit moves less the nearer it is to the end of its range.
@@ -186,6 +201,15 @@ mod tests {
         let inherited =
             CELL_LOGIT.get() * INHERITED_CELL_SHARE.get() / 128 + REPLY_LOGIT.get() + SHAPE_LOGIT.get();
         assert_eq!(saved.take_aged().bonuses(&board)(cell("h7")), inherited);
+    }
+
+    #[test]
+    fn a_gain_in_value_counts_for_its_cell_and_a_large_loss_against_it() {
+        let (board, mut history) = (board("h8"), History::new());
+        for (name, gain) in [("h7", 100), ("g7", -USUAL_LOSS.get()), ("f7", -5000)] {
+            history.learn_gain(board.turn(), cell(name), gain);
+        }
+        assert_eq!(["h7", "g7", "f7"].map(|name| history.bonuses(&board)(cell(name)).signum()), [1, 0, -1]);
     }
 
     #[test]

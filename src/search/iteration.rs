@@ -11,13 +11,13 @@ use super::parameters::{
 };
 use super::proving::Schedule;
 use super::pruning::allows_late_move_pruning;
-use super::reductions::reduction;
+use super::reductions::{Force, Outlook, reduction};
 use super::root_moves::{Allowed, RootMove, root_moves};
 use super::table::{Bound, Entry};
 use super::worker::{Stopped, Worker};
 use super::{Line, Progress, Report};
 use crate::eval::Score;
-use crate::grid::Bitboard;
+use crate::grid::{Bitboard, Point};
 use crate::threats::{Pressure, Threat};
 
 /// One thread's answer.
@@ -36,6 +36,7 @@ pub struct Root<'a, const WORDS: usize> {
     lines: usize,
     completed_depth: usize,
     chosen_at: Depth,
+    interrupted_line: Vec<Point>,
     /// Only the main thread of an analysis asks the prover.
     prover: Option<Schedule>,
     progress: &'a mut dyn FnMut(Progress<'_>),
@@ -52,7 +53,17 @@ impl<'a, const WORDS: usize> Root<'a, WORDS> {
         let moves = root_moves(&mut worker, &allowed);
         let lines = limits.lines.clamp(1, moves.len());
         let prover = (is_main && limits.analysing).then(|| Schedule::new(&worker));
-        Self { worker, allowed, moves, lines, completed_depth: 0, chosen_at: Depth::ZERO, prover, progress }
+        Self {
+            worker,
+            allowed,
+            moves,
+            lines,
+            completed_depth: 0,
+            chosen_at: Depth::ZERO,
+            interrupted_line: Vec::new(),
+            prover,
+            progress,
+        }
     }
 
     pub fn run(mut self) -> Answer {
@@ -100,6 +111,7 @@ impl<'a, const WORDS: usize> Root<'a, WORDS> {
 
     /// Takes what is safe to take from an iteration that was cut off.
     fn settle_for_part(&mut self, mut completed: Vec<RootMove>) {
+        self.interrupted_line = self.worker.board.line();
         self.worker.return_to_root();
         if self.lines > 1 {
             // Estimates of different depths do not compare, but a forced result holds at every depth.
@@ -212,8 +224,9 @@ impl<'a, const WORDS: usize> Root<'a, WORDS> {
             }
             let point = Bitboard::<WORDS>::point(cell);
             (self.progress)(Progress::Trying(point));
+            let outlook = Outlook { estimate: node.alpha, pressure: Pressure::None, trend: 0 };
             let reduction =
-                (index > line).then(|| reduction(node, index - line, surprise, node.alpha, Pressure::None));
+                (index > line).then(|| reduction(node, index - line, surprise, Force::Other, outlook));
             let score = self.score_move(node, index, reduction)?;
             (self.progress)(if score.is_loss() { Progress::Refuted(point) } else { Progress::Tried(point) });
             best = best.max(score);
@@ -284,6 +297,7 @@ impl<'a, const WORDS: usize> Root<'a, WORDS> {
             selective_depth: self.worker.deepest_ply,
             nodes: self.worker.nodes(),
             elapsed: self.worker.shared.started.elapsed(),
+            interrupted_line: self.interrupted_line.clone(),
         }
     }
 }

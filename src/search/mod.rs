@@ -29,6 +29,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod threads;
+mod trail;
 mod tunable;
 mod variation;
 mod worker;

@@ -10,9 +10,9 @@ use super::parameters::{
     SINGULAR_SLACK, UNKNOWN_NODE_DEPTH, UNKNOWN_NODE_REDUCTION,
 };
 use super::pruning::{
-    allows_late_move_pruning, allows_razoring, allows_reverse_futility, reverse_futility_score,
+    allows_late_move_pruning, allows_razoring, allows_reverse_futility, reverse_futility_score, tempered,
 };
-use super::reductions::{cost_of_move, extension_for_lead, reduction};
+use super::reductions::{Force, Outlook, cost_of_move, extension_for_lead, reduction};
 use super::table::{Bound, Entry};
 use super::worker::{Stopped, Worker};
 use crate::eval::Score;
@@ -73,6 +73,7 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
     fn search(&mut self, mut node: Node) -> Result<Score, Stopped> {
         let ply = self.board.ply();
         self.variations[ply].clear();
+        self.trail.set(ply, None);
         if let Some(score) = self.settled_score() {
             return Ok(score);
         }
@@ -89,10 +90,15 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
         let (table, key) = (self.shared.job.table, self.board.key());
         let entry = table.probe(key, ply);
         if let Some(entry) = entry.filter(|&entry| settles(entry, node)) {
+            if let Some(cutoff) = entry.best.filter(|_| entry.score >= node.beta && node.depth > Depth::ZERO)
+            {
+                self.history.learn_recalled(&self.board, node.depth, cutoff);
+            }
             return Ok(entry.score);
         }
         let value = table.estimates.get_or(key, || self.evaluator.value(&self.board));
         let value = self.corrections.apply(&self.board, value);
+        self.trail.set(ply, Some(value));
         let estimate = refine(value, entry);
         let may_prune = node.expect != Expect::Principal;
         let (score, best) = if node.depth <= Depth::ZERO
@@ -104,7 +110,8 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
         {
             return Ok(reverse_futility_score(estimate, node.beta));
         } else {
-            self.expand(node, entry, estimate)?
+            let (score, best) = self.expand(node, entry, estimate)?;
+            (tempered(score, node), best)
         };
         let result = Entry { score, bound: bound_of(score, node), depth: node.depth, best };
         if node.depth > Depth::ZERO && refutes(result, value) {
@@ -196,13 +203,15 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
         let mut failed: ArrayVec<Cell, REMEMBERED_FAILURES> = ArrayVec::new();
         let mut picker = MovePicker::new(choices.moves, choices.hint);
         let mut postponed = ArrayVec::new();
+        let trend = self.trail.trend(self.board.ply()).unwrap_or(0);
+        let outlook = Outlook { estimate: choices.estimate, pressure: choices.pressure, trend };
         while let Some(pick) = self.next_move(&mut picker, &mut postponed, node, choices.estimate, best_score)
         {
             let Pick { cell, rank, surprise } = pick;
             let extension = if choices.hint == Some(cell) { choices.extension } else { Depth::ZERO };
-            let depth = node.depth - cost_of_move(choices.pressure) + extension;
-            let reduction =
-                (rank > 0).then(|| reduction(node, rank, surprise, choices.estimate, choices.pressure));
+            let force = Force::of(&self.board, cell);
+            let depth = node.depth - cost_of_move(choices.pressure, force) + extension;
+            let reduction = (rank > 0).then(|| reduction(node, rank, surprise, force, outlook));
             let score = self.search_move(node, cell, depth, reduction)?;
             best_score = best_score.max(score);
             if score > node.alpha {
@@ -277,6 +286,9 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
             }
         };
         self.board.undo();
+        if let Some(gain) = self.trail.gain(self.board.ply()) {
+            self.history.learn_gain(self.board.turn(), cell, gain);
+        }
         Ok(score)
     }
 }

@@ -20,30 +20,34 @@ pub const REMEMBERED_FAILURES: usize = 16;
 
 tunable! {
     /// Half the width of the first window around the last iteration's score.
-    ASPIRATION_MARGIN: i32 = 30;
+    ASPIRATION_MARGIN: i32 = 22;
     /// The first iteration that starts with a narrow window.
     ASPIRATION_DEPTH: Depth = 400;
     /// A fall in score of this much makes the clock as generous as a change of move does.
     ALARMING_FALL: i32 = 120;
 
     /// What a move costs when it answers an open three.
-    DEFENCE_COST: Depth = 66;
+    DEFENCE_COST: Depth = 58;
     /// What a move costs when it answers the threat of a four-three.
     GUARD_COST: Depth = 85;
     /// What the block of a four gives back, so that the exchange costs less than a ply.
-    BLOCK_REFUND: Depth = 40;
+    BLOCK_REFUND: Depth = 30;
+    /// What an open three gives back.
+    THREE_REFUND: Depth = 15;
 
     /// How far above beta the estimate must be to end the node: a base, and more for each ply and for their square.
     FUTILITY_BASE: i32 = 5;
     FUTILITY_PER_PLY: i32 = 68;
     FUTILITY_PER_PLY_SQUARED: i32 = 4;
     /// The further margin while a threat is unanswered, when an estimate is least reliable.
-    FUTILITY_UNDER_THREAT: i32 = 95;
+    FUTILITY_UNDER_THREAT: i32 = 120;
     /// How much of the estimate's excess over beta such a node claims, in 128ths.
-    FUTILITY_TRUST: i32 = 85;
+    FUTILITY_TRUST: i32 = 68;
+    /// A node that beats beta keeps half of its excess at this depth, and more above it.
+    HALF_TRUSTED_DEPTH: Depth = 150;
     /// How far below alpha the estimate must be for only fours to be tried.
-    RAZOR_BASE: i32 = 140;
-    RAZOR_PER_PLY: i32 = 100;
+    RAZOR_BASE: i32 = 165;
+    RAZOR_PER_PLY: i32 = 115;
     RAZOR_DEPTH: Depth = 400;
 
     /// How many moves are tried, in hundredths: a base, and more for each ply.
@@ -62,7 +66,7 @@ tunable! {
     /// The reduction for each doubling of depth and of the move's number.
     LATE_MOVE_REDUCTION: Depth = 18;
     /// The reduction for each bit of surprise beyond what is ordinary.
-    SURPRISE_REDUCTION: Depth = 68;
+    SURPRISE_REDUCTION: Depth = 74;
     ORDINARY_SURPRISE: i32 = 128;
     /// The reduction when the estimate is far below alpha, and the relief when it is far above.
     SHORTFALL_REDUCTION: Depth = 175;
@@ -72,6 +76,11 @@ tunable! {
     CUT_NODE_REDUCTION: Depth = 66;
     /// They are also reduced less when they answer a threat, where there are few and one oversight loses.
     DEFENCE_RELIEF: Depth = 70;
+    /// The reduction for a four that builds nothing, and so mostly puts off what is to come.
+    IDLE_FOUR_REDUCTION: Depth = 70;
+    /// The relief when the mover's value has risen far since its last turn, and the reduction when it has fallen.
+    TREND_RELIEF: Depth = 40;
+    LARGEST_TREND: i32 = 128;
     /// The depth given up at a node that the table has no move for, and the depth above which that applies.
     UNKNOWN_NODE_REDUCTION: Depth = 60;
     UNKNOWN_NODE_DEPTH: Depth = 300;
@@ -87,7 +96,7 @@ tunable! {
     KEPT_ENTRY_LEAD: Depth = 150;
 
     /// The least depth at which the table's move is tested for being the only good one.
-    SINGULAR_DEPTH: Depth = 1000;
+    SINGULAR_DEPTH: Depth = 1400;
     /// How much shallower the table's entry may be for that test.
     SINGULAR_SLACK: Depth = 300;
     SINGULAR_MARGIN_PER_PLY: i32 = 9;
@@ -102,9 +111,9 @@ tunable! {
     FOURS_DEPTH: Depth = 300;
 
     /// How much of the policy's logit counts, in 128ths.
-    POLICY_SHARE: i32 = 112;
+    POLICY_SHARE: i32 = 110;
     /// What a move's logit gains at most from its history: on its cell, as a reply, and with its shape.
-    CELL_LOGIT: i32 = 270;
+    CELL_LOGIT: i32 = 190;
     REPLY_LOGIT: i32 = 80;
     SHAPE_LOGIT: i32 = 65;
     /// The same from the opponent's history on the cell, since a point that is good for one side is good to take away.
@@ -115,17 +124,24 @@ tunable! {
     /// What a cut-off adds to a merit for each ply of depth, in 1024ths of its range. One by the first move is less news.
     FIRST_CUTOFF_REWARD: i32 = 12;
     LATE_CUTOFF_REWARD: i32 = 24;
+    /// The same for the move of a table entry that settles a node.
+    RECALLED_CUTOFF_REWARD: i32 = 12;
     /// What a move loses likewise when a later one causes the cut-off, and when none raises alpha.
     PASSED_OVER_PENALTY: i32 = 29;
     FAIL_LOW_PENALTY: i32 = 6;
+    /// How much of the change in value that a move brings goes to its cell's merit, in 128ths.
+    GAIN_REWARD: i32 = 16;
+    /// Most moves that are tried lower the value, so a loss of this much earns nothing and costs nothing.
+    USUAL_LOSS: i32 = 60;
+    LARGEST_GAIN: i32 = 200;
     /// A context is met less often than a cell, so it learns this much faster, in hundredths.
     CONTEXT_PACE: i32 = 240;
     /// How much of a cell's merit the next search inherits, in 128ths. It inherits a context's merit whole.
     INHERITED_CELL_SHARE: i32 = 32;
 
     /// How much of what is learned about the last move, and the one before, corrects an estimate, in 128ths.
-    LAST_CORRECTION_SHARE: i32 = 62;
-    EARLIER_CORRECTION_SHARE: i32 = 52;
+    LAST_CORRECTION_SHARE: i32 = 74;
+    EARLIER_CORRECTION_SHARE: i32 = 62;
     /// The largest error of an estimate that is learned from, in points.
     LARGEST_ERROR: i32 = 200;
 }

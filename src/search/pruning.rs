@@ -4,8 +4,8 @@ use super::depth::Depth;
 use super::node::{Expect, Node};
 use super::parameters::{
     FUTILITY_BASE, FUTILITY_PER_PLY, FUTILITY_PER_PLY_SQUARED, FUTILITY_TRUST, FUTILITY_UNDER_THREAT,
-    MOVE_COUNT_BASE, MOVE_COUNT_PER_PLY, PRINCIPAL_SURPRISE, RAZOR_BASE, RAZOR_DEPTH, RAZOR_PER_PLY,
-    SHORTFALL_SURPRISE, SURPRISE_LIMIT_BASE, SURPRISE_LIMIT_PER_PLY,
+    HALF_TRUSTED_DEPTH, MOVE_COUNT_BASE, MOVE_COUNT_PER_PLY, PRINCIPAL_SURPRISE, RAZOR_BASE, RAZOR_DEPTH,
+    RAZOR_PER_PLY, SHORTFALL_SURPRISE, SURPRISE_LIMIT_BASE, SURPRISE_LIMIT_PER_PLY,
 };
 use super::reductions::by_shortfall;
 use crate::eval::Score;
@@ -21,6 +21,15 @@ pub fn allows_reverse_futility(estimate: Score, beta: Score, depth: Depth, is_th
 /// The score of a node that reverse futility pruning ends. No move has borne the estimate out, so it claims less.
 pub fn reverse_futility_score(estimate: Score, beta: Score) -> Score {
     beta + (estimate.points() - beta.points()) * FUTILITY_TRUST.get() / 128
+}
+
+/// The `score` of a node that was searched. Beyond beta it rests on one move's narrow search, so a shallow node claims less.
+pub fn tempered(score: Score, node: Node) -> Score {
+    if score <= node.beta || score.is_decisive() || node.beta.is_decisive() {
+        return score;
+    }
+    let excess = score.points() - node.beta.points();
+    node.beta + excess * node.depth.0 / (node.depth + HALF_TRUSTED_DEPTH.get()).0
 }
 
 /// Razoring: is it so far behind that only a win by fours could reach `alpha`?

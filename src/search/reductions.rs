@@ -3,29 +3,67 @@
 use super::depth::Depth;
 use super::node::{Expect, Node};
 use super::parameters::{
-    CUT_NODE_REDUCTION, DEFENCE_COST, DEFENCE_RELIEF, GUARD_COST, LARGEST_SHORTFALL, LATE_MOVE_REDUCTION,
-    LEAD_EXTENSION, ORDINARY_SURPRISE, PRINCIPAL_RELIEF, SHORTFALL_REDUCTION, SURPRISE_REDUCTION, USUAL_LEAD,
+    CUT_NODE_REDUCTION, DEFENCE_COST, DEFENCE_RELIEF, GUARD_COST, IDLE_FOUR_REDUCTION, LARGEST_SHORTFALL,
+    LARGEST_TREND, LATE_MOVE_REDUCTION, LEAD_EXTENSION, ORDINARY_SURPRISE, PRINCIPAL_RELIEF,
+    SHORTFALL_REDUCTION, SURPRISE_REDUCTION, THREE_REFUND, TREND_RELIEF, USUAL_LEAD,
 };
 use crate::eval::Score;
 use crate::eval::table::LOGIT_UNITS_PER_BIT;
-use crate::threats::Pressure;
+use crate::grid::Cell;
+use crate::threats::{Board, Pattern, Pressure, Threat};
 
-/// The fewer choices a threat leaves, the less it costs to look at them.
-pub fn cost_of_move(pressure: Pressure) -> Depth {
-    match pressure {
-        Pressure::None => Depth::PLY,
-        Pressure::FourThree => GUARD_COST.get(),
-        Pressure::WinningFour | Pressure::Five => DEFENCE_COST.get(),
+/// What a move threatens, as far as its depth depends on that.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Force {
+    OpenThree,
+    IdleFour,
+    Other,
+}
+
+impl Force {
+    pub fn of<const WORDS: usize>(board: &Board<WORDS>, cell: Cell) -> Self {
+        let makes_three =
+            || board.shape(cell).patterns(board.turn()).all().into_iter().any(Pattern::is_open_three);
+        match board.threat(cell, board.turn()) {
+            Threat::Four => Self::IdleFour,
+            Threat::Quiet | Threat::DoubleThree if makes_three() => Self::OpenThree,
+            _ => Self::Other,
+        }
     }
 }
 
+/// How things stand for the side to move.
+#[derive(Clone, Copy)]
+pub struct Outlook {
+    pub estimate: Score,
+    pub pressure: Pressure,
+    /// The points that it has gained since its last turn.
+    pub trend: i32,
+}
+
+/// The fewer choices a threat leaves, the less it costs to make it and to look at them.
+pub fn cost_of_move(pressure: Pressure, force: Force) -> Depth {
+    let cost = match pressure {
+        Pressure::None => Depth::PLY,
+        Pressure::FourThree => GUARD_COST.get(),
+        Pressure::WinningFour | Pressure::Five => DEFENCE_COST.get(),
+    };
+    if force == Force::OpenThree { cost - THREE_REFUND.get() } else { cost }
+}
+
 /// What a move loses on top of its cost when `tried` others came before it, until it proves to be good.
-pub fn reduction(node: Node, tried: usize, surprise: i32, estimate: Score, pressure: Pressure) -> Depth {
+pub fn reduction(node: Node, tried: usize, surprise: i32, force: Force, outlook: Outlook) -> Depth {
+    let Outlook { estimate, pressure, trend } = outlook;
     let lateness = log2_in_16ths(node.depth.whole_plies()) * log2_in_16ths(tried + 1);
     let mut reduction = Depth(LATE_MOVE_REDUCTION.get().0 * lateness / (16 * 16));
     reduction +=
         Depth(SURPRISE_REDUCTION.get().0 * (surprise - ORDINARY_SURPRISE.get()) / LOGIT_UNITS_PER_BIT);
     reduction += Depth(by_shortfall(SHORTFALL_REDUCTION.get().0, node, estimate));
+    let trend = trend.clamp(-LARGEST_TREND.get(), LARGEST_TREND.get());
+    reduction -= Depth(TREND_RELIEF.get().0 * trend / LARGEST_TREND.get());
+    if force == Force::IdleFour {
+        reduction += IDLE_FOUR_REDUCTION.get();
+    }
     if pressure != Pressure::None {
         reduction -= DEFENCE_RELIEF.get();
     }

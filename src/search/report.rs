@@ -54,6 +54,8 @@ pub struct Report {
     pub nodes: u64,
     /// The time since the search began.
     pub elapsed: Duration,
+    /// The line that was being searched when a limit was reached, which is a random sample of the tree.
+    pub(crate) interrupted_line: Vec<Point>,
 }
 
 impl Report {

@@ -9,6 +9,7 @@ use super::correction::Corrections;
 use super::depth::Depth;
 use super::history::History;
 use super::parameters::MAX_PLY;
+use super::trail::Trail;
 use super::{Budget, Job};
 use crate::eval::{Evaluator, Score};
 use crate::game::Position;
@@ -66,6 +67,7 @@ pub struct Worker<'a, const WORDS: usize> {
     pub evaluator: Evaluator<'a, WORDS>,
     pub history: History,
     pub corrections: Corrections,
+    pub trail: Trail,
     /// The best line found from each ply of the principal variation.
     pub variations: Vec<Variation>,
     pub deepest_ply: usize,
@@ -82,6 +84,7 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
             board,
             history: shared.history.clone(),
             corrections: Corrections::new(),
+            trail: Trail::new(),
             variations: vec![Variation::new(); MAX_PLY + 1],
             deepest_ply: 0,
             uncounted_nodes: 0,

@@ -6,7 +6,7 @@ use super::table::Tables;
 use super::{Lines, Shape, Threat};
 use crate::game::zobrist::Key;
 use crate::game::{ByColour, Colour, Position, Rule};
-use crate::grid::{Bitboard, Cell, CellMap, Direction};
+use crate::grid::{Bitboard, Cell, CellMap, Direction, Point};
 
 /// One cell's change of shape. Undo reads these, and so does an evaluator that catches up lazily.
 #[derive(Clone, Copy, Debug, Default)]
@@ -174,6 +174,11 @@ impl<const WORDS: usize> Board<WORDS> {
     pub fn step(&self, ply: usize) -> (Option<Cell>, &[Change]) {
         let next = self.history.get(ply + 1).unwrap_or(&self.state);
         (next.recent[0], &self.log[self.history[ply].logged..next.logged])
+    }
+
+    /// The moves made since the board was set up, without any passes.
+    pub fn line(&self) -> Vec<Point> {
+        (0..self.ply()).filter_map(|ply| self.step(ply).0).map(Bitboard::<WORDS>::point).collect()
     }
 
     /// Plays on an empty cell. Whether renju allows it is the caller's concern.

@@ -26,12 +26,12 @@ const FEWEST_SHARES: usize = 16;
 const MOST_SHARES: usize = 128;
 /// The numbers of a gradient that one thread adds up at a time.
 const SUMMED_TOGETHER: usize = 1 << 13;
-/// Samples are large, so only this many games are unpacked and shuffled together.
-const GAMES_IN_MEMORY: usize = 4096;
+/// Samples are large, so only games with about this many moves in all are unpacked and shuffled together.
+const MOVES_IN_MEMORY: usize = 150_000;
 /// The rate of learning rises to this, and then falls in a straight line to zero.
 const PEAK_RATE: f32 = 0.008;
 /// The same, for a network that has been trained before.
-const PEAK_REFINING_RATE: f32 = 0.002;
+const PEAK_REFINING_RATE: f32 = 0.001;
 /// The share of the training in which the rate rises.
 const WARM_UP: f32 = 0.015;
 
@@ -68,7 +68,7 @@ impl From<Loss> for Measures {
             positions: loss.samples,
             value_loss: loss.value / samples,
             policy_loss: loss.policy / ranked,
-            draw_loss: loss.draw / samples,
+            draw_loss: loss.draw / loss.ended.max(1) as f64,
             accuracy: loss.ranked_first as f64 / ranked,
         }
     }
@@ -127,7 +127,9 @@ impl<'d> Trainer<'d> {
         let mut games: Vec<&SelfPlayGame> = self.dataset.training.iter().collect();
         games.shuffle(&mut self.random);
         let mut loss = Loss::default();
-        for group in games.chunks(GAMES_IN_MEMORY) {
+        let moves: usize = games.iter().map(|game| game.searched_moves()).sum();
+        let groups = moves.div_ceil(MOVES_IN_MEMORY).max(1);
+        for group in games.chunks(games.len().div_ceil(groups).max(1)) {
             let mut unpacked: Vec<Sample> =
                 group.par_iter().flat_map_iter(|game| samples(game, self.hindsight)).collect();
             unpacked.shuffle(&mut self.random);

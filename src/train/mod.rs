@@ -15,6 +15,7 @@ mod muon;
 mod network;
 mod optimiser;
 mod pass;
+mod player;
 mod revisions;
 mod sample;
 pub mod selfplay;

@@ -25,6 +25,8 @@ pub struct Loss {
     pub policy: f64,
     pub draw: f64,
     pub samples: usize,
+    /// The samples whose game has a result.
+    pub ended: usize,
     /// The samples that have a best move, and those among them where the policy ranks it first.
     pub ranked: usize,
     pub ranked_first: usize,
@@ -36,6 +38,7 @@ impl AddAssign for Loss {
         self.policy += other.policy;
         self.draw += other.draw;
         self.samples += other.samples;
+        self.ended += other.ended;
         self.ranked += other.ranked;
         self.ranked_first += other.ranked_first;
     }
@@ -98,10 +101,11 @@ impl Outputs {
     fn replace_by_slopes(&mut self, sample: &Sample) -> Loss {
         let mut loss = Loss { samples: 1, ..Loss::default() };
         (loss.value, self.value) = cross_entropy(self.value, sample.winning_chance);
-        if let Some(draw) = &mut self.draw {
-            (loss.draw, *draw) = cross_entropy(*draw, f32::from(sample.is_drawn));
-            *draw *= DRAW_SHARE;
-        }
+        self.draw = self.draw.zip(sample.is_drawn).map(|(logit, is_drawn)| {
+            let (entropy, slope) = cross_entropy(logit, f32::from(is_drawn));
+            (loss.draw, loss.ended) = (entropy, 1);
+            DRAW_SHARE * slope
+        });
         let Some(best) = sample.best else {
             self.logits.clear();
             return loss;

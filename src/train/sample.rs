@@ -1,11 +1,11 @@
 //! Turns games into the inputs and targets of training.
 
-use super::game::SelfPlayGame;
+use super::game::{Detour, ScoredMove, SelfPlayGame};
 use crate::eval::Score;
 use crate::eval::network::window::{FACTS, window};
 use crate::eval::network::{Numbering, threat_bucket};
 use crate::eval::table::{Role, nearness};
-use crate::game::{Colour, Outcome};
+use crate::game::{Colour, Outcome, Position};
 use crate::grid::{Bitboard, Cell, Direction, Point};
 use crate::threats::Board;
 
@@ -29,36 +29,53 @@ pub struct Sample {
     /// Which of the moves the search chose. A lost position has no best move.
     pub best: Option<usize>,
     pub winning_chance: f32,
-    /// Did the game end in a draw?
-    pub is_drawn: bool,
+    /// Did the game end in a draw? A detour does not end.
+    pub is_drawn: Option<bool>,
 }
 
-/// A sample for each position of `game` in which the search would ask for an evaluation.
+/// A sample for each position of `game` and its detours in which the search would ask for an evaluation.
 ///
 /// `hindsight` is as in [`FitSettings`](super::fit::FitSettings).
 pub fn samples(game: &SelfPlayGame, hindsight: f32) -> Vec<Sample> {
-    let mut board = Board::<8>::new(&game.start());
-    let mut samples = Vec::new();
-    for &(point, points) in &game.moves {
+    let of_detour = |detour: &Detour| samples_along(&game.start_of(detour), &detour.moves, None, hindsight);
+    let mut samples = samples_along(&game.start(), &game.moves, Some(game.outcome), hindsight);
+    samples.extend(game.detours.iter().flat_map(of_detour));
+    samples
+}
+
+/// Without an `outcome`, hindsight starts from the last score.
+fn samples_along(
+    start: &Position,
+    moves: &[ScoredMove],
+    outcome: Option<Outcome>,
+    hindsight: f32,
+) -> Vec<Sample> {
+    let exchange = |turn: Colour, chance: f32| if turn == Colour::Black { chance } else { 1.0 - chance };
+    let (mut board, mut samples, mut last_chance) = (Board::<8>::new(start), Vec::new(), 0.5);
+    for &(point, points) in moves {
+        let score = Score::from_stored(points, 0);
+        let chance = score.winning_chance() as f32;
         if board.verdict().is_none() && board.blocks().is_none() {
-            let score = Score::from_stored(points, 0);
-            let sample =
-                Sample::new(&mut board, (!score.is_loss()).then_some(point), score.winning_chance() as f32);
-            samples.push((sample, board.turn(), score));
+            samples.push((
+                Sample::new(&mut board, (!score.is_loss()).then_some(point), chance),
+                board.turn(),
+                score,
+            ));
         }
+        last_chance = exchange(board.turn(), chance);
         board.play(Bitboard::<8>::cell(point));
     }
-    let mut blacks_chance = match game.outcome {
-        Outcome::Win(winner) => f32::from(winner == Colour::Black),
-        Outcome::Draw => 0.5,
+    let mut blacks_chance = match outcome {
+        Some(Outcome::Win(winner)) => f32::from(winner == Colour::Black),
+        Some(Outcome::Draw) => 0.5,
+        None => last_chance,
     };
     for (sample, turn, score) in samples.iter_mut().rev() {
-        let exchange = |chance: f32| if *turn == Colour::Black { chance } else { 1.0 - chance };
         if !score.is_decisive() {
-            sample.winning_chance += hindsight * (exchange(blacks_chance) - sample.winning_chance);
+            sample.winning_chance += hindsight * (exchange(*turn, blacks_chance) - sample.winning_chance);
         }
-        blacks_chance = exchange(sample.winning_chance);
-        sample.is_drawn = game.outcome == Outcome::Draw;
+        blacks_chance = exchange(*turn, sample.winning_chance);
+        sample.is_drawn = outcome.map(|outcome| outcome == Outcome::Draw);
     }
     samples.into_iter().map(|(sample, ..)| sample).collect()
 }
@@ -81,7 +98,7 @@ impl Sample {
             lines: numbering.count(),
             best: best.and_then(|best| moves.into_iter().position(|cell| cell == Bitboard::<8>::cell(best))),
             winning_chance,
-            is_drawn: false,
+            is_drawn: None,
         }
     }
 }

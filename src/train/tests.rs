@@ -6,38 +6,34 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::factors::{Factors, Usage};
-use super::game::SelfPlayGame;
+use super::game::{Detour, SelfPlayGame};
 use super::model::Model;
 use super::network::Activations;
 use super::pass::{self, DRAW_SHARE, Outputs, POLICY_SHARE};
+use super::player::play_game;
 use super::sample::{Sample, samples};
-use super::selfplay::{SelfPlaySettings, play_game};
+use super::selfplay::SelfPlaySettings;
 use super::{Dataset, fit};
 use crate::eval::network::window::PROJECTIONS;
 use crate::eval::network::{CHANNELS, HIDDEN};
 use crate::eval::tests::fresh_opinion;
 use crate::eval::{Evaluator, Score, Weights};
-use crate::game::Rule;
-use crate::grid::{Bitboard, Size};
+use crate::game::{Outcome, Rule};
+use crate::grid::{Bitboard, Point, Size};
 use crate::threats::Board;
 use crate::threats::tests::random_positions;
 
-fn game(rule: Rule) -> SelfPlayGame {
-    wandering_game(rule, 0, 0)
+fn settings(rule: Rule) -> SelfPlaySettings {
+    let weights = Arc::new(Weights::untrained());
+    SelfPlaySettings { rule, size: Size::default(), nodes: 500, wander: 0, detours: false, seed: 1, weights }
 }
 
-fn wandering_game(rule: Rule, wander: u8, number: u64) -> SelfPlayGame {
-    play_game(
-        &SelfPlaySettings {
-            rule,
-            size: Size::default(),
-            nodes: 500,
-            wander,
-            seed: 1,
-            weights: Arc::new(Weights::untrained()),
-        },
-        number,
-    )
+fn game(rule: Rule) -> SelfPlayGame {
+    play_game(&settings(rule), 0)
+}
+
+fn game_with_detours(rule: Rule) -> SelfPlayGame {
+    play_game(&SelfPlaySettings { detours: true, ..settings(rule) }, 0)
 }
 
 fn noisy_factors() -> Factors {
@@ -150,7 +146,8 @@ fn training_from_weights_starts_exactly_at_them() {
 fn wandering_lengthens_an_opening_with_legal_moves_that_leave_the_game_open() {
     let mut added = 0;
     for (number, rule) in (0..10).zip(Rule::ALL.into_iter().cycle()) {
-        let (plain, longer) = (wandering_game(rule, 0, number), wandering_game(rule, 20, number));
+        let [plain, longer] =
+            [0, 20].map(|wander| play_game(&SelfPlaySettings { wander, ..settings(rule) }, number));
         assert!(longer.opening.starts_with(&plain.opening));
         assert!(Board::<8>::new(&longer.start()).verdict().is_none(), "{}", longer.start());
         added += longer.opening.len() - plain.opening.len();
@@ -160,11 +157,36 @@ fn wandering_lengthens_an_opening_with_legal_moves_that_leave_the_game_open() {
 
 #[test]
 fn a_game_survives_its_record_and_a_broken_record_is_refused() {
-    for game in Rule::ALL.map(game) {
+    for game in Rule::ALL.into_iter().flat_map(|rule| [game(rule), game_with_detours(rule)]) {
         let mut bytes = game.encode();
         assert_eq!(SelfPlayGame::decode(&bytes), Some(game));
         assert_eq!(SelfPlayGame::decode(&bytes[..bytes.len() - 1]), None);
         bytes.extend_from_within(bytes.len() - 4..);
         assert_eq!(SelfPlayGame::decode(&bytes), None);
     }
+}
+
+#[test]
+fn detours_leave_the_game_as_it_was_and_reach_other_positions() {
+    let mut strayed = 0;
+    for rule in Rule::ALL {
+        let (plain, game) = (game(rule), game_with_detours(rule));
+        assert_eq!(SelfPlayGame { detours: Vec::new(), ..game.clone() }, plain);
+        let played = |detour: &Detour| game.moves[usize::from(detour.fork) - game.opening.len()].0;
+        strayed += game.detours.iter().filter(|detour| detour.lead[0] != played(detour)).count();
+    }
+    assert!(strayed > 10, "only {strayed} detours left their game at once");
+}
+
+#[test]
+fn a_stored_detour_learns_from_its_own_last_score_and_not_from_the_result() {
+    let game = [7, 0, 0, 0, 0, 0, 0, 0, 0, 15, 15, 1, 2, 7, 7, 8, 8, 7, 8, 0, 0];
+    let detour = [255, 1, 1, 2, 3, 3, 6, 6, 0, 0, 5, 5, 200, 0];
+    let game = SelfPlayGame::decode(&[&game[..], &detour].concat()).unwrap();
+    let moves = vec![(Point::new(6, 6), 0), (Point::new(5, 5), 200)];
+    assert_eq!(game.detours, [Detour { fork: 1, lead: vec![Point::new(3, 3)], moves }]);
+    assert_eq!(game.outcome, Outcome::Draw);
+    let target = |sample: &Sample| ((100.0 * sample.winning_chance).round(), sample.is_drawn);
+    let targets: Vec<_> = samples(&game, 0.5).iter().map(target).collect();
+    assert_eq!(targets, [(50.0, Some(true)), (38.0, None), (73.0, None)]);
 }

@@ -1,6 +1,4 @@
-//! Moves drawn from the policy alone.
-//!
-//! A search evaluates mostly positions that follow a mistake, and games between good players have few of those.
+//! Moves drawn from the policy alone. They lead to lopsided and crowded positions, which even openings seldom reach.
 
 use std::cmp::Reverse;
 
@@ -10,7 +8,7 @@ use rand::seq::IndexedRandom;
 use crate::eval::table::LOGIT_UNITS_PER_BIT;
 use crate::eval::{Evaluator, Logit, Weights};
 use crate::game::Position;
-use crate::grid::{Bitboard, Cell, Point};
+use crate::grid::{Cell, Point};
 use crate::threats::Board;
 
 /// A move is not drawn once it trails the best by this much.
@@ -31,7 +29,7 @@ pub fn wander(position: &Position, weights: &Weights, most: u8, random: &mut imp
             _ => break,
         }
     }
-    (0..plies).filter_map(|ply| board.step(ply).0).map(Bitboard::<8>::point).collect()
+    board.line()[..plies].to_vec()
 }
 
 fn draw(board: &mut Board<8>, evaluator: &mut Evaluator<'_, 8>, random: &mut impl Rng) -> Option<Cell> {

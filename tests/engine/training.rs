@@ -57,6 +57,19 @@ fn training_lowers_the_held_out_loss_and_the_engine_loads_the_result() {
 }
 
 #[test]
+fn detours_add_positions_and_need_a_journal_of_their_own() {
+    let folder = &Folder::new();
+    let positions = |journal: &str, options: &str| {
+        selfplay(folder, &format!("{journal} --games 32 {options}"));
+        let epoch =
+            folder.json_lines(&format!("train {journal} --linear --epochs 1 --out weights")).remove(0);
+        epoch["training"]["positions"].as_u64().unwrap()
+    };
+    assert!(positions("detours", "--detours") > 2 * positions("plain", ""));
+    folder.refuses(&format!("selfplay plain --detours {QUICK}"), "detours");
+}
+
+#[test]
 fn nothing_is_overwritten_by_mistake() {
     let folder = &Folder::new();
     selfplay(folder, "games --games 3");

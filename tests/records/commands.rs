@@ -176,8 +176,24 @@ fn analysis_gives_the_best_lines() {
     assert_eq!((&result["best"], result["lines"].as_array().unwrap().len()), (&json!("l8"), 3));
     let text = folder.run("analyse h8g8i8a1j8a3k8a5 --nodes 1000").stdout;
     assert_holds(&text, " 8  .  .  .  .  .  .  O  X  X  X  X  .");
-    assert_holds(&text, "+M1  100%  l8");
+    assert_holds(&text, "+M1  100%  draw  0%  l8");
     folder.refuses("analyse h8a1i8a3j8a5k8a7l8", "the game is over");
+}
+
+#[test]
+fn analysis_tells_a_dead_position_from_a_lively_one() {
+    let dead = concat!(
+        "c8b10a7d7e9f8f10e10g8d8d9f9g10e7f6f7g7g9d6e5j10i9i11h12j8j9h9i8i10h10k10c9a11l10h6e4e6g6k9k8i5c6",
+        "d5j4h5h7f5g5j6l8k5j5l4m3k3k4h4i6l3g3l5l2m4m5l7l6e12j11d13f11e13f13e11e14d12c12c13b14d11d10f14b11",
+        "c4h2b5e2g2j12k12k11m9",
+    );
+    let chance = |moves: &str, key: &str| {
+        Folder::new().json(&format!("analyse {moves} --nodes 20000 --threads 1"))["lines"][0][key]
+            .as_f64()
+            .unwrap()
+    };
+    assert!(chance(dead, "draw_chance") > 0.8 && (chance(dead, "chances") - 0.5).abs() < 0.05);
+    assert!(chance("h8i9j7", "draw_chance") < 0.2);
 }
 
 #[test]
