@@ -96,7 +96,7 @@ impl<'w, const WORDS: usize> Evaluator<'w, WORDS> {
 
     fn frame_after(&self, board: &Board<WORDS>, ply: usize) -> Frame {
         let mut worth = self.frames[ply].worth;
-        for change in board.step(ply).1 {
+        for change in board.step(ply).changes {
             for colour in Colour::ALL {
                 let of = |shape: Shape| self.worths[colour][shape.combo(colour).index()];
                 worth[colour] = worth[colour].replace(of(change.before), of(change.after));

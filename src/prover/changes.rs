@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use crate::grid::Bitboard;
-use crate::threats::{Board, Combo, Pattern, Threat};
+use crate::threats::{Board, Combo, Pattern, Step, Threat};
 
 /// The best of a combo's four patterns.
 pub fn strongest(combo: Combo) -> Pattern {
@@ -36,8 +36,7 @@ fn changed<const WORDS: usize>(
     plies: usize,
     wanted: impl Fn(Combo, Combo) -> bool,
 ) -> Bitboard<WORDS> {
-    let mover = if plies.is_multiple_of(2) { board.turn() } else { !board.turn() };
-    let (_, changes) = board.step(board.ply() - plies);
+    let Step { mover, changes, .. } = board.step(board.ply() - plies);
     let combos =
         changes.iter().map(|change| (change.cell, change.before.combo(mover), change.after.combo(mover)));
     combos

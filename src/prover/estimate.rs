@@ -51,7 +51,7 @@ impl Heuristic {
         let worths = &WORTHS[..];
         let worth = |combo: Combo| worths[combo.index()] * if combo.is_suspect() { SUSPECT } else { 1.0 };
         let (mut gain, mut counter_gain) = (0.0, 0.0);
-        for change in board.step(board.ply() - 1).1 {
+        for change in board.step(board.ply() - 1).changes {
             let rise = |colour| worth(change.after.combo(colour)) - worth(change.before.combo(colour));
             gain += rise(attacker);
             counter_gain += rise(!attacker);

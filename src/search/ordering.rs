@@ -89,7 +89,7 @@ fn score<const WORDS: usize>(picker: &mut MovePicker<WORDS>, worker: &mut Worker
 fn largest_below(limit: i32, scored: &[i32]) -> Option<i32> {
     // What is not below the limit wraps around, to a gap that is wider than the padding's.
     let gap = |entry: i32| (limit - 1).wrapping_sub(entry) as u32;
-    let least = fold_lanes(scored, gap(PADDING), |least, entry| least.min(gap(entry))).into_iter().min()?;
+    let least = scored.iter().fold(gap(PADDING), |least, &entry| least.min(gap(entry)));
     Some((limit - 1).wrapping_sub(least as i32)).filter(|&largest| largest != PADDING)
 }
 
@@ -98,24 +98,15 @@ fn largest_below(limit: i32, scored: &[i32]) -> Option<i32> {
 fn log_of_summed_odds(scored: &[i32]) -> Logit {
     const UNIT: u32 = LOGIT_UNITS_PER_BIT as u32;
     const HEADROOM_BITS: u32 = 14;
-    let largest = fold_lanes(scored, PADDING, i32::max).into_iter().fold(PADDING, i32::max);
+    let largest = scored.iter().fold(PADDING, |largest, &entry| largest.max(entry));
     let floor = (largest >> Cell::COUNT.ilog2()) - (HEADROOM_BITS * UNIT) as i32;
     let odds = |entry: i32| {
         let above = ((entry >> Cell::COUNT.ilog2()) - floor).max(0) as u32;
         (UNIT * u32::from(entry != PADDING) + above % UNIT) << (above / UNIT)
     };
-    let sum: u32 = fold_lanes(scored, 0, |sum, entry| sum + odds(entry)).into_iter().sum();
+    let sum: u32 = scored.iter().map(|&entry| odds(entry)).sum();
     let whole_bits = (sum / UNIT).ilog2();
     floor + (whole_bits * UNIT + (sum >> whole_bits) - UNIT) as i32
-}
-
-#[inline(always)]
-fn fold_lanes<T: Copy>(scored: &[i32], start: T, step: impl Fn(T, i32) -> T) -> [T; LANES] {
-    let mut lanes = [start; LANES];
-    for entries in scored.as_chunks::<LANES>().0 {
-        lanes.iter_mut().zip(entries).for_each(|(lane, &entry)| *lane = step(*lane, entry));
-    }
-    lanes
 }
 
 #[cfg(test)]

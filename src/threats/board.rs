@@ -1,9 +1,10 @@
 //! Move and undo.
 
+use super::effects::Effects;
 use super::lines::REACH;
-use super::spokes::{SPOKE_SLOTS, set_bits, spoke_cell, spoke_slot};
+use super::spokes::{SLOTS_PER_LINE, SPOKE_SLOTS, set_bits, spoke_cell, spoke_slot};
 use super::table::Tables;
-use super::{Lines, Shape, Threat};
+use super::{Lines, Shape, Span, Threat};
 use crate::game::zobrist::Key;
 use crate::game::{ByColour, Colour, Position, Rule};
 use crate::grid::{Bitboard, Cell, CellMap, Direction, Point};
@@ -14,6 +15,17 @@ pub struct Change {
     pub cell: Cell,
     pub before: Shape,
     pub after: Shape,
+}
+
+/// A move that has been made, for an evaluator that catches up with it.
+#[derive(Clone, Copy)]
+pub struct Step<'a> {
+    /// A pass is `None`.
+    pub cell: Option<Cell>,
+    pub mover: Colour,
+    /// The lines through the cell, as they were before the move.
+    pub spans: &'a [Span; 4],
+    pub changes: &'a [Change],
 }
 
 /// The part of the board that is quicker to copy than to undo.
@@ -27,6 +39,8 @@ struct State<const WORDS: usize> {
     key: Key,
     /// The last move and the one before it.
     recent: [Option<Cell>; 2],
+    /// The lines through the last move, as they were before it.
+    spans: [Span; 4],
     /// How much of the change log is in use on reaching this state.
     logged: usize,
 }
@@ -46,6 +60,7 @@ pub struct Board<const WORDS: usize> {
     turn: Colour,
     pub(super) tables: &'static Tables,
     pub(crate) lines: Lines,
+    effects: Effects,
     shapes: CellMap<Shape>,
     state: State<WORDS>,
     history: Vec<State<WORDS>>,
@@ -66,6 +81,7 @@ impl<const WORDS: usize> Board<WORDS> {
             turn: position.turn(),
             tables: Tables::of(position.rule()),
             lines: Lines::new(position),
+            effects: Effects::new(position.rule()),
             shapes: CellMap::filled(Shape::default()),
             state: State {
                 threats: ByColour([[Bitboard::EMPTY; Threat::ALL.len()]; 2]),
@@ -73,6 +89,7 @@ impl<const WORDS: usize> Board<WORDS> {
                 neighbourhood: Bitboard::EMPTY,
                 key: Key::of(position),
                 recent: [latest.next(), latest.next()],
+                spans: Default::default(),
                 logged: 0,
             },
             history: Vec::with_capacity(2 * size.area()),
@@ -170,15 +187,17 @@ impl<const WORDS: usize> Board<WORDS> {
         if near.is_empty() { self.state.empty } else { near }
     }
 
-    /// The move that was made from the position at `ply`, and the cells that it changed.
-    pub fn step(&self, ply: usize) -> (Option<Cell>, &[Change]) {
+    /// The move or pass that was made from the position at `ply`.
+    pub fn step(&self, ply: usize) -> Step<'_> {
         let next = self.history.get(ply + 1).unwrap_or(&self.state);
-        (next.recent[0], &self.log[self.history[ply].logged..next.logged])
+        let mover = if (self.ply() - ply).is_multiple_of(2) { self.turn } else { !self.turn };
+        let changes = &self.log[self.history[ply].logged..next.logged];
+        Step { cell: next.recent[0], mover, spans: &next.spans, changes }
     }
 
     /// The moves made since the board was set up, without any passes.
     pub fn line(&self) -> Vec<Point> {
-        (0..self.ply()).filter_map(|ply| self.step(ply).0).map(Bitboard::<WORDS>::point).collect()
+        (0..self.ply()).filter_map(|ply| self.step(ply).cell).map(Bitboard::<WORDS>::point).collect()
     }
 
     /// Plays on an empty cell. Whether renju allows it is the caller's concern.
@@ -193,13 +212,8 @@ impl<const WORDS: usize> Board<WORDS> {
         self.advance(Some(cell), self.key_after(cell));
         self.state.empty.remove(cell);
         self.state.neighbourhood |= self.neighbours[cell];
+        self.reshape_around(cell, colour);
         self.lines.toggle(Bitboard::<WORDS>::point(cell), colour);
-        // Freestyle does not care what lies beyond the ends of a five.
-        if self.rule == Rule::Freestyle {
-            self.reshape_around::<4>(cell)
-        } else {
-            self.reshape_around::<REACH>(cell)
-        }
     }
 
     /// Hands the turn over without a move.
@@ -227,39 +241,43 @@ impl<const WORDS: usize> Board<WORDS> {
         self.turn = !self.turn;
     }
 
-    /// Updates the cells whose patterns the stone on `centre` has changed.
+    /// Updates the cells whose patterns a stone on `centre` changes.
     ///
     /// Whether something changes is too random to branch on, so each loop sets a bit for what the next must visit.
     #[inline(always)]
-    fn reshape_around<const DISTANCE: i32>(&mut self, centre: Cell) {
-        let Self { tables, lines, shapes, state, log, .. } = self;
-        let mut reshaped = [Shape::default(); SPOKE_SLOTS];
-        let mut changed: u64 = 1 << spoke_slot(Direction::Across, 0);
+    fn reshape_around(&mut self, centre: Cell, colour: Colour) {
+        let Self { tables, lines, effects, shapes, state, log, .. } = self;
+        let (mut flips, mut changed) = ([[0; SLOTS_PER_LINE]; 4], 0);
         for direction in Direction::ALL {
             let span = lines.span(Bitboard::<WORDS>::point(centre), direction);
-            for distance in 1..DISTANCE + 1 {
-                for offset in [-distance, distance] {
-                    let before = shapes[Bitboard::<WORDS>::step(centre, direction, offset)];
-                    let after = before.with_patterns(direction, tables.patterns(span, offset));
-                    reshaped[spoke_slot(direction, offset)] = after;
-                    changed |=
-                        u64::from(span.is_empty(offset) & (after != before)) << spoke_slot(direction, offset);
-                }
+            let effect = effects.of(span, colour);
+            state.spans[direction as usize] = span;
+            for (wide, flips) in flips[direction as usize].iter_mut().zip(effect.flips) {
+                *wide = Shape::widen(direction, flips);
             }
+            changed |= u64::from(effect.changed) << spoke_slot(direction, -REACH);
         }
 
         if log.len() < state.logged + SPOKE_SLOTS {
             log.resize(state.logged + SPOKE_SLOTS, Change::default());
         }
         let changes = &mut log[state.logged..][..SPOKE_SLOTS];
-        let mut new_threats = 0;
-        for (index, slot) in set_bits(changed).enumerate() {
-            let cell = spoke_cell::<WORDS>(centre, slot);
-            let change = Change { cell, before: shapes[cell], after: reshaped[slot].with_combos(tables) };
-            (shapes[cell], changes[index % SPOKE_SLOTS]) = (change.after, change);
+        let (combos, mut new_threats) = (tables.combos, 0);
+        let mut record = |index: usize, change: Change| {
+            changes[index % SPOKE_SLOTS] = change;
             new_threats |= u64::from(change.after.differs_in_threats(change.before)) << (index % SPOKE_SLOTS);
+        };
+        record(
+            0,
+            Change { cell: centre, before: std::mem::take(&mut shapes[centre]), after: Shape::default() },
+        );
+        for (index, slot) in (1..).zip(set_bits(changed)) {
+            let cell = spoke_cell::<WORDS>(centre, slot);
+            let before = shapes[cell];
+            shapes[cell] = before.flipped(flips.as_flattened()[slot]).with_combos(combos);
+            record(index, Change { cell, before, after: shapes[cell] });
         }
-        state.logged += changed.count_ones() as usize;
+        state.logged += 1 + changed.count_ones() as usize;
         set_bits(new_threats).for_each(|index| state.move_threats(changes[index]));
     }
 
@@ -268,7 +286,7 @@ impl<const WORDS: usize> Board<WORDS> {
             let span = self.lines.span(Bitboard::<WORDS>::point(cell), direction);
             shape.with_patterns(direction, self.tables.patterns(span, 0))
         };
-        Direction::ALL.into_iter().fold(Shape::default(), add_line).with_combos(self.tables)
+        Direction::ALL.into_iter().fold(Shape::default(), add_line).with_combos(self.tables.combos)
     }
 }
 

@@ -34,7 +34,7 @@ enum Judgement {
 
 fn judge(tables: &Tables, lines: &mut Lines, point: Point) -> Judgement {
     let patterns = Direction::ALL.map(|direction| tables.patterns(lines.span(point, direction), 0)[Black]);
-    let combo = tables.combo(Patterns::new(patterns), Black);
+    let combo = tables.combos[Black][usize::from(Patterns::new(patterns).0)];
     match combo.threat() {
         Threat::Five => Judgement::Wins,
         Threat::Foul => Judgement::Forbidden,

@@ -16,7 +16,7 @@ const WALL: u64 = 0b11;
 pub struct Lines([[u64; 64]; 4]);
 
 /// The part of a line around one point, out to twice [`REACH`] on either side.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Span(u64);
 
 impl Lines {
@@ -71,6 +71,11 @@ impl Span {
     /// This span with a stone on its empty middle.
     pub fn with_stone(self, colour: Colour) -> Self {
         Self(self.0 | Self::slot_of(colour) << (2 * REACH * SLOT_BITS))
+    }
+
+    /// The slots up to `distance` from the middle, as one number.
+    pub fn within(self, distance: i32) -> u64 {
+        self.0 >> ((2 * REACH - distance) * SLOT_BITS) & ((1 << ((2 * distance + 1) * SLOT_BITS)) - 1)
     }
 
     pub fn is_empty(self, offset: i32) -> bool {

@@ -11,6 +11,7 @@
 mod board;
 mod combo;
 mod defences;
+mod effects;
 mod fouls;
 mod lines;
 mod pattern;
@@ -21,7 +22,7 @@ mod table;
 pub(crate) mod tests;
 mod verdict;
 
-pub use board::{Board, Change};
+pub use board::{Board, Change, Step};
 pub use combo::{Combo, Threat};
 pub use defences::Pressure;
 pub use lines::{Lines, Span};

@@ -1,6 +1,6 @@
 //! Everything that the board knows about one cell, in one word.
 
-use super::table::Tables;
+use super::table::Combos;
 use super::{Combo, Pattern, Patterns};
 use crate::game::{ByColour, Colour};
 use crate::grid::Direction;
@@ -32,9 +32,25 @@ impl Shape {
         Self(self.0 & !(0x000f_000f << shift) | both << shift)
     }
 
+    /// The bits in which two pairs of patterns differ: Black's, and above them White's.
+    pub(super) fn flips(before: ByColour<Pattern>, after: ByColour<Pattern>) -> u8 {
+        let [black, white] = Colour::ALL.map(|colour| before[colour] as u8 ^ after[colour] as u8);
+        black | white << 4
+    }
+
+    /// Puts [`flips`](Self::flips) where the patterns along `direction` are.
+    pub(super) fn widen(direction: Direction, flips: u8) -> u32 {
+        ((u32::from(flips) | u32::from(flips) << 12) & 0x000f_000f) << (4 * direction as u32)
+    }
+
+    /// Applies flips that were [widened](Self::widen). The combos are then out of date.
+    pub(super) fn flipped(self, flips: u32) -> Self {
+        Self(self.0 ^ u64::from(flips))
+    }
+
     /// Brings the combos up to date.
-    pub(super) fn with_combos(self, tables: &Tables) -> Self {
-        let combo = |colour| u64::from(tables.combo(self.patterns(colour), colour).0);
+    pub(super) fn with_combos(self, combos: Combos) -> Self {
+        let combo = |colour| u64::from(combos[colour][usize::from(self.patterns(colour).0)].0);
         Self(u64::from(self.0 as u32) | combo(Colour::Black) << 32 | combo(Colour::White) << 48)
     }
 

@@ -4,7 +4,7 @@ use super::lines::REACH;
 use crate::grid::{Bitboard, Cell, Direction};
 
 /// The slots of one direction, of which the first eleven are used.
-const SLOTS_PER_LINE: usize = 16;
+pub const SLOTS_PER_LINE: usize = 16;
 pub const SPOKE_SLOTS: usize = 4 * SLOTS_PER_LINE;
 
 /// The slot of the cell `offset` steps from the centre.

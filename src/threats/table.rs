@@ -6,7 +6,7 @@
 use std::sync::OnceLock;
 
 use super::lines::{REACH, Span};
-use super::{Combo, Pattern, Patterns};
+use super::{Combo, Pattern};
 use crate::game::Colour::{self, Black, White};
 use crate::game::{ByColour, Rule};
 
@@ -39,13 +39,16 @@ pub struct Spoilers {
     pub weaken: Offsets,
 }
 
+/// The combo for each value of a side's [`Patterns`](super::Patterns).
+pub type Combos = ByColour<&'static [Combo; 1 << 16]>;
+
 pub struct Tables {
     /// For the slots before and after a cell, their shares of Black's window index and (16 bits up) White's.
     before: [u32; RAW_HALVES],
     after: [u32; RAW_HALVES],
     patterns: ByColour<&'static [Pattern; WINDOWS]>,
     spoilers: ByColour<&'static [Spoilers]>,
-    combos: ByColour<&'static [Combo; 1 << 16]>,
+    pub combos: Combos,
 }
 
 impl Tables {
@@ -63,10 +66,6 @@ impl Tables {
     /// What spoils the pattern of `colour` in the middle of `span`.
     pub fn spoilers(&self, span: Span, colour: Colour) -> Spoilers {
         self.spoilers[colour][self.windows(span, 0)[colour]]
-    }
-
-    pub fn combo(&self, patterns: Patterns, colour: Colour) -> Combo {
-        self.combos[colour][usize::from(patterns.0)]
     }
 
     fn windows(&self, span: Span, offset: i32) -> ByColour<usize> {

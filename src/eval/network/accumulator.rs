@@ -12,7 +12,7 @@ use super::parameters::{CHANNEL_ONE, FEATURES, Network, VIEWS, interleave};
 use super::window::{FACTS, window};
 use crate::game::Colour;
 use crate::grid::{Bitboard, Cell, CellMap, Direction};
-use crate::threats::{Board, Lines};
+use crate::threats::{Board, Span};
 
 /// Up to this many cells meet too few lines twice to work out every line beforehand.
 const FEW_CELLS: usize = 32;
@@ -45,7 +45,6 @@ struct Replacement {
 
 /// One move or pass that has been applied.
 struct Step {
-    stone: Option<(Cell, Colour)>,
     sums_before: Channels,
     /// Only the first `replaced` are in use.
     replacements: [Replacement; MOST_CHANGES],
@@ -54,8 +53,6 @@ struct Step {
 
 pub struct Accumulator<'w, const WORDS: usize> {
     embedding: &'w Embedding,
-    /// A copy of the board's lines, which lags behind the board.
-    lines: Lines,
     /// Channels before clipping. Only the first `used` are in use, and `current` says which is each cell's.
     versions: Vec<Channels>,
     used: usize,
@@ -72,7 +69,6 @@ impl<'w, const WORDS: usize> Accumulator<'w, WORDS> {
         let empty = board.empty_cells().len();
         let mut accumulator = Self {
             embedding,
-            lines: board.lines().clone(),
             versions: Vec::with_capacity(empty * (1 + MOST_CHANGES)),
             current: CellMap::filled(0),
             used: empty,
@@ -119,17 +115,13 @@ impl<'w, const WORDS: usize> Accumulator<'w, WORDS> {
         clip(&self.versions[usize::from(self.current[cell])])
     }
 
-    /// Applies a move, or with `None` a pass.
-    pub fn push(&mut self, stone: Option<(Cell, Colour)>) {
-        self.steps.push(Step {
-            stone,
-            sums_before: self.sums,
-            replacements: Default::default(),
-            replaced: 0,
-        });
+    /// Applies the move or pass that `board` made from `ply`.
+    pub fn push(&mut self, board: &Board<WORDS>, ply: usize) {
+        self.steps.push(Step { sums_before: self.sums, replacements: Default::default(), replaced: 0 });
         self.line_sums.push();
-        if let Some((cell, colour)) = stone {
-            place(self, cell, colour);
+        let step = board.step(ply);
+        if let Some(cell) = step.cell {
+            place(self, cell, step.mover, step.spans);
         }
     }
 
@@ -138,9 +130,6 @@ impl<'w, const WORDS: usize> Accumulator<'w, WORDS> {
         for step in self.steps[ply..].iter().rev() {
             for &Replacement { cell, previous } in &step.replacements[..step.replaced] {
                 self.current[cell] = previous;
-            }
-            if let Some((cell, colour)) = step.stone {
-                self.lines.toggle(Bitboard::<WORDS>::point(cell), colour);
             }
             self.used -= step.replaced;
         }
@@ -153,11 +142,15 @@ impl<'w, const WORDS: usize> Accumulator<'w, WORDS> {
 }
 
 #[multiversion(targets("x86_64+avx512bw+avx512vl+bmi1+bmi2+popcnt", "x86_64+avx2+bmi1+bmi2+popcnt"))]
-fn place<const WORDS: usize>(accumulator: &mut Accumulator<'_, WORDS>, centre: Cell, colour: Colour) {
-    let point = Bitboard::<WORDS>::point(centre);
-    let changes = Changes::around(&accumulator.lines, point, colour);
+fn place<const WORDS: usize>(
+    accumulator: &mut Accumulator<'_, WORDS>,
+    centre: Cell,
+    colour: Colour,
+    spans: &[Span; 4],
+) {
+    let changes = Changes::around(spans, colour);
     let loss = Channels::ZERO.minus(&accumulator.channels(centre));
-    let Accumulator { embedding, lines, versions, current, used, line_sums, .. } = accumulator;
+    let Accumulator { embedding, versions, current, used, line_sums, .. } = accumulator;
     let (mut sums, mut line_sums) = (accumulator.sums.plus(&loss), line_sums.open());
     line_sums.add(centre, loss.first());
     if versions.len() < *used + MOST_CHANGES {
@@ -177,7 +170,6 @@ fn place<const WORDS: usize>(accumulator: &mut Accumulator<'_, WORDS>, centre: C
     }
     step.replaced = changes.count();
     *used += step.replaced;
-    lines.toggle(point, colour);
     accumulator.sums = sums;
 }
 

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use super::window::{RADIUS, pair, sides_of_run};
 use crate::game::Colour;
-use crate::grid::{Bitboard, Cell, Direction, Point};
-use crate::threats::Lines;
+use crate::grid::{Bitboard, Cell, Direction};
+use crate::threats::Span;
 use crate::threats::spokes::set_bits;
 
 const OFFSETS: [i32; 2 * RADIUS as usize] = [-4, -3, -2, -1, 1, 2, 3, 4];
@@ -33,13 +33,13 @@ impl Changes {
         LazyLock::force(&SIDES_OF_RUNS);
     }
 
+    /// For a stone on the empty middle of `spans`.
     #[inline(always)]
-    pub fn around(lines: &Lines, point: Point, colour: Colour) -> Self {
+    pub fn around(spans: &[Span; 4], colour: Colour) -> Self {
         let (runs, mut contents) = (&**SIDES_OF_RUNS, 0);
         // Only the side that faces the move changes. The sides are collected first, and then paired in vectors.
         let [mut far, mut old_near, mut new_near] = [[[[0; RADIUS as usize]; 2]; 4]; 3];
-        for (line, direction) in Direction::ALL.into_iter().enumerate() {
-            let span = lines.span(point, direction);
+        for (line, &span) in spans.iter().enumerate() {
             far[line] = [runs[span.slots::<RUN>(-2 * RADIUS)][0], runs[span.slots::<RUN>(2)][1]];
             for (near, span) in [(&mut old_near, span), (&mut new_near, span.with_stone(colour))] {
                 let [before, after] = runs[span.slots::<RUN>(1 - RADIUS)];

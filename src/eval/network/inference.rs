@@ -39,10 +39,7 @@ impl<'w, const WORDS: usize> Inference<'w, WORDS> {
     /// Catches up with `board`, whose first `common` moves are those that were followed last.
     pub fn follow(&mut self, board: &Board<WORDS>, common: usize) {
         self.accumulator.truncate(common);
-        for ply in common..board.ply() {
-            let mover = if (board.ply() - ply).is_multiple_of(2) { board.turn() } else { !board.turn() };
-            self.accumulator.push(board.step(ply).0.map(|cell| (cell, mover)));
-        }
+        (common..board.ply()).for_each(|ply| self.accumulator.push(board, ply));
         self.hidden.truncate(common + 1);
         self.hidden.resize(board.ply() + 1, None);
         self.hidden[board.ply()].get_or_insert_with(|| self.head.hidden(board, self.accumulator.features()));

@@ -58,7 +58,11 @@ impl<const COUNT: usize> Lanes<COUNT> {
 pub fn dot<const LENGTH: usize>(a: &[i16; LENGTH], b: &[i16; LENGTH]) -> i32 {
     cfg_select! {
         target_feature = "simd128" => { wasm::dot(a, b) }
-        _ => { a.iter().zip(b).fold(0, |sum: i32, (&a, &b)| sum.wrapping_add(i32::from(a) * i32::from(b))) }
+        _ => {
+            // In a loop, the compiler would widen `b` beforehand, and so lose the instruction that multiplies pairs.
+            let b = std::hint::black_box(b);
+            a.iter().zip(b).fold(0, |sum: i32, (&a, &b)| sum.wrapping_add(i32::from(a) * i32::from(b)))
+        }
     }
 }
 
