@@ -9,7 +9,7 @@ use super::options::ThreadOptions;
 use super::output::{print, progress_bar, warn};
 use crate::eval::Weights;
 use crate::train::Dataset;
-use crate::train::fit::{FitSettings, Measures, Trainer};
+use crate::train::fit::{FitSettings, Measures, Scope, Trainer};
 
 /// Fit evaluation weights to the games of `selfplay`
 #[derive(Debug, clap::Args)]
@@ -33,6 +33,9 @@ pub struct Args {
     /// Fit only the chance of a draw, so that the weights play exactly as before
     #[arg(long, requires = "from")]
     draws_only: bool,
+    /// Fit only the value's uncertainty, and keep the value and the policy
+    #[arg(long, requires = "from", conflicts_with = "draws_only")]
+    uncertainty_only: bool,
     /// How many times to learn from each game
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u16).range(1..))]
     epochs: u16,
@@ -59,14 +62,19 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         warn(format_args!("{} has damaged games, which are left out", path.display()));
     }
     let base = args.from.as_deref().map(Weights::named).transpose()?;
+    let scope = match (args.draws_only, args.uncertainty_only) {
+        (true, _) => Scope::Draws,
+        (_, true) => Scope::Uncertainty,
+        _ => Scope::All,
+    };
     anyhow::ensure!(
-        !args.draws_only || base.as_deref().is_some_and(Weights::has_network),
-        "--draws-only needs weights with a network"
+        scope == Scope::All || base.as_deref().is_some_and(Weights::has_network),
+        "--draws-only and --uncertainty-only need weights with a network"
     );
     let settings = FitSettings {
         base: base.as_deref(),
         has_network: !args.linear,
-        draws_only: args.draws_only,
+        scope,
         hindsight: args.hindsight,
         epochs: args.epochs.into(),
         seed: args.seed,
@@ -93,9 +101,9 @@ fn parse_share(text: &str) -> Result<f32, &'static str> {
 }
 
 fn describe(measures: Measures) -> String {
-    let Measures { positions, value_loss, policy_loss, draw_loss, accuracy } = measures;
+    let Measures { positions, value_loss, policy_loss, draw_loss, uncertainty_loss, accuracy } = measures;
     format!(
-        "{positions} positions, value loss {value_loss:.4}, draw loss {draw_loss:.4}, policy loss {policy_loss:.4}, {:.1}% right",
+        "{positions} positions, value loss {value_loss:.4}, draw loss {draw_loss:.4}, uncertainty loss {uncertainty_loss:.4}, policy loss {policy_loss:.4}, {:.1}% right",
         100.0 * accuracy
     )
 }

@@ -5,7 +5,7 @@
 
 use super::network::Inference;
 use super::table::{ATTACK, DEFENCE, Role, VALUE_UNITS_PER_POINT, Worth};
-use super::{Score, Weights};
+use super::{Score, Uncertainty, Weights};
 use crate::game::zobrist::Key;
 use crate::game::{ByColour, Colour};
 use crate::grid::{Bitboard, Cell};
@@ -50,11 +50,17 @@ impl<'w, const WORDS: usize> Evaluator<'w, WORDS> {
 
     /// An estimate for the side to move.
     pub fn value(&mut self, board: &Board<WORDS>) -> Score {
+        self.appraise(board).0
+    }
+
+    /// The [`value`](Self::value), and how far it can be trusted.
+    pub fn appraise(&mut self, board: &Board<WORDS>) -> (Score, Uncertainty) {
         self.catch_up(board);
         let (us, frame) = (board.turn(), &self.frames[board.ply()]);
         let tempo = i32::from(self.weights.table.tempo[Role::of(board.rule(), us) as usize]);
         let linear = (tempo + frame.worth[us].moving() - frame.worth[!us].waiting()) / VALUE_UNITS_PER_POINT;
-        Score::estimate(linear + self.network.as_ref().map_or(0, Inference::value))
+        let (points, uncertainty) = self.network.as_ref().map(Inference::appraise).unwrap_or_default();
+        (Score::estimate(linear + points), uncertainty)
     }
 
     /// The chance that the game is drawn, from 0 to 1, if the weights have learned it.

@@ -10,9 +10,11 @@ mod score;
 pub mod table;
 #[cfg(test)]
 pub(crate) mod tests;
+mod uncertainty;
 mod weights;
 
 pub use evaluator::{Evaluator, Logit};
 pub use file::DecodeError;
 pub use score::Score;
+pub use uncertainty::{Swing, Uncertainty};
 pub use weights::{Weights, WeightsError};

@@ -24,6 +24,7 @@ mod pruning;
 mod quiescence;
 mod reductions;
 mod report;
+mod risk;
 mod root_moves;
 mod table;
 #[cfg(test)]

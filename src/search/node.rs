@@ -13,6 +13,7 @@ use super::pruning::{
     allows_late_move_pruning, allows_razoring, allows_reverse_futility, reverse_futility_score, tempered,
 };
 use super::reductions::{Force, Outlook, cost_of_move, extension_for_lead, reduction};
+use super::risk::Risk;
 use super::table::{Bound, Entry};
 use super::worker::{Stopped, Worker};
 use crate::eval::Score;
@@ -96,23 +97,25 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
             }
             return Ok(entry.score);
         }
-        let value = table.estimates.get_or(key, || self.evaluator.value(&self.board));
-        let value = self.corrections.apply(&self.board, value);
+        let (value, uncertainty) = table.estimates.get_or(key, || self.evaluator.appraise(&self.board));
+        let risk = Risk::new(uncertainty);
+        let value = self.corrections.apply(&self.board, value + risk.drift());
         self.trail.set(ply, Some(value));
         let estimate = refine(value, entry);
+        let standing = risk.standing(estimate, node.alpha);
         let may_prune = node.expect != Expect::Principal;
-        let (score, best) = if node.depth <= Depth::ZERO
-            || may_prune && allows_razoring(estimate, node.alpha, node.depth)
-        {
-            node.depth = Depth::ZERO;
-            (self.quiescence(estimate, node.beta)?, None)
-        } else if may_prune && allows_reverse_futility(estimate, node.beta, node.depth, self.is_threatened())
-        {
-            return Ok(reverse_futility_score(estimate, node.beta));
-        } else {
-            let (score, best) = self.expand(node, entry, estimate)?;
-            (tempered(score, node), best)
-        };
+        // The table gets the depth that was asked for, since the same question would deserve the same again.
+        let depth = if may_prune { risk.deserved_depth(node, standing) } else { node.depth };
+        let (score, best) =
+            if depth <= Depth::ZERO || may_prune && allows_razoring(standing, node.alpha, depth) {
+                node.depth = Depth::ZERO;
+                (self.quiescence(estimate, node.beta)?, None)
+            } else if may_prune && allows_reverse_futility(standing, node.beta, depth, self.is_threatened()) {
+                return Ok(reverse_futility_score(estimate, node.beta));
+            } else {
+                let (score, best) = self.expand(Node { depth, ..node }, entry, standing)?;
+                (tempered(score, node), best)
+            };
         let result = Entry { score, bound: bound_of(score, node), depth: node.depth, best };
         if node.depth > Depth::ZERO && refutes(result, value) {
             self.corrections.learn(&self.board, node.depth, score.points() - value.points());

@@ -35,9 +35,23 @@ tunable! {
     /// What an open three gives back.
     THREE_REFUND: Depth = 15;
 
+    /// How far below and above the usual swing the search trusts the value's uncertainty, in 32nds of a bit.
+    NARROWEST_SWING: i32 = 96;
+    WIDEST_SWING: i32 = 48;
+    /// Margins grow as this power of the swing, in 128ths.
+    SWING_SHARE: i32 = 80;
+    /// What a value gains from the usual rise, and loses from the usual fall.
+    DRIFT_POINTS: i32 = 14;
+    /// What a node gains for each doubling of its rise, and of its fall.
+    RISE_EXTENSION: Depth = 12;
+    FALL_EXTENSION: Depth = 11;
+    /// What it loses if its estimate is far above beta, though not far enough to end it.
+    LEAD_REDUCTION: Depth = 75;
+    LARGEST_LEAD: i32 = 256;
+
     /// How far above beta the estimate must be to end the node: a base, and more for each ply and for their square.
     FUTILITY_BASE: i32 = 5;
-    FUTILITY_PER_PLY: i32 = 68;
+    FUTILITY_PER_PLY: i32 = 75;
     FUTILITY_PER_PLY_SQUARED: i32 = 4;
     /// The further margin while a threat is unanswered, when an estimate is least reliable.
     FUTILITY_UNDER_THREAT: i32 = 120;

@@ -168,7 +168,7 @@ fn remembered_values_equal_fresh_ones() {
             let mut next = start.clone();
             next.place(point, start.turn()).unwrap();
             let board = Board::<8>::new(&next);
-            let (fresh, mut is_recalled) = (Evaluator::new(weights, &board).value(&board), true);
+            let (fresh, mut is_recalled) = (Evaluator::new(weights, &board).appraise(&board), true);
             let evaluate = || {
                 is_recalled = false;
                 fresh

@@ -51,6 +51,8 @@ pub enum Usage {
     Everywhere,
     /// It gives the chance of a draw, on which play does not depend.
     Draw,
+    /// It gives the value's uncertainty.
+    Uncertainty,
     /// A layer's weights, or those of each role.
     Matrix {
         copies: usize,
@@ -59,15 +61,15 @@ pub enum Usage {
 }
 
 /// For each of a model's parts.
-const USAGES: [Usage; 17] = {
+const USAGES: [Usage; 19] = {
     use Usage::{Common, Everywhere, Matrix, OneCombo, OneWindow};
     let [hidden, query] = [Matrix { copies: 1, columns: HIDDEN }, Matrix { copies: 1, columns: FEATURES }];
     let roles = Matrix { copies: Role::COUNT, columns: HIDDEN };
-    let draw = Usage::Draw;
+    let (draw, swings) = (Usage::Draw, Usage::Uncertainty);
     let [biases, value] = [Everywhere; 2];
     [
         OneCombo, Common, Common, OneWindow, Common, hidden, biases, biases, biases, hidden, biases, value,
-        query, biases, roles, draw, draw,
+        query, biases, roles, draw, draw, swings, swings,
     ]
 };
 

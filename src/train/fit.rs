@@ -11,7 +11,7 @@ use rayon::slice::ParallelSlice;
 
 use super::Dataset;
 use super::algebra::add_scaled;
-use super::factors::Factors;
+use super::factors::{Factors, Usage};
 use super::game::SelfPlayGame;
 use super::model::Model;
 use super::optimiser::Optimiser;
@@ -35,14 +35,21 @@ const PEAK_REFINING_RATE: f32 = 0.001;
 /// The share of the training in which the rate rises.
 const WARM_UP: f32 = 0.015;
 
+/// Which outputs are fitted. The others stay as they are in the base.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    All,
+    Draws,
+    Uncertainty,
+}
+
 #[derive(Clone, Copy)]
 pub struct FitSettings<'w> {
     /// Weights to improve on. Without them, training starts from nothing.
     pub base: Option<&'w Weights>,
     /// Without a network, only the linear table is fitted.
     pub has_network: bool,
-    /// Only the chance of a draw is fitted, so the weights play as `base` does.
-    pub draws_only: bool,
+    pub scope: Scope,
     /// How much of a position's target comes from the next position's target, and not from its own score.
     ///
     /// Later scores have seen further than this search did, and are much less noisy than the game's result.
@@ -51,13 +58,14 @@ pub struct FitSettings<'w> {
     pub seed: u64,
 }
 
-/// Mean cross-entropies in nats, and how often the policy's first choice was the search's.
+/// Mean losses, and how often the policy's first choice was the search's.
 #[derive(Clone, Copy, Debug, serde::Serialize)]
 pub struct Measures {
     pub positions: usize,
     pub value_loss: f64,
     pub policy_loss: f64,
     pub draw_loss: f64,
+    pub uncertainty_loss: f64,
     pub accuracy: f64,
 }
 
@@ -69,6 +77,7 @@ impl From<Loss> for Measures {
             value_loss: loss.value / samples,
             policy_loss: loss.policy / ranked,
             draw_loss: loss.draw / loss.ended.max(1) as f64,
+            uncertainty_loss: loss.uncertainty / loss.undecided.max(1) as f64,
             accuracy: loss.ranked_first as f64 / ranked,
         }
     }
@@ -104,6 +113,11 @@ impl<'d> Trainer<'d> {
             (Factors::random(has_network, &mut random), PEAK_RATE)
         };
         factors.fold(&base, &mut model);
+        let only = match settings.scope {
+            Scope::All => None,
+            Scope::Draws => Some(Usage::Draw),
+            Scope::Uncertainty => Some(Usage::Uncertainty),
+        };
         Self {
             dataset,
             random,
@@ -113,7 +127,7 @@ impl<'d> Trainer<'d> {
             shares: Vec::new(),
             gradient: Factors::zeroed(has_network),
             hindsight,
-            optimiser: Optimiser::new(has_network, settings.draws_only),
+            optimiser: Optimiser::new(has_network, only),
             peak_rate,
             games_seen: 0,
             games_in_all: epochs * dataset.training.len(),

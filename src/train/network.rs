@@ -37,6 +37,8 @@ impl Activations {
         self.second = forward_layer(&network.second, &self.hidden).map(|unit| unit.max(0.0));
         outputs.value += dot(&self.second, &network.value);
         outputs.draw = Some(network.draw_bias[0] + dot(&self.second, &network.draw));
+        outputs.swings =
+            Some([0, 1].map(|way| network.swing_biases[way] + dot(&self.second, &network.swings[way])));
         self.query = forward_layer(&network.query, &self.hidden);
         for (index, logit) in outputs.logits.iter_mut().enumerate() {
             *logit += dot(&self.features.of_move(sample, index), &self.query);
@@ -62,6 +64,11 @@ impl Activations {
         add_scaled(&mut gradient.draw, draw_slope, &self.second);
         gradient.draw_bias[0] += draw_slope;
         add_scaled(&mut second_slopes, draw_slope, &network.draw);
+        // The uncertainty only reads the layers, so that it costs the value nothing.
+        for (way, slope) in slopes.swings.into_iter().flatten().enumerate() {
+            add_scaled(&mut gradient.swings[way], slope, &self.second);
+            gradient.swing_biases[way] += slope;
+        }
         let second_slopes = where_active(second_slopes, &self.second);
         let mut hidden_slopes =
             backward_layer(&network.second, &mut gradient.second, &self.hidden, &second_slopes);

@@ -22,8 +22,8 @@ fn pace_and_decay(usage: Usage) -> (f32, f32) {
         Usage::OneCombo => (1.0, 0.15),
         Usage::Common => (1.0, 0.04),
         Usage::Everywhere => (0.3, 0.01),
-        // It may start from nothing while the rest is only refined.
-        Usage::Draw => (10.0, 0.01),
+        // These may start from nothing while the rest is only refined.
+        Usage::Draw | Usage::Uncertainty => (10.0, 0.01),
         Usage::Matrix { copies: 1, .. } => (1.5, 0.04),
         Usage::Matrix { .. } => (0.45, 0.04),
     }
@@ -33,17 +33,13 @@ pub struct Optimiser {
     means: Factors,
     squares: Factors,
     steps: i32,
-    draws_only: bool,
+    /// If there is one, weights of any other usage stay as they are.
+    only: Option<Usage>,
 }
 
 impl Optimiser {
-    pub fn new(has_network: bool, draws_only: bool) -> Self {
-        Self {
-            means: Factors::zeroed(has_network),
-            squares: Factors::zeroed(has_network),
-            steps: 0,
-            draws_only,
-        }
+    pub fn new(has_network: bool, only: Option<Usage>) -> Self {
+        Self { means: Factors::zeroed(has_network), squares: Factors::zeroed(has_network), steps: 0, only }
     }
 
     pub fn step(&mut self, weights: &mut Factors, gradient: &mut Factors, rate: f32) {
@@ -64,7 +60,7 @@ impl Optimiser {
             let part = weights.chunks_mut(length).zip(gradient.chunks(length)).zip(averages);
             pieces.extend(part.map(|piece| (usage, piece)));
         }
-        pieces.retain(|&(usage, _)| !self.draws_only || usage == Usage::Draw);
+        pieces.retain(|&(usage, _)| self.only.is_none_or(|only| usage == only));
         pieces.into_par_iter().for_each(|(usage, ((weights, gradient), (means, squares)))| {
             let (pace, decay) = pace_and_decay(usage);
             let kept = 1.0 - rate * decay;

@@ -12,21 +12,29 @@ use super::model::{Model, TABLE_GAIN};
 use super::network::Activations;
 use super::sample::Sample;
 use crate::eval::table::{ATTACK, DEFENCE, MOVING, Table, WAITING};
+use crate::eval::{Score, Swing};
 
 /// The policy's loss is much larger than the value's, and would crowd it out of the channels that they share.
 pub const POLICY_SHARE: f32 = 0.3;
 /// The search does not use the chance of a draw, so it should cost the value little.
 pub const DRAW_SHARE: f32 = 0.1;
+/// A swing counts as no more than this many points, since a forced win has no distance.
+const WIDEST_SWING: f32 = 500.0;
+/// Uncertainty is learned only from values within this many points of even. Beyond, it decides nothing.
+const UNDECIDED: f32 = 700.0;
 
-/// Cross-entropies in nats, summed over samples.
+/// Sums over samples. They are cross-entropies in nats, and for the uncertainty half a Poisson deviance.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Loss {
     pub value: f64,
     pub policy: f64,
     pub draw: f64,
+    pub uncertainty: f64,
     pub samples: usize,
     /// The samples whose game has a result.
     pub ended: usize,
+    /// The samples that teach uncertainty.
+    pub undecided: usize,
     /// The samples that have a best move, and those among them where the policy ranks it first.
     pub ranked: usize,
     pub ranked_first: usize,
@@ -37,6 +45,8 @@ impl AddAssign for Loss {
         self.value += other.value;
         self.policy += other.policy;
         self.draw += other.draw;
+        self.uncertainty += other.uncertainty;
+        self.undecided += other.undecided;
         self.samples += other.samples;
         self.ended += other.ended;
         self.ranked += other.ranked;
@@ -67,6 +77,8 @@ pub struct Outputs {
     /// Natural logits. Only a network has the second.
     pub value: f32,
     pub draw: Option<f32>,
+    /// The value's rise and fall, in doublings of the usual swing. Only a network has them.
+    pub swings: Option<[f32; 2]>,
     /// The moves' logits, in bits.
     pub logits: Vec<f32>,
 }
@@ -100,6 +112,13 @@ impl Outputs {
     #[inline(always)]
     fn replace_by_slopes(&mut self, sample: &Sample) -> Loss {
         let mut loss = Loss { samples: 1, ..Loss::default() };
+        let value = self.value * Score::POINTS_PER_LOGIT;
+        self.swings = self.swings.filter(|_| value.abs() < UNDECIDED).map(|[rise, fall]| {
+            let error = sample.score.points() as f32 - value;
+            let [rise, fall] = [deviance(rise, error), deviance(fall, -error)];
+            (loss.uncertainty, loss.undecided) = (rise.0 + fall.0, 1);
+            [rise.1, fall.1]
+        });
         (loss.value, self.value) = cross_entropy(self.value, sample.winning_chance);
         self.draw = self.draw.zip(sample.is_drawn).map(|(logit, is_drawn)| {
             let (entropy, slope) = cross_entropy(logit, f32::from(is_drawn));
@@ -143,4 +162,13 @@ impl Outputs {
 fn cross_entropy(logit: f32, chance: f32) -> (f64, f32) {
     let softplus = logit.max(0.0) + (-logit.abs()).exp().ln_1p();
     ((softplus - chance * logit).into(), (logit - softplus).exp() - chance)
+}
+
+/// The loss of a `swing` against an `error` in points, and its slope. It is least at the mean of the positive errors.
+#[inline(always)]
+fn deviance(swing: f32, error: f32) -> (f64, f32) {
+    let seen = error.clamp(f32::EPSILON, WIDEST_SWING) / Swing::USUAL_POINTS;
+    // The limit keeps the slope finite while the weights are still wild.
+    let expected = swing.min((2.0 * WIDEST_SWING / Swing::USUAL_POINTS).log2()).exp2();
+    ((expected - seen + seen * (seen.ln() - swing * LN_2)).into(), (expected - seen) * LN_2)
 }

@@ -29,6 +29,8 @@ pub struct Sample {
     /// Which of the moves the search chose. A lost position has no best move.
     pub best: Option<usize>,
     pub winning_chance: f32,
+    /// What the search made of this position alone, without hindsight.
+    pub score: Score,
     /// Did the game end in a draw? A detour does not end.
     pub is_drawn: Option<bool>,
 }
@@ -54,15 +56,10 @@ fn samples_along(
     let (mut board, mut samples, mut last_chance) = (Board::<8>::new(start), Vec::new(), 0.5);
     for &(point, points) in moves {
         let score = Score::from_stored(points, 0);
-        let chance = score.winning_chance() as f32;
         if board.verdict().is_none() && board.blocks().is_none() {
-            samples.push((
-                Sample::new(&mut board, (!score.is_loss()).then_some(point), chance),
-                board.turn(),
-                score,
-            ));
+            samples.push((Sample::new(&mut board, (!score.is_loss()).then_some(point), score), board.turn()));
         }
-        last_chance = exchange(board.turn(), chance);
+        last_chance = exchange(board.turn(), score.winning_chance() as f32);
         board.play(Bitboard::<8>::cell(point));
     }
     let mut blacks_chance = match outcome {
@@ -70,18 +67,18 @@ fn samples_along(
         Some(Outcome::Draw) => 0.5,
         None => last_chance,
     };
-    for (sample, turn, score) in samples.iter_mut().rev() {
-        if !score.is_decisive() {
+    for (sample, turn) in samples.iter_mut().rev() {
+        if !sample.score.is_decisive() {
             sample.winning_chance += hindsight * (exchange(*turn, blacks_chance) - sample.winning_chance);
         }
         blacks_chance = exchange(*turn, sample.winning_chance);
         sample.is_drawn = outcome.map(|outcome| outcome == Outcome::Draw);
     }
-    samples.into_iter().map(|(sample, ..)| sample).collect()
+    samples.into_iter().map(|(sample, _)| sample).collect()
 }
 
 impl Sample {
-    pub fn new(board: &mut Board<8>, best: Option<Point>, winning_chance: f32) -> Self {
+    pub fn new(board: &mut Board<8>, best: Option<Point>, score: Score) -> Self {
         let moves = board.legal(board.sensible_moves().1);
         let has_stones =
             |cell: &CellInputs| cell.windows[0].iter().any(|&window| FACTS[usize::from(window)].has_stones);
@@ -97,7 +94,8 @@ impl Sample {
             moves: moves.len(),
             lines: numbering.count(),
             best: best.and_then(|best| moves.into_iter().position(|cell| cell == Bitboard::<8>::cell(best))),
-            winning_chance,
+            winning_chance: score.winning_chance() as f32,
+            score,
             is_drawn: None,
         }
     }

@@ -17,7 +17,7 @@ use super::{Dataset, fit};
 use crate::eval::network::window::PROJECTIONS;
 use crate::eval::network::{CHANNELS, HIDDEN};
 use crate::eval::tests::fresh_opinion;
-use crate::eval::{Evaluator, Score, Weights};
+use crate::eval::{Evaluator, Score, Swing, Uncertainty, Weights};
 use crate::game::{Outcome, Rule};
 use crate::grid::{Bitboard, Point, Size};
 use crate::threats::Board;
@@ -61,13 +61,15 @@ fn the_gradient_matches_finite_differences() {
         (samples(&game(Rule::Renju), 0.7), noisy_factors(), Factors::zeroed(true));
     pass::run(&folded(&mut factors), &samples, Some(&mut gradient.own));
     gradient.unfold_gradient();
-    for (part, (slopes, _)) in gradient.parts_mut().enumerate() {
+    for (part, (slopes, usage)) in gradient.parts_mut().enumerate() {
         let steepest =
             (0..slopes.len()).max_by(|&a, &b| slopes[a].abs().total_cmp(&slopes[b].abs())).unwrap();
         let mut loss_after = |change: f32| {
             factors.parts_mut().nth(part).unwrap().0[steepest] += change;
             let loss = pass::run(&folded(&mut factors), &samples, None);
-            (loss.value + f64::from(POLICY_SHARE) * loss.policy + f64::from(DRAW_SHARE) * loss.draw) as f32
+            let shared =
+                loss.value + f64::from(POLICY_SHARE) * loss.policy + f64::from(DRAW_SHARE) * loss.draw;
+            (if usage == Usage::Uncertainty { loss.uncertainty } else { shared }) as f32
         };
         let (above, below, _) = (loss_after(STEP), loss_after(-2.0 * STEP), loss_after(STEP));
         let (measured, derived) = ((above - below) / (2.0 * STEP), slopes[steepest]);
@@ -84,13 +86,20 @@ fn the_engine_tracks_the_floating_point_model() {
     let (weights, mut pass, mut largest) = (model.quantise(), Outputs::default(), 0.0_f32);
     for position in random_positions(11, 10, 15).filter(|position| position.stones().len() >= 2) {
         let mut board = Board::<8>::new(&position);
-        pass.forward(&model, &Sample::new(&mut board, None, 0.5), &mut Activations::new());
+        pass.forward(&model, &Sample::new(&mut board, None, Score::EVEN), &mut Activations::new());
         let (draw, float_draw) =
             (Evaluator::new(&weights, &board).draw_chance(&board).unwrap(), pass.draw.unwrap());
         assert!(
             (draw as f32 - 1.0 / (1.0 + (-float_draw).exp())).abs() < 0.01,
             "{draw} against {float_draw}"
         );
+        let Uncertainty { rise, fall } = Evaluator::new(&weights, &board).appraise(&board).1;
+        for (swing, bits) in [rise, fall].into_iter().zip(pass.swings.unwrap()) {
+            assert!(
+                (swing.units() as f32 - bits * Swing::UNITS_PER_BIT as f32).abs() < 1.5,
+                "{swing:?} against {bits}"
+            );
+        }
         let (value, logits) = fresh_opinion(&weights, &position);
         let float_value = pass.value * Score::POINTS_PER_LOGIT;
         assert!((value.points() as f32 - float_value).abs() < 10.0, "{value} against {float_value}");
@@ -128,13 +137,39 @@ fn the_embedded_weights_use_their_width() {
 }
 
 #[test]
+fn the_embedded_weights_know_when_a_search_will_move_the_value() {
+    let weights = Weights::embedded();
+    let (mut rises, mut falls) = (Vec::new(), Vec::new());
+    for (number, rule) in (0..15).zip(Rule::ALL.into_iter().cycle()) {
+        let game = play_game(&SelfPlaySettings { weights: weights.clone(), ..settings(rule) }, number);
+        let mut board = Board::<8>::new(&game.start());
+        let mut evaluator = Evaluator::new(&weights, &board);
+        for &(point, points) in &game.moves {
+            if board.verdict().is_none() && board.blocks().is_none() {
+                let (value, Uncertainty { rise, fall }) = evaluator.appraise(&board);
+                let error = i32::from(points) - value.points();
+                rises.push((rise.units(), error.clamp(0, 500)));
+                falls.push((fall.units(), (-error).clamp(0, 500)));
+            }
+            board.play(Bitboard::<8>::cell(point));
+        }
+    }
+    for mut swings in [rises, falls] {
+        swings.sort_by_key(|&(expected, _)| expected);
+        let (calm, sharp) = swings.split_at(swings.len() / 2);
+        let [calm, sharp] = [calm, sharp].map(|half| half.iter().map(|&(_, seen)| seen).sum::<i32>());
+        assert!(sharp > 2 * calm, "{sharp} against {calm}");
+    }
+}
+
+#[test]
 fn training_from_weights_starts_exactly_at_them() {
     let (dataset, weights) =
         (Dataset { training: vec![], held_out: vec![], damaged: vec![] }, Weights::embedded());
     let settings = fit::FitSettings {
         base: Some(&weights),
         has_network: true,
-        draws_only: false,
+        scope: fit::Scope::All,
         hindsight: 0.7,
         epochs: 1,
         seed: 0,

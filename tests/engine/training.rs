@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use fivefold::eval::{Evaluator, Weights};
+use fivefold::eval::{Evaluator, Uncertainty, Weights};
 use fivefold::game::{Position, Rule};
 use fivefold::grid::{Bitboard, Size};
 use fivefold::threats::Board;
@@ -49,6 +49,15 @@ fn training_lowers_the_held_out_loss_and_the_engine_loads_the_result() {
     assert!(nodes("draws") == nodes("network") && folder.read_bytes("draws") != folder.read_bytes("network"));
     folder.refuses("train games --from table --draws-only --out draws", "with a network");
 
+    fs::copy(fixture("training/v2.weights"), folder.path("earlier")).unwrap();
+    let epochs = folder.json_lines("train games --epochs 3 --from earlier --uncertainty-only --out doubting");
+    let losses = |name: &str| [0, 2].map(|epoch| epochs[epoch]["training"][name].as_f64().unwrap());
+    let ([first, last], [value_before, value_after]) = (losses("uncertainty_loss"), losses("value_loss"));
+    assert!(
+        last < first && (value_after - value_before).abs() < 1e-9 && nodes("doubting") != nodes("earlier"),
+        "{epochs:?}"
+    );
+
     let loss = |start: &str| {
         let epoch = folder.json_lines(&format!("train games --epochs 1 --out next {start}")).remove(0);
         epoch["training"]["policy_loss"].as_f64().unwrap()
@@ -93,16 +102,17 @@ fn files_of_format_version_1_still_open() {
 
 #[test]
 fn weights_of_format_versions_2_and_3_still_open() {
-    // The second is the first, with a chance of a draw.
-    assert_eq!(["v2.weights", "v3.weights"].map(opinion_of), [(-98, [685, 281, 960]); 2]);
-    let [old, new] =
-        ["v2", "v3"].map(|name| Weights::load(&fixture(&format!("training/{name}.weights"))).unwrap());
-    assert!(new.encode() == fs::read(fixture("training/v3.weights")).unwrap());
+    // Each is the one before, with a further output.
+    let names = ["v2.weights", "v3.weights", "v3-uncertainty.weights"];
+    assert_eq!(names.map(opinion_of), [(-98, [685, 281, 960]); 3]);
+    let weights = names.map(|name| Weights::load(&fixture(&format!("training/{name}"))).unwrap());
+    assert!(weights[2].encode() == fs::read(fixture("training/v3-uncertainty.weights")).unwrap());
     let board = Board::<4>::new(&Position::new(Size::default(), Rule::Renju));
-    assert_eq!(
-        [old, new].map(|weights| Evaluator::new(&weights, &board).draw_chance(&board).is_some()),
-        [false, true]
-    );
+    let outputs = |weights: &Weights| {
+        let mut evaluator = Evaluator::new(weights, &board);
+        [evaluator.draw_chance(&board).is_some(), evaluator.appraise(&board).1 != Uncertainty::default()]
+    };
+    assert_eq!(weights.each_ref().map(outputs), [[false, false], [true, false], [true, true]]);
 }
 
 #[test]

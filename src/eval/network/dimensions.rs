@@ -12,6 +12,7 @@ pub struct Dimensions {
     line_channels: usize,
     hidden: usize,
     draw_outputs: usize,
+    swing_outputs: usize,
 }
 
 /// The rows and columns of each matrix in a part, and how many of the first of each a file holds. The rest are zeros.
@@ -27,25 +28,33 @@ impl Corner {
 
 impl Dimensions {
     pub const ENGINE: Self =
-        Self { channels: CHANNELS, line_channels: BANK, hidden: HIDDEN, draw_outputs: 1 };
+        Self { channels: CHANNELS, line_channels: BANK, hidden: HIDDEN, draw_outputs: 1, swing_outputs: 2 };
     /// Those of the format versions that do not name theirs.
-    pub const VERSION_1: Self = Self { channels: 16, line_channels: 0, hidden: 32, draw_outputs: 0 };
-    pub const VERSION_2: Self = Self { channels: 32, line_channels: 16, hidden: 64, draw_outputs: 0 };
+    pub const VERSION_1: Self =
+        Self { channels: 16, line_channels: 0, hidden: 32, draw_outputs: 0, swing_outputs: 0 };
+    pub const VERSION_2: Self =
+        Self { channels: 32, line_channels: 16, hidden: 64, draw_outputs: 0, swing_outputs: 0 };
 
     /// `None` unless such a network fits in the engine's. Its features must be the first of the engine's.
     pub fn from_list(list: &[usize]) -> Option<Self> {
-        let &[channels, line_channels, hidden, draw_outputs] = list else { return None };
+        let (&[channels, line_channels, hidden, draw_outputs], rest) = list.split_first_chunk()?;
+        let swing_outputs = match rest {
+            [] => 0,
+            [2] => 2,
+            _ => return None,
+        };
         let has_banks = matches!((channels, line_channels), (BANK | CHANNELS, 0) | (CHANNELS, BANK));
         (has_banks && hidden <= HIDDEN && draw_outputs <= 1).then_some(Self {
             channels,
             line_channels,
             hidden,
             draw_outputs,
+            swing_outputs,
         })
     }
 
-    pub fn to_list(self) -> [usize; 4] {
-        [self.channels, self.line_channels, self.hidden, self.draw_outputs]
+    pub fn to_list(self) -> [usize; 5] {
+        [self.channels, self.line_channels, self.hidden, self.draw_outputs, self.swing_outputs]
     }
 
     /// What a file holds of each of the network's parts.
@@ -55,11 +64,13 @@ impl Dimensions {
             stored: [rows.1, columns.1],
         };
         let (one, units, draws) = ((1, 1), (HIDDEN, self.hidden), (1, self.draw_outputs));
+        let ways = (2, self.swing_outputs);
         let features = (FEATURES, 2 * (self.channels + self.line_channels));
         let (channels, biases) = ([one, (CHANNELS, self.channels)], [one, units]);
         let (hidden, second, value) = ([features, units], [units, units], [one, units]);
         let (query, query_biases) = ([units, features], [one, features]);
         let (draw, draw_bias) = ([draws, units], [draws, one]);
+        let (swings, swing_biases) = ([ways, units], [ways, one]);
         [
             channels,
             channels,
@@ -75,6 +86,8 @@ impl Dimensions {
             hidden,
             draw,
             draw_bias,
+            swings,
+            swing_biases,
         ]
         .map(corner)
     }

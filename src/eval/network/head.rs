@@ -1,11 +1,11 @@
-//! The network's layers, from the sums over the board to the value and the policy's query.
+//! The network's layers, from the sums over the board to the value, its uncertainty and the policy's query.
 
 use super::accumulator::Features;
 use super::kernels::PackedLayer;
 use super::lanes::dot;
 use super::parameters::{BANK, FEATURES, HIDDEN, LAYER_ONE, Layer, Network, THREAT_BUCKETS, threat_bucket};
-use crate::eval::Score;
 use crate::eval::table::Role;
+use crate::eval::{Score, Swing, Uncertainty};
 use crate::game::Colour;
 use crate::threats::Board;
 
@@ -18,6 +18,8 @@ pub struct Head {
     value: [i16; HIDDEN],
     /// The weights and the bias, if they have been learned.
     draw: Option<([i16; HIDDEN], i16)>,
+    /// The weights and the bias of the rise, and of the fall.
+    swings: [([i16; HIDDEN], i16); 2],
     query: PackedLayer<{ HIDDEN / 2 }, FEATURES>,
 }
 
@@ -37,6 +39,7 @@ impl Head {
             second: PackedLayer::new(&network.second),
             value: network.value,
             draw: (network.draw != [0; HIDDEN]).then_some((network.draw, network.draw_bias[0])),
+            swings: [0, 1].map(|way| (network.swings[way], network.swing_biases[way])),
             query: PackedLayer::new(&network.query),
         }
     }
@@ -47,10 +50,16 @@ impl Head {
         self.hidden[role].apply(&inputs.0, &self.contexts[role][threat_bucket(board)], 0)
     }
 
-    /// The network's share of the value, in points.
-    pub fn value(&self, hidden: &[i16; HIDDEN]) -> i32 {
+    /// The network's share of the value, in points, and the value's uncertainty.
+    pub fn appraise(&self, hidden: &[i16; HIDDEN]) -> (i32, Uncertainty) {
         let second = self.second.apply(hidden, &self.second.biases, 0);
-        dot(&second, &self.value) / LAYER_ONE * Score::POINTS_PER_LOGIT as i32 / LAYER_ONE
+        let [rise, fall] = self.swings.each_ref().map(|(weights, bias)| {
+            Swing::new(
+                (dot(&second, weights) / LAYER_ONE + i32::from(*bias)) / (LAYER_ONE / Swing::UNITS_PER_BIT),
+            )
+        });
+        let points = dot(&second, &self.value) / LAYER_ONE * Score::POINTS_PER_LOGIT as i32 / LAYER_ONE;
+        (points, Uncertainty { rise, fall })
     }
 
     /// In natural units.

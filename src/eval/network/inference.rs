@@ -5,8 +5,8 @@ use multiversion::multiversion;
 use super::accumulator::{Accumulator, Embedding};
 use super::head::Head;
 use super::parameters::{CHANNEL_ONE, HIDDEN, LAYER_ONE, Network};
-use crate::eval::Logit;
 use crate::eval::table::LOGIT_UNITS_PER_BIT;
+use crate::eval::{Logit, Uncertainty};
 use crate::grid::Cell;
 use crate::threats::Board;
 
@@ -45,9 +45,9 @@ impl<'w, const WORDS: usize> Inference<'w, WORDS> {
         self.hidden[board.ply()].get_or_insert_with(|| self.head.hidden(board, self.accumulator.features()));
     }
 
-    /// The network's share of the value, in points.
-    pub fn value(&self) -> i32 {
-        self.head.value(self.hidden())
+    /// The network's share of the value, in points, and the value's uncertainty.
+    pub fn appraise(&self) -> (i32, Uncertainty) {
+        self.head.appraise(self.hidden())
     }
 
     /// From 0 to 1, if the weights have learned it.

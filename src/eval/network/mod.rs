@@ -8,7 +8,7 @@
 //!                                               ▼                        ▼
 //!                         a move's logit ◀─────dot◀───── query ◀─── hidden layer ◀── role and threats
 //!                                                                        │
-//!                                           draw, value ◀── second layer ┘
+//!                              draw, uncertainty, value ◀── second layer ┘
 //! ```
 //!
 //! Each cell has [`CHANNELS`] as Black sees it and as many as White does, from the same weights. They lie in banks

@@ -26,7 +26,7 @@ pub const LAYER_ONE: i32 = 1024;
 /// The number of values of [`threat_bucket`].
 pub const THREAT_BUCKETS: usize = 16;
 /// The number of [`Network::parts`].
-pub const PARTS: usize = 14;
+pub const PARTS: usize = 16;
 
 #[derive(Zeroable)]
 pub struct Layer<T, const INPUTS: usize, const OUTPUTS: usize> {
@@ -54,6 +54,9 @@ pub struct Network<T> {
     /// The logit of a draw, from the second layer. It is all zeros in weights that have not learned it.
     pub draw: [T; HIDDEN],
     pub draw_bias: [T; 1],
+    /// The value's likely rise and fall, from the second layer, in doublings of the usual swing.
+    pub swings: [[T; HIDDEN]; 2],
+    pub swing_biases: [T; 2],
 }
 
 impl<T> Network<T> {
@@ -74,6 +77,8 @@ impl<T> Network<T> {
             role_weights,
             draw,
             draw_bias,
+            swings,
+            swing_biases,
         } = self;
         [
             rows.as_flattened(),
@@ -90,6 +95,8 @@ impl<T> Network<T> {
             role_weights.as_flattened().as_flattened(),
             draw,
             draw_bias,
+            swings.as_flattened(),
+            swing_biases,
         ]
     }
 
@@ -106,6 +113,8 @@ impl<T> Network<T> {
             role_weights,
             draw,
             draw_bias,
+            swings,
+            swing_biases,
         } = self;
         [
             rows.as_flattened_mut(),
@@ -122,6 +131,8 @@ impl<T> Network<T> {
             role_weights.as_flattened_mut().as_flattened_mut(),
             draw,
             draw_bias,
+            swings.as_flattened_mut(),
+            swing_biases,
         ]
     }
 }

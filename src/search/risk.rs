@@ -1,0 +1,99 @@
+//! What the value's uncertainty means for the search.
+//!
+//! A lead of 100 points settles a calm position, and means little in a fight. So margins are measured in swings, and
+//! depth goes where it may change the result.
+
+use super::depth::Depth;
+use super::node::Node;
+use super::parameters::{
+    DRIFT_POINTS, FALL_EXTENSION, LARGEST_LEAD, LEAD_REDUCTION, NARROWEST_SWING, RISE_EXTENSION, SWING_SHARE,
+    WIDEST_SWING,
+};
+use crate::eval::{Score, Swing, Uncertainty};
+
+/// The swings for the side to move, in their units, as far as the search trusts them.
+#[derive(Clone, Copy)]
+pub struct Risk {
+    rise: i32,
+    fall: i32,
+}
+
+impl Risk {
+    pub fn new(Uncertainty { rise, fall }: Uncertainty) -> Self {
+        let trusted = |swing: Swing| swing.units().clamp(-NARROWEST_SWING.get(), WIDEST_SWING.get());
+        Self { rise: trusted(rise), fall: trusted(fall) }
+    }
+
+    /// The points to add to a value that is likelier to rise than to fall.
+    pub fn drift(self) -> i32 {
+        widened(DRIFT_POINTS.get(), self.rise) - widened(DRIFT_POINTS.get(), self.fall)
+    }
+
+    /// The estimate that would be as likely to cross `bound` in a position with the usual swings.
+    pub fn standing(self, estimate: Score, bound: Score) -> Score {
+        if bound.is_decisive() {
+            return estimate;
+        }
+        let swing = if estimate > bound { self.fall } else { self.rise };
+        let lead = widened(estimate.points() - bound.points(), -swing * SWING_SHARE.get() / 128);
+        Score::estimate(bound.points() + lead)
+    }
+
+    /// The depth for a node off the principal variation: more in a fight, and less if its `standing` is safe.
+    pub fn deserved_depth(self, node: Node, standing: Score) -> Depth {
+        if node.depth <= Depth::ZERO {
+            return node.depth;
+        }
+        let extension = RISE_EXTENSION.get().0 * self.rise + FALL_EXTENSION.get().0 * self.fall;
+        let lead = (standing.points() - node.beta.points()).clamp(0, LARGEST_LEAD.get());
+        node.depth + Depth(extension / Swing::UNITS_PER_BIT)
+            - Depth(LEAD_REDUCTION.get().0 * lead / LARGEST_LEAD.get())
+    }
+}
+
+/// `points`, doubled for each bit in `units`. Between powers of two it is linear, in integers that every CPU agrees on.
+fn widened(points: i32, units: i32) -> i32 {
+    const UNIT: i32 = Swing::UNITS_PER_BIT;
+    const MOST_HALVINGS: i32 = 16;
+    let factor = i64::from(UNIT + units.rem_euclid(UNIT)) << (MOST_HALVINGS + units.div_euclid(UNIT));
+    (i64::from(points) * factor / (i64::from(UNIT) << MOST_HALVINGS)) as i32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::node::Expect;
+
+    const BIT: i32 = Swing::UNITS_PER_BIT;
+    const USUAL: Risk = Risk { rise: 0, fall: 0 };
+
+    #[test]
+    fn widening_tracks_floating_point() {
+        for units in -10 * BIT..=10 * BIT {
+            let exact = -12_000.0 * (f64::from(units) / f64::from(BIT)).exp2();
+            assert!((f64::from(widened(-12_000, units)) - exact).abs() < 1.0 - 0.062 * exact, "{units}");
+        }
+    }
+
+    #[test]
+    fn only_the_swing_towards_the_bound_counts() {
+        let standings = |risk: Risk| {
+            [150, -50].map(|points| risk.standing(Score::estimate(points), Score::estimate(50)).points())
+        };
+        assert_eq!(standings(USUAL), [150, -50]);
+        assert!(matches!(standings(Risk { rise: BIT, fall: 0 }), [150, -49..50]));
+        assert!(matches!(standings(Risk { rise: 0, fall: -BIT }), [151..250, -50]));
+        assert_eq!(Risk { rise: BIT, fall: BIT }.standing(Score::EVEN, Score::win_in(9)), Score::EVEN);
+    }
+
+    #[test]
+    fn depth_goes_to_fights_but_not_beyond_the_horizon() {
+        let gain = |risk: Risk, depth, standing| {
+            let node = Node { alpha: Score::EVEN - 1, beta: Score::EVEN, depth, expect: Expect::Cut };
+            (risk.deserved_depth(node, Score::estimate(standing)) - depth).0.signum()
+        };
+        let (fight, calm) = (Risk { rise: BIT, fall: BIT }, Risk { rise: -BIT, fall: -BIT });
+        assert_eq!([fight, USUAL, calm].map(|risk| gain(risk, Depth::PLY, -100)), [1, 0, -1]);
+        assert_eq!([gain(USUAL, Depth::PLY, 100), gain(fight, Depth::ZERO, 0)], [-1, 0]);
+    }
+}
