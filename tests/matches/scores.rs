@@ -35,12 +35,15 @@ fn scores_of_both_dialects_follow_the_time_in_the_record() {
 fn an_adjudicated_game_is_the_start_of_the_whole_one() {
     let folder = with_engines(Folder::new());
     let whole = play(&folder, UNEQUAL);
+    let won = whole.each("ending").iter().filter(|&&ending| ending == "five").count();
+    assert!(won > 0);
     for (option, ending) in [("--resign 1,900", "resignation"), ("--prove", "proved_win")] {
         let short = play(&folder, &format!("{UNEQUAL} {option}"));
-        assert_eq!((short.each("ending"), winners(&short)), (vec![ending; 4], winners(&whole)));
-        assert_eq!(short.result["adjudicated"], json!({ ending: 4 }));
-        for (short, whole) in short.moves().iter().zip(whole.moves()) {
-            assert!(short.len() < whole.len() && whole.starts_with(short));
+        assert_eq!(winners(&short), winners(&whole));
+        assert_eq!(short.result["adjudicated"], json!({ ending: won }));
+        for ((short, whole), actual) in short.moves().iter().zip(whole.moves()).zip(short.each("ending")) {
+            assert!(whole.starts_with(short));
+            assert_eq!(short.len() < whole.len(), actual == ending);
         }
     }
 }

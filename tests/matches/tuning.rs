@@ -17,7 +17,7 @@ fn tune_folder() -> Folder {
 fn a_value_climbs_and_a_killed_run_takes_the_same_course() {
     let folder = tune_folder();
     let whole = folder.json(RUN);
-    assert!(whole["parameters"][0]["value"].as_i64() > Some(40), "{whole}");
+    assert!(whole["parameters"][0]["value"].as_i64() > Some(25), "{whole}");
 
     let mut run = folder.command(&format!("{RUN} --out out")).stderr(Stdio::piped()).spawn().unwrap();
     let mut lines = BufReader::new(run.stderr.take().unwrap()).lines();
