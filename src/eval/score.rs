@@ -62,6 +62,11 @@ impl Score {
         1.0 / (1.0 + (-f64::from(self.0) / f64::from(Self::POINTS_PER_LOGIT)).exp())
     }
 
+    /// An estimate moves by `points`, and a forced result stays.
+    pub(crate) fn shifted(self, points: i32) -> Self {
+        if self.is_decisive() { self } else { self + points }
+    }
+
     /// For storing: a win's distance is counted from the position at `ply`, and not from the root.
     pub(crate) fn to_stored(self, ply: usize) -> i16 {
         (self.0 + self.sign_if_decisive() * ply as i32) as i16

@@ -8,6 +8,8 @@ pub struct Depth(pub i32);
 
 impl Depth {
     pub const ZERO: Self = Self(0);
+    /// Just enough for a node to try moves.
+    pub const LEAST: Self = Self(1);
     pub const PLY: Self = Self(100);
     /// The step in which the transposition table stores depths.
     const STORED_STEP: i32 = 25;

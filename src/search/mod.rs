@@ -1,7 +1,8 @@
 //! A narrow principal variation search.
 //!
 //! Read it from the top down: [`threads`] starts the workers, [`iteration`] deepens, [`node`] searches one
-//! position, and [`quiescence`] looks for a win by fours at the horizon. Analysis also asks the prover, in [`proving`].
+//! position and [`scouting`] one move, and [`quiescence`] looks for a win by fours at the horizon. Analysis also asks the
+//! prover, in [`proving`].
 //!
 //! Pruning may make an estimate wrong, but it never invents a win: no move is skipped until one is known not to lose.
 
@@ -26,6 +27,7 @@ mod reductions;
 mod report;
 mod risk;
 mod root_moves;
+mod scouting;
 mod table;
 #[cfg(test)]
 mod tests;

@@ -5,14 +5,14 @@ use arrayvec::ArrayVec;
 use super::depth::Depth;
 use super::ordering::{MovePicker, Pick};
 use super::parameters::{
-    BLOCK_REFUND, ENTRY_SLACK, FOURS_DEPTH, KEPT_ENTRY_LEAD, MAX_PLY, RAISED_ALPHA_DEPTH,
+    BLOCK_REFUND, DEFENCE_REACH, ENTRY_SLACK, FOURS_DEPTH, KEPT_ENTRY_LEAD, MAX_PLY, RAISED_ALPHA_DEPTH,
     RAISED_ALPHA_REDUCTION, REMEMBERED_FAILURES, SINGULAR_DEPTH, SINGULAR_EXTENSION, SINGULAR_MARGIN_PER_PLY,
     SINGULAR_SLACK, UNKNOWN_NODE_DEPTH, UNKNOWN_NODE_REDUCTION,
 };
 use super::pruning::{
     allows_late_move_pruning, allows_razoring, allows_reverse_futility, reverse_futility_score, tempered,
 };
-use super::reductions::{Force, Outlook, cost_of_move, extension_for_lead, reduction};
+use super::reductions::{Force, Outlook, cost_of_move, reduction};
 use super::risk::Risk;
 use super::table::{Bound, Entry};
 use super::worker::{Stopped, Worker};
@@ -44,7 +44,7 @@ pub struct Node {
 
 impl Node {
     /// The same question, for the opponent after the first move.
-    fn child(self, depth: Depth) -> Self {
+    pub fn child(self, depth: Depth) -> Self {
         let expect = match self.expect {
             Expect::Principal => Expect::Principal,
             Expect::Cut => Expect::All,
@@ -54,8 +54,13 @@ impl Node {
     }
 
     /// Asks the opponent only whether a move beats `alpha`.
-    fn scout(self, depth: Depth) -> Self {
+    pub fn scout(self, depth: Depth) -> Self {
         Self { alpha: -self.alpha - 1, beta: -self.alpha, depth, expect: Expect::Cut }
+    }
+
+    /// The same question, for a move that gets `bonus` on top of its score.
+    fn discounted(self, bonus: i32) -> Self {
+        Self { alpha: self.alpha.shifted(-bonus), beta: self.beta.shifted(-bonus), ..self }
     }
 }
 
@@ -71,7 +76,7 @@ struct Choices<const WORDS: usize> {
 }
 
 impl<const WORDS: usize> Worker<'_, WORDS> {
-    fn search(&mut self, mut node: Node) -> Result<Score, Stopped> {
+    pub fn search(&mut self, mut node: Node) -> Result<Score, Stopped> {
         let ply = self.board.ply();
         self.variations[ply].clear();
         self.trail.set(ply, None);
@@ -97,15 +102,17 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
             }
             return Ok(entry.score);
         }
-        let (value, uncertainty) = table.estimates.get_or(key, || self.evaluator.appraise(&self.board));
-        let risk = Risk::new(uncertainty);
+        let (value, risk) = self.appraise();
         let value = self.corrections.apply(&self.board, value + risk.drift());
         self.trail.set(ply, Some(value));
         let estimate = refine(value, entry);
         let standing = risk.standing(estimate, node.alpha);
         let may_prune = node.expect != Expect::Principal;
         // The table gets the depth that was asked for, since the same question would deserve the same again.
-        let depth = if may_prune { risk.deserved_depth(node, standing) } else { node.depth };
+        let mut depth = if may_prune { risk.deserved_depth(node, standing) } else { node.depth };
+        if may_owe_defence(node, estimate) && self.is_threatened() {
+            (node.depth, depth) = (Depth::LEAST, Depth::LEAST);
+        }
         let (score, best) =
             if depth <= Depth::ZERO || may_prune && allows_razoring(standing, node.alpha, depth) {
                 node.depth = Depth::ZERO;
@@ -124,6 +131,14 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
             table.store(key, ply, result);
         }
         Ok(score)
+    }
+
+    /// The network's view of the current position.
+    pub fn appraise(&mut self) -> (Score, Risk) {
+        let estimates = &self.shared.job.table.estimates;
+        let (value, uncertainty) =
+            estimates.get_or(self.board.key(), || self.evaluator.appraise(&self.board));
+        (value, Risk::new(uncertainty))
     }
 
     fn is_threatened(&self) -> bool {
@@ -215,7 +230,9 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
             let force = Force::of(&self.board, cell);
             let depth = node.depth - cost_of_move(choices.pressure, force) + extension;
             let reduction = (rank > 0).then(|| reduction(node, rank, surprise, force, outlook));
-            let score = self.search_move(node, cell, depth, reduction)?;
+            // Analysis gives no bonus, which would tilt a dead position and fill its line with idle threats.
+            let bonus = if self.shared.job.limits.analysing { 0 } else { force.bonus() };
+            let score = with_bonus(self.search_move(node.discounted(bonus), cell, depth, reduction)?, bonus);
             best_score = best_score.max(score);
             if score > node.alpha {
                 (node.alpha, best_move) = (score, Some(cell));
@@ -260,40 +277,6 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
         }
         postponed.pop_at(0)
     }
-
-    /// The score of playing `cell`. A move with a `reduction`, even of zero, must first pass a cheap test.
-    pub fn search_move(
-        &mut self,
-        node: Node,
-        cell: Cell,
-        depth: Depth,
-        reduction: Option<Depth>,
-    ) -> Result<Score, Stopped> {
-        self.shared.job.table.prefetch(self.board.key_after(cell));
-        self.play(cell)?;
-        let score = match reduction {
-            None => -self.search(node.child(depth))?,
-            Some(reduction) => {
-                let claim = self.shared.claims.claim(self.board.key(), node.depth);
-                let mut score = -self.search(node.scout(depth - reduction))?;
-                // A move that passes the test needs a long search, in which the other threads can help.
-                drop(claim);
-                if score > node.alpha && !score.is_win() && reduction > Depth::ZERO && depth > Depth::ZERO {
-                    let depth = depth + extension_for_lead(node, score);
-                    score = -self.search(Node { expect: Expect::All, ..node.scout(depth) })?;
-                }
-                if score > node.alpha && node.expect == Expect::Principal {
-                    score = -self.search(node.child(depth))?;
-                }
-                score
-            }
-        };
-        self.board.undo();
-        if let Some(gain) = self.trail.gain(self.board.ply()) {
-            self.history.learn_gain(self.board.turn(), cell, gain);
-        }
-        Ok(score)
-    }
 }
 
 /// The score of the moves that `choices` leaves out. Under a threat they lose to it.
@@ -306,6 +289,15 @@ fn score_of_the_rest<const WORDS: usize>(choices: Choices<WORDS>, ply: usize) ->
         Pressure::None if choices.moves.is_empty() => Score::EVEN,
         Pressure::None => -Score::INFINITE,
     }
+}
+
+fn with_bonus(score: Score, bonus: i32) -> Score {
+    if score.is_decisive() { score } else { Score::estimate(score.points() + bonus) }
+}
+
+/// Just past the horizon, a side under threat must show a defence before it may take an estimate that reaches beta.
+fn may_owe_defence(node: Node, estimate: Score) -> bool {
+    node.depth <= Depth::ZERO && node.depth + DEFENCE_REACH.get() > Depth::ZERO && estimate >= node.beta
 }
 
 /// Does the table answer the node's question? A forced result holds at every depth.

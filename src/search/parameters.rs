@@ -27,13 +27,18 @@ tunable! {
     ALARMING_FALL: i32 = 120;
 
     /// What a move costs when it answers an open three.
-    DEFENCE_COST: Depth = 58;
+    DEFENCE_COST: Depth = 54;
     /// What a move costs when it answers the threat of a four-three.
     GUARD_COST: Depth = 85;
     /// What the block of a four gives back, so that the exchange costs less than a ply.
-    BLOCK_REFUND: Depth = 30;
+    BLOCK_REFUND: Depth = 36;
     /// What an open three gives back.
     THREE_REFUND: Depth = 15;
+    /// How far past the horizon a threat must still be answered.
+    DEFENCE_REACH: Depth = 65;
+    /// What a four, and an open three, add to a line's score.
+    FOUR_BONUS: i32 = 12;
+    THREE_BONUS: i32 = 6;
 
     /// How far below and above the usual swing the search trusts the value's uncertainty, in 32nds of a bit.
     NARROWEST_SWING: i32 = 96;
@@ -83,7 +88,7 @@ tunable! {
     SURPRISE_REDUCTION: Depth = 74;
     ORDINARY_SURPRISE: i32 = 128;
     /// The reduction when the estimate is far below alpha, and the relief when it is far above.
-    SHORTFALL_REDUCTION: Depth = 175;
+    SHORTFALL_REDUCTION: Depth = 210;
     LARGEST_SHORTFALL: i32 = 256;
     /// Moves are reduced less on the principal variation, and more where a cut-off is expected.
     PRINCIPAL_RELIEF: Depth = 45;
@@ -91,10 +96,20 @@ tunable! {
     /// They are also reduced less when they answer a threat, where there are few and one oversight loses.
     DEFENCE_RELIEF: Depth = 70;
     /// The reduction for a four that builds nothing, and so mostly puts off what is to come.
-    IDLE_FOUR_REDUCTION: Depth = 70;
+    IDLE_FOUR_REDUCTION: Depth = 90;
     /// The relief when the mover's value has risen far since its last turn, and the reduction when it has fallen.
     TREND_RELIEF: Depth = 40;
     LARGEST_TREND: i32 = 128;
+    /// The relief for each doubling of the opponent's fall after the move.
+    FALL_RELIEF: Depth = 25;
+    /// How far below alpha a reduced move may score and still be searched in full: a base, and more for each ply lost.
+    LENIENCY_BASE: i32 = 6;
+    LENIENCY_PER_PLY: i32 = 6;
+    /// What a ply adds besides for a four or an open three, and on the principal variation.
+    FORCING_LENIENCY: i32 = 10;
+    PRINCIPAL_LENIENCY: i32 = 12;
+    /// The most lost depth that counts.
+    LENIENCY_DEPTH: Depth = 400;
     /// The depth given up at a node that the table has no move for, and the depth above which that applies.
     UNKNOWN_NODE_REDUCTION: Depth = 60;
     UNKNOWN_NODE_DEPTH: Depth = 300;

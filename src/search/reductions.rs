@@ -3,20 +3,22 @@
 use super::depth::Depth;
 use super::node::{Expect, Node};
 use super::parameters::{
-    CUT_NODE_REDUCTION, DEFENCE_COST, DEFENCE_RELIEF, GUARD_COST, IDLE_FOUR_REDUCTION, LARGEST_SHORTFALL,
-    LARGEST_TREND, LATE_MOVE_REDUCTION, LEAD_EXTENSION, ORDINARY_SURPRISE, PRINCIPAL_RELIEF,
-    SHORTFALL_REDUCTION, SURPRISE_REDUCTION, THREE_REFUND, TREND_RELIEF, USUAL_LEAD,
+    CUT_NODE_REDUCTION, DEFENCE_COST, DEFENCE_RELIEF, FOUR_BONUS, GUARD_COST, IDLE_FOUR_REDUCTION,
+    LARGEST_SHORTFALL, LARGEST_TREND, LATE_MOVE_REDUCTION, LEAD_EXTENSION, ORDINARY_SURPRISE,
+    PRINCIPAL_RELIEF, SHORTFALL_REDUCTION, SURPRISE_REDUCTION, THREE_BONUS, THREE_REFUND, TREND_RELIEF,
+    USUAL_LEAD,
 };
 use crate::eval::Score;
 use crate::eval::table::LOGIT_UNITS_PER_BIT;
 use crate::grid::Cell;
 use crate::threats::{Board, Pattern, Pressure, Threat};
 
-/// What a move threatens, as far as its depth depends on that.
+/// What a move threatens, as far as the search cares.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Force {
     OpenThree,
     IdleFour,
+    BuildingFour,
     Other,
 }
 
@@ -26,8 +28,18 @@ impl Force {
             || board.shape(cell).patterns(board.turn()).all().into_iter().any(Pattern::is_open_three);
         match board.threat(cell, board.turn()) {
             Threat::Four => Self::IdleFour,
+            Threat::FourPlus | Threat::FourThree | Threat::WinningFour => Self::BuildingFour,
             Threat::Quiet | Threat::DoubleThree if makes_three() => Self::OpenThree,
             _ => Self::Other,
+        }
+    }
+
+    /// The points that a move gets for keeping the initiative. The root gives none, so no threat is spent to earn them.
+    pub fn bonus(self) -> i32 {
+        match self {
+            Self::OpenThree => THREE_BONUS.get(),
+            Self::IdleFour | Self::BuildingFour => FOUR_BONUS.get(),
+            Self::Other => 0,
         }
     }
 }
@@ -75,7 +87,7 @@ pub fn reduction(node: Node, tried: usize, surprise: i32, force: Force, outlook:
     reduction.max(Depth::ZERO)
 }
 
-/// The change of depth for the second search of a reduced move that has beaten alpha with `score`.
+/// The change of depth for the second search of a reduced move that has passed its test with `score`.
 pub fn extension_for_lead(node: Node, score: Score) -> Depth {
     let lead = (score.points() - node.alpha.points()).min(3 * USUAL_LEAD.get());
     Depth(LEAD_EXTENSION.get().0 * (lead - USUAL_LEAD.get()) / USUAL_LEAD.get())

@@ -19,6 +19,8 @@ pub struct Risk {
 }
 
 impl Risk {
+    pub const USUAL: Self = Self { rise: 0, fall: 0 };
+
     pub fn new(Uncertainty { rise, fall }: Uncertainty) -> Self {
         let trusted = |swing: Swing| swing.units().clamp(-NARROWEST_SWING.get(), WIDEST_SWING.get());
         Self { rise: trusted(rise), fall: trusted(fall) }
@@ -27,6 +29,16 @@ impl Risk {
     /// The points to add to a value that is likelier to rise than to fall.
     pub fn drift(self) -> i32 {
         widened(DRIFT_POINTS.get(), self.rise) - widened(DRIFT_POINTS.get(), self.fall)
+    }
+
+    /// `points`, doubled for each doubling of the fall.
+    pub fn widened_by_fall(self, points: i32) -> i32 {
+        widened(points, self.fall)
+    }
+
+    /// `amount`, once for each doubling of the fall.
+    pub fn per_bit_of_fall(self, amount: i32) -> i32 {
+        amount * self.fall / Swing::UNITS_PER_BIT
     }
 
     /// The estimate that would be as likely to cross `bound` in a position with the usual swings.
@@ -65,7 +77,6 @@ mod tests {
     use crate::search::node::Expect;
 
     const BIT: i32 = Swing::UNITS_PER_BIT;
-    const USUAL: Risk = Risk { rise: 0, fall: 0 };
 
     #[test]
     fn widening_tracks_floating_point() {
@@ -80,7 +91,7 @@ mod tests {
         let standings = |risk: Risk| {
             [150, -50].map(|points| risk.standing(Score::estimate(points), Score::estimate(50)).points())
         };
-        assert_eq!(standings(USUAL), [150, -50]);
+        assert_eq!(standings(Risk::USUAL), [150, -50]);
         assert!(matches!(standings(Risk { rise: BIT, fall: 0 }), [150, -49..50]));
         assert!(matches!(standings(Risk { rise: 0, fall: -BIT }), [151..250, -50]));
         assert_eq!(Risk { rise: BIT, fall: BIT }.standing(Score::EVEN, Score::win_in(9)), Score::EVEN);
@@ -93,7 +104,7 @@ mod tests {
             (risk.deserved_depth(node, Score::estimate(standing)) - depth).0.signum()
         };
         let (fight, calm) = (Risk { rise: BIT, fall: BIT }, Risk { rise: -BIT, fall: -BIT });
-        assert_eq!([fight, USUAL, calm].map(|risk| gain(risk, Depth::PLY, -100)), [1, 0, -1]);
-        assert_eq!([gain(USUAL, Depth::PLY, 100), gain(fight, Depth::ZERO, 0)], [-1, 0]);
+        assert_eq!([fight, Risk::USUAL, calm].map(|risk| gain(risk, Depth::PLY, -100)), [1, 0, -1]);
+        assert_eq!([gain(Risk::USUAL, Depth::PLY, 100), gain(fight, Depth::ZERO, 0)], [-1, 0]);
     }
 }
