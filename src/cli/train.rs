@@ -9,13 +9,14 @@ use super::options::ThreadOptions;
 use super::output::{print, progress_bar, warn};
 use crate::eval::Weights;
 use crate::train::Dataset;
-use crate::train::fit::{FitSettings, Measures, Scope, Trainer};
+use crate::train::fit::{Emphasis, FitSettings, Measures, Scope, Trainer};
 
 /// Fit evaluation weights to the games of `selfplay`
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   fivefold train games.journal --out new.weights
   fivefold train games.journal --from embedded --out better.weights
+  fivefold train games.journal --from embedded --policy-only --weigh-by-gain --out sharper.weights
   fivefold train freestyle.journal renju.journal --linear --epochs 3 --out table.weights")]
 pub struct Args {
     /// Self-play journals, of any rules and sizes
@@ -30,11 +31,14 @@ pub struct Args {
     /// Fit the linear table alone, with no network
     #[arg(long, conflicts_with = "from")]
     linear: bool,
+    /// Fit only the policy, and keep the value
+    #[arg(long, requires = "from", group = "scope")]
+    policy_only: bool,
     /// Fit only the chance of a draw, so that the weights play exactly as before
-    #[arg(long, requires = "from")]
+    #[arg(long, requires = "from", group = "scope")]
     draws_only: bool,
     /// Fit only the value's uncertainty, and keep the value and the policy
-    #[arg(long, requires = "from", conflicts_with = "draws_only")]
+    #[arg(long, requires = "from", group = "scope")]
     uncertainty_only: bool,
     /// How many times to learn from each game
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u16).range(1..))]
@@ -42,6 +46,9 @@ pub struct Args {
     /// How much of a position's target comes from the rest of its game, from 0 for none to 1 for the result alone
     #[arg(long, value_name = "SHARE", default_value_t = 0.7, value_parser = parse_share)]
     hindsight: f32,
+    /// Count each move in the policy's loss by how far its score beat the value
+    #[arg(long, conflicts_with_all = ["draws_only", "uncertainty_only"])]
+    weigh_by_gain: bool,
     /// Chooses the first weights and the order of the games
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -62,20 +69,22 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         warn(format_args!("{} has damaged games, which are left out", path.display()));
     }
     let base = args.from.as_deref().map(Weights::named).transpose()?;
-    let scope = match (args.draws_only, args.uncertainty_only) {
-        (true, _) => Scope::Draws,
-        (_, true) => Scope::Uncertainty,
+    let scope = match (args.policy_only, args.draws_only, args.uncertainty_only) {
+        (true, _, _) => Scope::Policy,
+        (_, true, _) => Scope::Draws,
+        (_, _, true) => Scope::Uncertainty,
         _ => Scope::All,
     };
     anyhow::ensure!(
         scope == Scope::All || base.as_deref().is_some_and(Weights::has_network),
-        "--draws-only and --uncertainty-only need weights with a network"
+        "--policy-only, --draws-only and --uncertainty-only need weights with a network"
     );
     let settings = FitSettings {
         base: base.as_deref(),
         has_network: !args.linear,
         scope,
         hindsight: args.hindsight,
+        emphasis: if args.weigh_by_gain { Emphasis::Gain } else { Emphasis::Even },
         epochs: args.epochs.into(),
         seed: args.seed,
     };

@@ -15,6 +15,7 @@ use super::factors::{Factors, Usage};
 use super::game::SelfPlayGame;
 use super::model::Model;
 use super::optimiser::Optimiser;
+pub use super::pass::Emphasis;
 use super::pass::{self, Loss};
 use super::sample::{Sample, samples};
 use crate::eval::Weights;
@@ -39,6 +40,7 @@ const WARM_UP: f32 = 0.015;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scope {
     All,
+    Policy,
     Draws,
     Uncertainty,
 }
@@ -54,6 +56,7 @@ pub struct FitSettings<'w> {
     ///
     /// Later scores have seen further than this search did, and are much less noisy than the game's result.
     pub hindsight: f32,
+    pub emphasis: Emphasis,
     pub epochs: usize,
     pub seed: u64,
 }
@@ -75,7 +78,7 @@ impl From<Loss> for Measures {
         Self {
             positions: loss.samples,
             value_loss: loss.value / samples,
-            policy_loss: loss.policy / ranked,
+            policy_loss: loss.policy / loss.policy_weight.max(f64::EPSILON),
             draw_loss: loss.draw / loss.ended.max(1) as f64,
             uncertainty_loss: loss.uncertainty / loss.undecided.max(1) as f64,
             accuracy: loss.ranked_first as f64 / ranked,
@@ -93,7 +96,9 @@ pub struct Trainer<'d> {
     /// All zeros between batches.
     shares: Vec<Model>,
     gradient: Factors,
+    scope: Scope,
     hindsight: f32,
+    emphasis: Emphasis,
     optimiser: Optimiser,
     peak_rate: f32,
     games_seen: usize,
@@ -102,7 +107,7 @@ pub struct Trainer<'d> {
 
 impl<'d> Trainer<'d> {
     pub fn new(dataset: &'d Dataset, settings: FitSettings<'_>) -> Self {
-        let FitSettings { has_network, hindsight, epochs, seed, .. } = settings;
+        let FitSettings { has_network, scope, hindsight, emphasis, epochs, seed, .. } = settings;
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         let (mut base, mut model) = (Model::zeroed(has_network), Model::zeroed(has_network));
         settings.base.inspect(|weights| base.copy_from(weights));
@@ -113,8 +118,8 @@ impl<'d> Trainer<'d> {
             (Factors::random(has_network, &mut random), PEAK_RATE)
         };
         factors.fold(&base, &mut model);
-        let only = match settings.scope {
-            Scope::All => None,
+        let only = match scope {
+            Scope::All | Scope::Policy => None,
             Scope::Draws => Some(Usage::Draw),
             Scope::Uncertainty => Some(Usage::Uncertainty),
         };
@@ -126,7 +131,9 @@ impl<'d> Trainer<'d> {
             model,
             shares: Vec::new(),
             gradient: Factors::zeroed(has_network),
+            scope,
             hindsight,
+            emphasis,
             optimiser: Optimiser::new(has_network, only),
             peak_rate,
             games_seen: 0,
@@ -163,7 +170,7 @@ impl<'d> Trainer<'d> {
             .dataset
             .held_out
             .par_iter()
-            .map(|game| pass::run(&self.model, &samples(game, self.hindsight), None))
+            .map(|game| pass::run(&self.model, &samples(game, self.hindsight), self.emphasis, None))
             .collect();
         total(losses).into()
     }
@@ -174,8 +181,14 @@ impl<'d> Trainer<'d> {
 
     fn learn(&mut self, batch: &[Sample], rate: f32) -> Loss {
         let shares = batch.par_chunks(BATCH.div_ceil(self.shares.len())).zip(&mut self.shares);
-        let losses = shares.map(|(share, gradient)| pass::run(&self.model, share, Some(gradient))).collect();
+        let losses = shares
+            .map(|(share, gradient)| pass::run(&self.model, share, self.emphasis, Some(gradient)))
+            .collect();
         drain_into(&mut self.gradient.own, &mut self.shares);
+        // The table holds values and logits side by side, so the optimiser cannot tell them apart by their usage.
+        if self.scope == Scope::Policy {
+            self.gradient.own.keep_only_policy();
+        }
         self.gradient.unfold_gradient();
         self.optimiser.step(&mut self.factors, &mut self.gradient, rate);
         self.factors.fold(&self.base, &mut self.model);

@@ -4,8 +4,8 @@ use std::iter;
 
 use rand::Rng;
 
-use crate::eval::network::{CHANNEL_ONE, FEATURES, HIDDEN, LAYER_ONE, Network};
-use crate::eval::table::{LOGIT_UNITS_PER_BIT, Table, VALUE_UNITS_PER_POINT};
+use crate::eval::network::{CHANNEL_ONE, FEATURES, HIDDEN, LAYER_ONE, Layer, Network};
+use crate::eval::table::{LOGIT_UNITS_PER_BIT, MOVING, Table, VALUE_UNITS_PER_POINT, WAITING};
 use crate::eval::{Score, Weights};
 
 /// Table values are summed by the hundred, so they are scaled down to learn at the same rate as the rest.
@@ -37,6 +37,19 @@ impl Model {
         for (weights, inputs) in layers {
             let limit = (1.0 / inputs as f32).sqrt();
             weights.fill_with(|| random.random_range(-limit..limit));
+        }
+    }
+
+    /// Zeroes every number that an output other than the policy depends on.
+    pub fn keep_only_policy(&mut self) {
+        self.table.tempo.fill(0.0);
+        for entry in self.table.entries.as_flattened_mut() {
+            (entry[MOVING], entry[WAITING]) = (0.0, 0.0);
+        }
+        if let Some(network) = self.network.as_deref_mut() {
+            let Layer { weights, biases } = network.query;
+            bytemuck::write_zeroes(network);
+            network.query = Layer { weights, biases };
         }
     }
 

@@ -22,6 +22,30 @@ pub const DRAW_SHARE: f32 = 0.1;
 const WIDEST_SWING: f32 = 500.0;
 /// Uncertainty is learned only from values within this many points of even. Beyond, it decides nothing.
 const UNDECIDED: f32 = 700.0;
+/// Under [`Emphasis::Gain`], a move that raises the winning chance by this much has the weight 1.
+const USUAL_GAIN: f32 = 1.0 / 15.0;
+
+/// How much each of the search's moves counts in the policy's loss.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Emphasis {
+    /// All count alike, so the policy learns which move is likely to be played.
+    Even,
+    /// A move counts by how far its score beat the value, so the policy learns which move is costly to overlook.
+    ///
+    /// A search loses nothing by pruning one of several equal moves, and everything by pruning a hidden win.
+    Gain,
+}
+
+impl Emphasis {
+    /// The weight of a move with `score`, where the model gives the winning chance `expected`. It has no gradient.
+    #[inline(always)]
+    fn weight(self, score: Score, expected: f32) -> f32 {
+        match self {
+            Self::Even => 1.0,
+            Self::Gain => (score.winning_chance() as f32 - expected).max(0.0) / USUAL_GAIN,
+        }
+    }
+}
 
 /// Sums over samples. They are cross-entropies in nats, and for the uncertainty half a Poisson deviance.
 #[derive(Clone, Copy, Debug, Default)]
@@ -38,6 +62,8 @@ pub struct Loss {
     /// The samples that have a best move, and those among them where the policy ranks it first.
     pub ranked: usize,
     pub ranked_first: usize,
+    /// The weights of those samples in `policy`.
+    pub policy_weight: f64,
 }
 
 impl AddAssign for Loss {
@@ -51,16 +77,17 @@ impl AddAssign for Loss {
         self.ended += other.ended;
         self.ranked += other.ranked;
         self.ranked_first += other.ranked_first;
+        self.policy_weight += other.policy_weight;
     }
 }
 
 /// The loss of `samples`. Its gradient is added to `gradient`, if there is one.
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-pub fn run(model: &Model, samples: &[Sample], mut gradient: Option<&mut Model>) -> Loss {
+pub fn run(model: &Model, samples: &[Sample], emphasis: Emphasis, mut gradient: Option<&mut Model>) -> Loss {
     let (mut activations, mut outputs, mut loss) = (Activations::new(), Outputs::default(), Loss::default());
     for sample in samples {
         outputs.forward(model, sample, &mut activations);
-        loss += outputs.replace_by_slopes(sample);
+        loss += outputs.replace_by_slopes(sample, emphasis);
         if let Some(gradient) = &mut gradient {
             outputs.backward_table(&mut gradient.table, sample);
             if let (Some(network), Some(gradient)) = (&model.network, &mut gradient.network) {
@@ -110,9 +137,10 @@ impl Outputs {
 
     /// Returns the loss, and leaves its slope with respect to each output in that output's place.
     #[inline(always)]
-    fn replace_by_slopes(&mut self, sample: &Sample) -> Loss {
+    fn replace_by_slopes(&mut self, sample: &Sample, emphasis: Emphasis) -> Loss {
         let mut loss = Loss { samples: 1, ..Loss::default() };
         let value = self.value * Score::POINTS_PER_LOGIT;
+        let weight = emphasis.weight(sample.score, 1.0 / (1.0 + (-self.value).exp()));
         self.swings = self.swings.filter(|_| value.abs() < UNDECIDED).map(|[rise, fall]| {
             let error = sample.score.points() as f32 - value;
             let [rise, fall] = [deviance(rise, error), deviance(fall, -error)];
@@ -134,10 +162,12 @@ impl Outputs {
         let is_first = self.logits.iter().filter(|&&logit| logit >= self.logits[best]).count() == 1;
         self.logits.iter_mut().for_each(|logit| *logit = (*logit - largest).max(-40.0).exp2());
         let total: f32 = self.logits.iter().sum();
-        self.logits.iter_mut().for_each(|odds| *odds *= POLICY_SHARE * LN_2 / total);
-        self.logits[best] -= POLICY_SHARE * LN_2;
-        (loss.policy, loss.ranked, loss.ranked_first) =
-            ((total.ln() + shortfall * LN_2).into(), 1, usize::from(is_first));
+        let share = weight * POLICY_SHARE * LN_2;
+        self.logits.iter_mut().for_each(|odds| *odds *= share / total);
+        self.logits[best] -= share;
+        (loss.policy, loss.policy_weight) =
+            ((weight * (total.ln() + shortfall * LN_2)).into(), weight.into());
+        (loss.ranked, loss.ranked_first) = (1, usize::from(is_first));
         loss
     }
 

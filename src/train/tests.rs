@@ -9,7 +9,7 @@ use super::factors::{Factors, Usage};
 use super::game::{Detour, SelfPlayGame};
 use super::model::Model;
 use super::network::Activations;
-use super::pass::{self, DRAW_SHARE, Outputs, POLICY_SHARE};
+use super::pass::{self, DRAW_SHARE, Emphasis, Outputs, POLICY_SHARE};
 use super::player::play_game;
 use super::sample::{Sample, samples};
 use super::selfplay::SelfPlaySettings;
@@ -59,14 +59,14 @@ fn the_gradient_matches_finite_differences() {
     const STEP: f32 = 5e-4;
     let (samples, mut factors, mut gradient) =
         (samples(&game(Rule::Renju), 0.7), noisy_factors(), Factors::zeroed(true));
-    pass::run(&folded(&mut factors), &samples, Some(&mut gradient.own));
+    pass::run(&folded(&mut factors), &samples, Emphasis::Even, Some(&mut gradient.own));
     gradient.unfold_gradient();
     for (part, (slopes, usage)) in gradient.parts_mut().enumerate() {
         let steepest =
             (0..slopes.len()).max_by(|&a, &b| slopes[a].abs().total_cmp(&slopes[b].abs())).unwrap();
         let mut loss_after = |change: f32| {
             factors.parts_mut().nth(part).unwrap().0[steepest] += change;
-            let loss = pass::run(&folded(&mut factors), &samples, None);
+            let loss = pass::run(&folded(&mut factors), &samples, Emphasis::Even, None);
             let shared =
                 loss.value + f64::from(POLICY_SHARE) * loss.policy + f64::from(DRAW_SHARE) * loss.draw;
             (if usage == Usage::Uncertainty { loss.uncertainty } else { shared }) as f32
@@ -77,6 +77,31 @@ fn the_gradient_matches_finite_differences() {
             derived != 0.0 && (measured - derived).abs() < 0.005 + 0.05 * derived.abs(),
             "{part}: {measured} {derived}"
         );
+    }
+}
+
+#[test]
+fn a_move_teaches_the_policy_in_proportion_to_its_gain() {
+    // A model of zeros values every position as even.
+    let (model, game) = (Model::zeroed(false), game(Rule::Freestyle));
+    let lesson = |emphasis, score| {
+        let sample = Sample::new(&mut Board::new(&game.start()), Some(game.moves[0].0), score);
+        let mut gradient = Model::zeroed(false);
+        let loss = pass::run(&model, &[sample], emphasis, Some(&mut gradient));
+        [loss.policy as f32, gradient.table.nearness.as_flattened().iter().map(|slope| slope.abs()).sum()]
+    };
+    let even = lesson(Emphasis::Even, Score::EVEN);
+    // A score of 220 points is a winning chance of 75%.
+    for (score, weight) in [
+        (Score::estimate(-220), 0.0),
+        (Score::EVEN, 0.0),
+        (Score::estimate(220), 3.75),
+        (Score::win_in(9), 7.5),
+    ] {
+        assert_eq!(lesson(Emphasis::Even, score), even);
+        for (weighted, even) in lesson(Emphasis::Gain, score).into_iter().zip(even) {
+            assert!((weighted / even - weight).abs() < 0.01, "{score}: {weighted} against {even}");
+        }
     }
 }
 
@@ -171,6 +196,7 @@ fn training_from_weights_starts_exactly_at_them() {
         has_network: true,
         scope: fit::Scope::All,
         hindsight: 0.7,
+        emphasis: Emphasis::Even,
         epochs: 1,
         seed: 0,
     };

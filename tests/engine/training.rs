@@ -58,6 +58,28 @@ fn training_lowers_the_held_out_loss_and_the_engine_loads_the_result() {
         "{epochs:?}"
     );
 
+    let refit_policy = |options: &str| {
+        let epochs =
+            folder.json_lines(&format!("train games --epochs 3 --from earlier --policy-only {options}"));
+        let losses = |set: &str, name: &str| [0, 2].map(|epoch| epochs[epoch][set][name].as_f64().unwrap());
+        let [first, last] = losses("training", "policy_loss");
+        assert!(last < first, "{epochs:?}");
+        for [before, after] in
+            ["value_loss", "draw_loss", "uncertainty_loss"].map(|name| losses("held_out", name))
+        {
+            assert!((after - before).abs() < 1e-9, "{epochs:?}");
+        }
+    };
+    refit_policy("--out even");
+    refit_policy("--weigh-by-gain --out gainful");
+    assert!(folder.read_bytes("gainful") != folder.read_bytes("even"));
+    folder
+        .refuses_usage("train games --from network --policy-only --draws-only --out draws", "--policy-only");
+    folder.refuses_usage(
+        "train games --from network --weigh-by-gain --draws-only --out draws",
+        "--weigh-by-gain",
+    );
+
     let loss = |start: &str| {
         let epoch = folder.json_lines(&format!("train games --epochs 1 --out next {start}")).remove(0);
         epoch["training"]["policy_loss"].as_f64().unwrap()
