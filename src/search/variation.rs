@@ -35,24 +35,27 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
         self.return_to_root();
     }
 
-    /// The chance of a draw where `line` is last quiet, as far as its `score` leaves room for one.
+    /// The chance of a draw along `line`, as far as its `score` leaves room for one.
+    ///
+    /// It is the median over the quiet positions, since even a dead game's line may end in a lively one.
     pub fn draw_chance(&mut self, line: &[Cell], score: Score) -> Option<f64> {
-        let mut chance = self.evaluator.draw_chance(&self.board)?;
+        let mut chances = vec![self.evaluator.draw_chance(&self.board)?];
         if score.is_decisive() {
             return Some(0.0);
         }
         for &cell in line {
             self.board.play(cell);
             if self.board.empty_cells().is_empty() {
-                chance = 1.0;
+                chances = vec![1.0];
             } else if self.board.verdict().is_some() {
                 break;
             } else if self.board.blocks().is_none() {
-                chance = self.evaluator.draw_chance(&self.board).unwrap_or(chance);
+                chances.extend(self.evaluator.draw_chance(&self.board));
             }
         }
         self.return_to_root();
-        Some(chance.min(1.0 - (2.0 * score.winning_chance() - 1.0).abs()))
+        chances.sort_by(f64::total_cmp);
+        Some(chances[chances.len() / 2].min(1.0 - (2.0 * score.winning_chance() - 1.0).abs()))
     }
 
     fn continue_win(&mut self, line: &mut Variation) {

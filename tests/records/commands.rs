@@ -187,17 +187,15 @@ fn analysis_tells_a_dead_position_from_a_lively_one() {
         "d5j4h5h7f5g5j6l8k5j5l4m3k3k4h4i6l3g3l5l2m4m5l7l6e12j11d13f11e13f13e11e14d12c12c13b14d11d10f14b11",
         "c4h2b5e2g2j12k12k11m9",
     );
-    // One short search may end its line on a lively move, so this is the median of three.
-    let chance = |moves: &str, key: &str| {
-        let mut chances = [10_000, 20_000, 40_000].map(|nodes| {
+    for nodes in [10_000, 20_000, 40_000] {
+        let chances = |moves: &str| {
             let analysis = Folder::new().json(&format!("analyse {moves} --nodes {nodes} --threads 1"));
-            analysis["lines"][0][key].as_f64().unwrap()
-        });
-        chances.sort_by(f64::total_cmp);
-        chances[1]
-    };
-    assert!(chance(dead, "draw_chance") > 0.8 && (chance(dead, "chances") - 0.5).abs() < 0.05);
-    assert!(chance("h8i9j7", "draw_chance") < 0.2);
+            ["draw_chance", "chances"].map(|key| analysis["lines"][0][key].as_f64().unwrap())
+        };
+        let [draw, win] = chances(dead);
+        assert!(draw > 0.7 && (win - 0.5).abs() < 0.05, "{nodes} nodes: {draw}, {win}");
+        assert!(chances("h8i9j7")[0] < 0.2, "{nodes} nodes");
+    }
 }
 
 #[test]
