@@ -7,7 +7,7 @@ use super::ordering::{MovePicker, Pick};
 use super::parameters::{
     BLOCK_REFUND, DEFENCE_REACH, ENTRY_SLACK, FOURS_DEPTH, KEPT_ENTRY_LEAD, MAX_PLY, RAISED_ALPHA_DEPTH,
     RAISED_ALPHA_REDUCTION, REMEMBERED_FAILURES, SINGULAR_DEPTH, SINGULAR_EXTENSION, SINGULAR_MARGIN_PER_PLY,
-    SINGULAR_SLACK, UNKNOWN_NODE_DEPTH, UNKNOWN_NODE_REDUCTION,
+    SINGULAR_SLACK, THREAT_POINTS, UNKNOWN_NODE_DEPTH, UNKNOWN_NODE_REDUCTION,
 };
 use super::pruning::{
     allows_late_move_pruning, allows_razoring, allows_reverse_futility, reverse_futility_score, tempered,
@@ -103,21 +103,23 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
             return Ok(entry.score);
         }
         let (value, risk) = self.appraise();
-        let value = self.corrections.apply(&self.board, value + risk.drift());
+        let is_threatened = self.is_threatened();
+        let value = value + risk.drift() - THREAT_POINTS.get() * i32::from(is_threatened);
+        let value = self.corrections.apply(&self.board, value);
         self.trail.set(ply, Some(value));
         let estimate = refine(value, entry);
         let standing = risk.standing(estimate, node.alpha);
         let may_prune = node.expect != Expect::Principal;
         // The table gets the depth that was asked for, since the same question would deserve the same again.
         let mut depth = if may_prune { risk.deserved_depth(node, standing) } else { node.depth };
-        if may_owe_defence(node, estimate) && self.is_threatened() {
+        if may_owe_defence(node, estimate) && is_threatened {
             (node.depth, depth) = (Depth::LEAST, Depth::LEAST);
         }
         let (score, best) =
             if depth <= Depth::ZERO || may_prune && allows_razoring(standing, node.alpha, depth) {
                 node.depth = Depth::ZERO;
                 (self.quiescence(estimate, node.beta)?, None)
-            } else if may_prune && allows_reverse_futility(standing, node.beta, depth, self.is_threatened()) {
+            } else if may_prune && allows_reverse_futility(standing, node.beta, depth, is_threatened) {
                 return Ok(reverse_futility_score(estimate, node.beta));
             } else {
                 let (score, best) = self.expand(Node { depth, ..node }, entry, standing)?;

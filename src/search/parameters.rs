@@ -1,6 +1,7 @@
 //! The numbers that decide what is searched, and how deep. Margins are in points of score, and depths in hundredths of a ply.
 //!
 //! A move's surprise is the negative base-2 logarithm of its probability under the policy, in 64ths of a bit.
+//! The policy favours moves that are costly to overlook, so a surprising move may be good, but is seldom much better.
 
 use super::depth::Depth;
 use super::tunable::tunable;
@@ -46,7 +47,10 @@ tunable! {
     /// Margins grow as this power of the swing, in 128ths.
     SWING_SHARE: i32 = 80;
     /// What a value gains from the usual rise, and loses from the usual fall.
-    DRIFT_POINTS: i32 = 14;
+    RISE_POINTS: i32 = 18;
+    FALL_POINTS: i32 = 30;
+    /// What it loses while a threat is unanswered.
+    THREAT_POINTS: i32 = 35;
     /// What a node gains for each doubling of its rise, and of its fall.
     RISE_EXTENSION: Depth = 12;
     FALL_EXTENSION: Depth = 11;
@@ -73,7 +77,7 @@ tunable! {
     MOVE_COUNT_BASE: i32 = 200;
     MOVE_COUNT_PER_PLY: i32 = 280;
     /// The most surprise in a move that is tried: a base, and more for each ply.
-    SURPRISE_LIMIT_BASE: i32 = 225;
+    SURPRISE_LIMIT_BASE: i32 = 200;
     SURPRISE_LIMIT_PER_PLY: i32 = 40;
     /// How much less surprise is allowed when the estimate is far below alpha, and how much more when it is far above.
     SHORTFALL_SURPRISE: i32 = 80;
@@ -86,7 +90,7 @@ tunable! {
     LATE_MOVE_REDUCTION: Depth = 18;
     /// The reduction for each bit of surprise beyond what is ordinary.
     SURPRISE_REDUCTION: Depth = 74;
-    ORDINARY_SURPRISE: i32 = 128;
+    ORDINARY_SURPRISE: i32 = 150;
     /// The reduction when the estimate is far below alpha, and the relief when it is far above.
     SHORTFALL_REDUCTION: Depth = 210;
     LARGEST_SHORTFALL: i32 = 256;
@@ -142,9 +146,9 @@ tunable! {
     /// How much of the policy's logit counts, in 128ths.
     POLICY_SHARE: i32 = 110;
     /// What a move's logit gains at most from its history: on its cell, as a reply, and with its shape.
-    CELL_LOGIT: i32 = 190;
+    CELL_LOGIT: i32 = 220;
     REPLY_LOGIT: i32 = 80;
-    SHAPE_LOGIT: i32 = 65;
+    SHAPE_LOGIT: i32 = 90;
     /// The same from the opponent's history on the cell, since a point that is good for one side is good to take away.
     OPPOSING_CELL_LOGIT: i32 = 38;
     /// What it gains from being the last cut-off at this ply, and the last in answer to the same move.
@@ -152,7 +156,7 @@ tunable! {
     COUNTER_LOGIT: i32 = 22;
     /// What a cut-off adds to a merit for each ply of depth, in 1024ths of its range. One by the first move is less news.
     FIRST_CUTOFF_REWARD: i32 = 12;
-    LATE_CUTOFF_REWARD: i32 = 24;
+    LATE_CUTOFF_REWARD: i32 = 40;
     /// The same for the move of a table entry that settles a node.
     RECALLED_CUTOFF_REWARD: i32 = 12;
     /// What a move loses likewise when a later one causes the cut-off, and when none raises alpha.

@@ -6,8 +6,8 @@
 use super::depth::Depth;
 use super::node::Node;
 use super::parameters::{
-    DRIFT_POINTS, FALL_EXTENSION, LARGEST_LEAD, LEAD_REDUCTION, NARROWEST_SWING, RISE_EXTENSION, SWING_SHARE,
-    WIDEST_SWING,
+    FALL_EXTENSION, FALL_POINTS, LARGEST_LEAD, LEAD_REDUCTION, NARROWEST_SWING, RISE_EXTENSION, RISE_POINTS,
+    SWING_SHARE, WIDEST_SWING,
 };
 use crate::eval::{Score, Swing, Uncertainty};
 
@@ -26,9 +26,9 @@ impl Risk {
         Self { rise: trusted(rise), fall: trusted(fall) }
     }
 
-    /// The points to add to a value that is likelier to rise than to fall.
+    /// The points to add to a value for the way that a search is likely to move it.
     pub fn drift(self) -> i32 {
-        widened(DRIFT_POINTS.get(), self.rise) - widened(DRIFT_POINTS.get(), self.fall)
+        widened(RISE_POINTS.get(), self.rise) - widened(FALL_POINTS.get(), self.fall)
     }
 
     /// `points`, doubled for each doubling of the fall.
