@@ -133,3 +133,10 @@ export function saveSoon() {
 // A phone may drop a hidden page without another word.
 addEventListener("pagehide", () => timer && save());
 document.addEventListener("visibilitychange", () => timer && save());
+
+// A reload takes the address as it begins. If the address changed after that, the new page would take its own for a link.
+addEventListener("beforeunload", () => {
+  if (timer) save();
+  clearTimeout(timer);
+  timer = undefined;
+});
