@@ -9,7 +9,7 @@ use super::options::ThreadOptions;
 use super::output::{print, progress_bar, warn};
 use crate::eval::Weights;
 use crate::train::Dataset;
-use crate::train::fit::{Emphasis, FitSettings, Measures, Scope, Trainer};
+use crate::train::fit::{Emphasis, FitSettings, Measures, PolicyLoss, Scope, Trainer};
 
 /// Fit evaluation weights to the games of `selfplay`
 #[derive(Debug, clap::Args)]
@@ -46,6 +46,9 @@ pub struct Args {
     /// How much of a position's target comes from the rest of its game, from 0 for none to 1 for the result alone
     #[arg(long, value_name = "SHARE", default_value_t = 0.7, value_parser = parse_share)]
     hindsight: f32,
+    /// How much the policy's loss counts beside the value's, from 0 to 1. Less leaves more of the network to the value
+    #[arg(long, value_name = "SHARE", default_value_t = 0.3, value_parser = parse_share)]
+    policy_share: f32,
     /// Count each move in the policy's loss by how far its score beat the value
     #[arg(long, conflicts_with_all = ["draws_only", "uncertainty_only"])]
     weigh_by_gain: bool,
@@ -84,7 +87,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         has_network: !args.linear,
         scope,
         hindsight: args.hindsight,
-        emphasis: if args.weigh_by_gain { Emphasis::Gain } else { Emphasis::Even },
+        policy: PolicyLoss {
+            share: args.policy_share,
+            emphasis: if args.weigh_by_gain { Emphasis::Gain } else { Emphasis::Even },
+        },
         epochs: args.epochs.into(),
         seed: args.seed,
     };

@@ -30,6 +30,8 @@ pub struct Limits {
     /// The score matters as much as the move. So the prover is asked too, a forced move gets its time, and so does
     /// the search for a quicker win.
     pub analysing: bool,
+    /// The score is for the value to learn. So it gets none of the points that steer a game's search towards threats.
+    pub(crate) labelling: bool,
 }
 
 impl Limits {

@@ -104,7 +104,7 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
         }
         let (value, risk) = self.appraise();
         let is_threatened = self.is_threatened();
-        let value = value + risk.drift() - THREAT_POINTS.get() * i32::from(is_threatened);
+        let value = value + self.adjustment(risk, is_threatened);
         let value = self.corrections.apply(&self.board, value);
         self.trail.set(ply, Some(value));
         let estimate = refine(value, entry);
@@ -141,6 +141,15 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
         let (value, uncertainty) =
             estimates.get_or(self.board.key(), || self.evaluator.appraise(&self.board));
         (value, Risk::new(uncertainty))
+    }
+
+    /// What the search adds to the network's value. Weights that learned the bias in it would get that bias twice.
+    fn adjustment(&self, risk: Risk, is_threatened: bool) -> i32 {
+        if self.shared.job.limits.labelling {
+            risk.even_drift()
+        } else {
+            risk.drift() - THREAT_POINTS.get() * i32::from(is_threatened)
+        }
     }
 
     fn is_threatened(&self) -> bool {
@@ -233,7 +242,8 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
             let depth = node.depth - cost_of_move(choices.pressure, force) + extension;
             let reduction = (rank > 0).then(|| reduction(node, rank, surprise, force, outlook));
             // Analysis gives no bonus, which would tilt a dead position and fill its line with idle threats.
-            let bonus = if self.shared.job.limits.analysing { 0 } else { force.bonus() };
+            let limits = self.shared.job.limits;
+            let bonus = if limits.analysing || limits.labelling { 0 } else { force.bonus() };
             let score = with_bonus(self.search_move(node.discounted(bonus), cell, depth, reduction)?, bonus);
             best_score = best_score.max(score);
             if score > node.alpha {

@@ -31,6 +31,12 @@ impl Risk {
         widened(RISE_POINTS.get(), self.rise) - widened(FALL_POINTS.get(), self.fall)
     }
 
+    /// The same, with no more weight on a fall than on a rise.
+    pub fn even_drift(self) -> i32 {
+        let points = RISE_POINTS.get().midpoint(FALL_POINTS.get());
+        widened(points, self.rise) - widened(points, self.fall)
+    }
+
     /// `points`, doubled for each doubling of the fall.
     pub fn widened_by_fall(self, points: i32) -> i32 {
         widened(points, self.fall)
@@ -84,6 +90,13 @@ mod tests {
             let exact = -12_000.0 * (f64::from(units) / f64::from(BIT)).exp2();
             assert!((f64::from(widened(-12_000, units)) - exact).abs() < 1.0 - 0.062 * exact, "{units}");
         }
+    }
+
+    #[test]
+    fn an_even_drift_favours_neither_side() {
+        let drift = |rise, fall| Risk { rise, fall }.even_drift();
+        assert_eq!([drift(0, 0), drift(BIT, BIT)], [0, 0]);
+        assert!(drift(BIT, 0) > 0 && drift(0, BIT) == -drift(BIT, 0));
     }
 
     #[test]

@@ -15,8 +15,8 @@ use super::factors::{Factors, Usage};
 use super::game::SelfPlayGame;
 use super::model::Model;
 use super::optimiser::Optimiser;
-pub use super::pass::Emphasis;
 use super::pass::{self, Loss};
+pub use super::pass::{Emphasis, PolicyLoss};
 use super::sample::{Sample, samples};
 use crate::eval::Weights;
 
@@ -56,7 +56,7 @@ pub struct FitSettings<'w> {
     ///
     /// Later scores have seen further than this search did, and are much less noisy than the game's result.
     pub hindsight: f32,
-    pub emphasis: Emphasis,
+    pub policy: PolicyLoss,
     pub epochs: usize,
     pub seed: u64,
 }
@@ -98,7 +98,7 @@ pub struct Trainer<'d> {
     gradient: Factors,
     scope: Scope,
     hindsight: f32,
-    emphasis: Emphasis,
+    policy: PolicyLoss,
     optimiser: Optimiser,
     peak_rate: f32,
     games_seen: usize,
@@ -107,7 +107,7 @@ pub struct Trainer<'d> {
 
 impl<'d> Trainer<'d> {
     pub fn new(dataset: &'d Dataset, settings: FitSettings<'_>) -> Self {
-        let FitSettings { has_network, scope, hindsight, emphasis, epochs, seed, .. } = settings;
+        let FitSettings { has_network, scope, hindsight, policy, epochs, seed, .. } = settings;
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         let (mut base, mut model) = (Model::zeroed(has_network), Model::zeroed(has_network));
         settings.base.inspect(|weights| base.copy_from(weights));
@@ -133,7 +133,7 @@ impl<'d> Trainer<'d> {
             gradient: Factors::zeroed(has_network),
             scope,
             hindsight,
-            emphasis,
+            policy,
             optimiser: Optimiser::new(has_network, only),
             peak_rate,
             games_seen: 0,
@@ -170,7 +170,7 @@ impl<'d> Trainer<'d> {
             .dataset
             .held_out
             .par_iter()
-            .map(|game| pass::run(&self.model, &samples(game, self.hindsight), self.emphasis, None))
+            .map(|game| pass::run(&self.model, &samples(game, self.hindsight), self.policy, None))
             .collect();
         total(losses).into()
     }
@@ -182,7 +182,7 @@ impl<'d> Trainer<'d> {
     fn learn(&mut self, batch: &[Sample], rate: f32) -> Loss {
         let shares = batch.par_chunks(BATCH.div_ceil(self.shares.len())).zip(&mut self.shares);
         let losses = shares
-            .map(|(share, gradient)| pass::run(&self.model, share, self.emphasis, Some(gradient)))
+            .map(|(share, gradient)| pass::run(&self.model, share, self.policy, Some(gradient)))
             .collect();
         drain_into(&mut self.gradient.own, &mut self.shares);
         // The table holds values and logits side by side, so the optimiser cannot tell them apart by their usage.

@@ -14,8 +14,6 @@ use super::sample::Sample;
 use crate::eval::table::{ATTACK, DEFENCE, MOVING, Table, WAITING};
 use crate::eval::{Score, Swing};
 
-/// The policy's loss is much larger than the value's, and would crowd it out of the channels that they share.
-pub const POLICY_SHARE: f32 = 0.3;
 /// The search does not use the chance of a draw, so it should cost the value little.
 pub const DRAW_SHARE: f32 = 0.1;
 /// A swing counts as no more than this many points, since a forced win has no distance.
@@ -24,6 +22,14 @@ const WIDEST_SWING: f32 = 500.0;
 const UNDECIDED: f32 = 700.0;
 /// Under [`Emphasis::Gain`], a move that raises the winning chance by this much has the weight 1.
 const USUAL_GAIN: f32 = 1.0 / 15.0;
+
+/// How the policy's loss counts.
+#[derive(Clone, Copy, Debug)]
+pub struct PolicyLoss {
+    /// Its weight beside the value's. It is much the larger, and would crowd the value out of the channels that they share.
+    pub share: f32,
+    pub emphasis: Emphasis,
+}
 
 /// How much each of the search's moves counts in the policy's loss.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,11 +89,11 @@ impl AddAssign for Loss {
 
 /// The loss of `samples`. Its gradient is added to `gradient`, if there is one.
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-pub fn run(model: &Model, samples: &[Sample], emphasis: Emphasis, mut gradient: Option<&mut Model>) -> Loss {
+pub fn run(model: &Model, samples: &[Sample], policy: PolicyLoss, mut gradient: Option<&mut Model>) -> Loss {
     let (mut activations, mut outputs, mut loss) = (Activations::new(), Outputs::default(), Loss::default());
     for sample in samples {
         outputs.forward(model, sample, &mut activations);
-        loss += outputs.replace_by_slopes(sample, emphasis);
+        loss += outputs.replace_by_slopes(sample, policy);
         if let Some(gradient) = &mut gradient {
             outputs.backward_table(&mut gradient.table, sample);
             if let (Some(network), Some(gradient)) = (&model.network, &mut gradient.network) {
@@ -137,10 +143,10 @@ impl Outputs {
 
     /// Returns the loss, and leaves its slope with respect to each output in that output's place.
     #[inline(always)]
-    fn replace_by_slopes(&mut self, sample: &Sample, emphasis: Emphasis) -> Loss {
+    fn replace_by_slopes(&mut self, sample: &Sample, policy: PolicyLoss) -> Loss {
         let mut loss = Loss { samples: 1, ..Loss::default() };
         let value = self.value * Score::POINTS_PER_LOGIT;
-        let weight = emphasis.weight(sample.score, 1.0 / (1.0 + (-self.value).exp()));
+        let weight = policy.emphasis.weight(sample.score, 1.0 / (1.0 + (-self.value).exp()));
         self.swings = self.swings.filter(|_| value.abs() < UNDECIDED).map(|[rise, fall]| {
             let error = sample.score.points() as f32 - value;
             let [rise, fall] = [deviance(rise, error), deviance(fall, -error)];
@@ -162,7 +168,7 @@ impl Outputs {
         let is_first = self.logits.iter().filter(|&&logit| logit >= self.logits[best]).count() == 1;
         self.logits.iter_mut().for_each(|logit| *logit = (*logit - largest).max(-40.0).exp2());
         let total: f32 = self.logits.iter().sum();
-        let share = weight * POLICY_SHARE * LN_2;
+        let share = weight * policy.share * LN_2;
         self.logits.iter_mut().for_each(|odds| *odds *= share / total);
         self.logits[best] -= share;
         (loss.policy, loss.policy_weight) =

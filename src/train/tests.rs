@@ -9,19 +9,22 @@ use super::factors::{Factors, Usage};
 use super::game::{Detour, SelfPlayGame};
 use super::model::Model;
 use super::network::Activations;
-use super::pass::{self, DRAW_SHARE, Emphasis, Outputs, POLICY_SHARE};
+use super::pass::{self, DRAW_SHARE, Emphasis, Outputs, PolicyLoss};
 use super::player::play_game;
 use super::sample::{Sample, samples};
 use super::selfplay::SelfPlaySettings;
 use super::{Dataset, fit};
+use crate::engine::{Engine, Limits};
 use crate::eval::network::window::PROJECTIONS;
 use crate::eval::network::{CHANNELS, HIDDEN};
 use crate::eval::tests::fresh_opinion;
 use crate::eval::{Evaluator, Score, Swing, Uncertainty, Weights};
-use crate::game::{Outcome, Rule};
+use crate::game::{Outcome, Position, Rule};
 use crate::grid::{Bitboard, Point, Size};
 use crate::threats::Board;
 use crate::threats::tests::random_positions;
+
+const POLICY: PolicyLoss = PolicyLoss { share: 0.4, emphasis: Emphasis::Even };
 
 fn settings(rule: Rule) -> SelfPlaySettings {
     let weights = Arc::new(Weights::untrained());
@@ -59,20 +62,20 @@ fn the_gradient_matches_finite_differences() {
     const STEP: f32 = 5e-4;
     let (samples, mut factors, mut gradient) =
         (samples(&game(Rule::Renju), 0.7), noisy_factors(), Factors::zeroed(true));
-    pass::run(&folded(&mut factors), &samples, Emphasis::Even, Some(&mut gradient.own));
+    pass::run(&folded(&mut factors), &samples, POLICY, Some(&mut gradient.own));
     gradient.unfold_gradient();
     for (part, (slopes, usage)) in gradient.parts_mut().enumerate() {
         let steepest =
             (0..slopes.len()).max_by(|&a, &b| slopes[a].abs().total_cmp(&slopes[b].abs())).unwrap();
         let mut loss_after = |change: f32| {
             factors.parts_mut().nth(part).unwrap().0[steepest] += change;
-            let loss = pass::run(&folded(&mut factors), &samples, Emphasis::Even, None);
+            let loss = pass::run(&folded(&mut factors), &samples, POLICY, None);
             let shared =
-                loss.value + f64::from(POLICY_SHARE) * loss.policy + f64::from(DRAW_SHARE) * loss.draw;
-            (if usage == Usage::Uncertainty { loss.uncertainty } else { shared }) as f32
+                loss.value + f64::from(POLICY.share) * loss.policy + f64::from(DRAW_SHARE) * loss.draw;
+            if usage == Usage::Uncertainty { loss.uncertainty } else { shared }
         };
         let (above, below, _) = (loss_after(STEP), loss_after(-2.0 * STEP), loss_after(STEP));
-        let (measured, derived) = ((above - below) / (2.0 * STEP), slopes[steepest]);
+        let (measured, derived) = ((above - below) as f32 / (2.0 * STEP), slopes[steepest]);
         assert!(
             derived != 0.0 && (measured - derived).abs() < 0.005 + 0.05 * derived.abs(),
             "{part}: {measured} {derived}"
@@ -87,7 +90,7 @@ fn a_move_teaches_the_policy_in_proportion_to_its_gain() {
     let lesson = |emphasis, score| {
         let sample = Sample::new(&mut Board::new(&game.start()), Some(game.moves[0].0), score);
         let mut gradient = Model::zeroed(false);
-        let loss = pass::run(&model, &[sample], emphasis, Some(&mut gradient));
+        let loss = pass::run(&model, &[sample], PolicyLoss { emphasis, ..POLICY }, Some(&mut gradient));
         [loss.policy as f32, gradient.table.nearness.as_flattened().iter().map(|slope| slope.abs()).sum()]
     };
     let even = lesson(Emphasis::Even, Score::EVEN);
@@ -196,11 +199,26 @@ fn training_from_weights_starts_exactly_at_them() {
         has_network: true,
         scope: fit::Scope::All,
         hindsight: 0.7,
-        emphasis: Emphasis::Even,
+        policy: POLICY,
         epochs: 1,
         seed: 0,
     };
     assert!(fit::Trainer::new(&dataset, settings).weights().parts().eq(weights.parts()));
+}
+
+#[test]
+fn a_label_one_ply_deep_is_the_value_itself() {
+    let (weights, mut engine) = (Arc::new(Weights::untrained()), Engine::new());
+    engine.set_weights(Arc::clone(&weights));
+    let start = Position::from_moves(Size::default(), Rule::Freestyle, &[Point::new(7, 7)]).unwrap();
+    let mut bias = |labelling| {
+        engine.clear();
+        let (report, mut after) =
+            (engine.search(&start, &Limits { labelling, ..Limits::depth(1) }).unwrap(), start.clone());
+        after.place(report.best(), after.turn()).unwrap();
+        report.score().points() + fresh_opinion(&weights, &after).0.points()
+    };
+    assert!(bias(true) == 0 && bias(false) > 0);
 }
 
 #[test]

@@ -73,6 +73,9 @@ fn training_lowers_the_held_out_loss_and_the_engine_loads_the_result() {
     refit_policy("--out even");
     refit_policy("--weigh-by-gain --out gainful");
     assert!(folder.read_bytes("gainful") != folder.read_bytes("even"));
+    folder.json_lines("train games --epochs 1 --from earlier --policy-only --policy-share 0 --out unmoved");
+    assert!(nodes("unmoved") == nodes("earlier") && nodes("even") != nodes("earlier"));
+    folder.refuses_usage("train games --policy-share 2 --out heavy", "from 0 to 1");
     folder
         .refuses_usage("train games --from network --policy-only --draws-only --out draws", "--policy-only");
     folder.refuses_usage(
