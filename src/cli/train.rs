@@ -43,6 +43,9 @@ pub struct Args {
     /// How many times to learn from each game
     #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u16).range(1..))]
     epochs: u16,
+    /// The share of the usual rate of learning, from 0 to 1. Less suits weights that already fit the games well
+    #[arg(long, value_name = "SHARE", default_value_t = 1.0, value_parser = parse_share)]
+    rate: f32,
     /// How much of a position's target comes from the rest of its game, from 0 for none to 1 for the result alone
     #[arg(long, value_name = "SHARE", default_value_t = 0.7, value_parser = parse_share)]
     hindsight: f32,
@@ -91,6 +94,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             share: args.policy_share,
             emphasis: if args.weigh_by_gain { Emphasis::Gain } else { Emphasis::Even },
         },
+        rate: args.rate,
         epochs: args.epochs.into(),
         seed: args.seed,
     };

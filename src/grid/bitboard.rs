@@ -2,6 +2,7 @@
 //!
 //! Four words hold boards up to 15x15 in rows of 16 bits. Eight hold boards up to 22x22 in rows of 23.
 
+use std::num::NonZero;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Index, IndexMut, Sub};
 
 use super::{Direction, Point, Size};
@@ -31,6 +32,13 @@ pub struct CellMap<T>([T; Cell::COUNT]);
 impl<T: Copy> CellMap<T> {
     pub const fn filled(value: T) -> Self {
         Self([value; Cell::COUNT])
+    }
+
+    /// The values of five cells around `middle`, `step` bits apart.
+    #[inline(always)]
+    pub fn five_around(&self, middle: Cell, step: usize) -> [T; 5] {
+        let run = &self.0[middle.index() - 2 * step..][..=4 * step];
+        [run[0], run[step], run[2 * step], run[3 * step], run[4 * step]]
     }
 }
 
@@ -74,6 +82,40 @@ impl<const WORDS: usize> Bitboard<WORDS> {
     pub const fn step(from: Cell, direction: Direction, distance: i32) -> Cell {
         let (dx, dy) = direction.delta();
         Cell(from.0.wrapping_add(((dy * Self::STRIDE as i32 + dx) * distance) as u16))
+    }
+
+    /// The set moved down, and moved up, by 1 to 63 `bits`.
+    #[inline(always)]
+    pub fn shifted_both_ways(self, bits: u64) -> [Self; 2] {
+        let (mut above, mut below) = (Self::EMPTY, Self::EMPTY);
+        above.0[..WORDS - 1].copy_from_slice(&self.0[1..]);
+        below.0[1..].copy_from_slice(&self.0[..WORDS - 1]);
+        [
+            self.combine(above, |word, above| word >> bits | above << (64 - bits)),
+            self.combine(below, |word, below| word << bits | below >> (64 - bits)),
+        ]
+    }
+
+    /// How many bits apart neighbours in `direction` are.
+    pub const fn step_bits(direction: Direction) -> u64 {
+        let (dx, dy) = direction.delta();
+        (dy * Self::STRIDE as i32 + dx).unsigned_abs() as u64
+    }
+
+    /// The cells, lowest first. For a handful in no particular words, this mispredicts fewer branches than `into_iter`.
+    #[inline(always)]
+    pub fn scattered_cells(self) -> impl Iterator<Item = Cell> {
+        let Cells { mut words, mut occupied, .. } = self.into_iter();
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                let word = NonZero::new(occupied)?.trailing_zeros() as usize % WORDS;
+                let cell = Cell::new(word * 64 + words[word].trailing_zeros() as usize);
+                words[word] &= words[word].wrapping_sub(1);
+                occupied &= occupied - u32::from(words[word] == 0);
+                Some(cell)
+            },
+        )
     }
 
     pub fn single(cell: Cell) -> Self {
@@ -234,6 +276,7 @@ mod tests {
             assert!((x | y).into_iter().eq(&a | &b));
             assert!((x & y).into_iter().eq(&a & &b));
             assert!((x - y).into_iter().eq(&a - &b));
+            assert!(x.scattered_cells().eq(x));
             assert_eq!((x.len(), x.is_empty(), x.has_several()), (a.len(), a.is_empty(), a.len() > 1));
         }
         assert!(size.points().all(|point| Bitboard::<WORDS>::point(Bitboard::<WORDS>::cell(point)) == point));

@@ -174,8 +174,11 @@ mod tests {
 
     #[test]
     fn two_stones_are_added_to_three_that_are_level() {
-        let level = decision("swap2", "", 300_000);
-        let answers = [5000, 10_000, 20_000, 40_000].map(|nodes| decision("swap2", &level, nodes));
+        // Two searches may differ on whether stones are level, so there are several tries.
+        let openings = [100_000, 200_000, 300_000, 500_000].map(|nodes| decision("swap2", "", nodes));
+        let answer =
+            |level: String| [5000, 10_000, 20_000, 40_000].map(|nodes| decision("swap2", &level, nodes));
+        let answers = openings.map(answer).concat();
         assert!(
             answers.iter().any(|answer| answer.starts_with("add ") && answer.split(' ').count() == 3),
             "{answers:?}"

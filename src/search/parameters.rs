@@ -47,8 +47,8 @@ tunable! {
     /// Margins grow as this power of the swing, in 128ths.
     SWING_SHARE: i32 = 80;
     /// What a value gains from the usual rise, and loses from the usual fall.
-    RISE_POINTS: i32 = 18;
-    FALL_POINTS: i32 = 30;
+    RISE_POINTS: i32 = 22;
+    FALL_POINTS: i32 = 16;
     /// What it loses while a threat is unanswered.
     THREAT_POINTS: i32 = 35;
     /// What a node gains for each doubling of its rise, and of its fall.
@@ -60,7 +60,7 @@ tunable! {
 
     /// How far above beta the estimate must be to end the node: a base, and more for each ply and for their square.
     FUTILITY_BASE: i32 = 5;
-    FUTILITY_PER_PLY: i32 = 75;
+    FUTILITY_PER_PLY: i32 = 53;
     FUTILITY_PER_PLY_SQUARED: i32 = 4;
     /// The further margin while a threat is unanswered, when an estimate is least reliable.
     FUTILITY_UNDER_THREAT: i32 = 120;
@@ -96,7 +96,7 @@ tunable! {
     LARGEST_SHORTFALL: i32 = 256;
     /// Moves are reduced less on the principal variation, and more where a cut-off is expected.
     PRINCIPAL_RELIEF: Depth = 45;
-    CUT_NODE_REDUCTION: Depth = 66;
+    CUT_NODE_REDUCTION: Depth = 78;
     /// They are also reduced less when they answer a threat, where there are few and one oversight loses.
     DEFENCE_RELIEF: Depth = 70;
     /// The reduction for a four that builds nothing, and so mostly puts off what is to come.

@@ -31,7 +31,7 @@ impl Risk {
         widened(RISE_POINTS.get(), self.rise) - widened(FALL_POINTS.get(), self.fall)
     }
 
-    /// The same, with no more weight on a fall than on a rise.
+    /// The same, with a rise and a fall weighed alike.
     pub fn even_drift(self) -> i32 {
         let points = RISE_POINTS.get().midpoint(FALL_POINTS.get());
         widened(points, self.rise) - widened(points, self.fall)

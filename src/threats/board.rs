@@ -60,6 +60,7 @@ pub struct Board<const WORDS: usize> {
     turn: Colour,
     pub(super) tables: &'static Tables,
     pub(crate) lines: Lines,
+    stones: ByColour<Bitboard<WORDS>>,
     effects: Effects,
     shapes: CellMap<Shape>,
     state: State<WORDS>,
@@ -81,6 +82,7 @@ impl<const WORDS: usize> Board<WORDS> {
             turn: position.turn(),
             tables: Tables::of(position.rule()),
             lines: Lines::new(position),
+            stones: ByColour([Bitboard::EMPTY; 2]),
             effects: Effects::new(position.rule()),
             shapes: CellMap::filled(Shape::default()),
             state: State {
@@ -107,7 +109,9 @@ impl<const WORDS: usize> Board<WORDS> {
                 neighbour_offsets().filter_map(near).map(Bitboard::<WORDS>::cell).collect();
         }
         for stone in position.stones() {
-            board.state.neighbourhood |= board.neighbours[Bitboard::<WORDS>::cell(stone.point)];
+            let cell = Bitboard::<WORDS>::cell(stone.point);
+            board.state.neighbourhood |= board.neighbours[cell];
+            board.stones[stone.colour].insert(cell);
         }
         for cell in board.state.empty {
             board.shapes[cell] = board.shape_from_lines(cell);
@@ -156,6 +160,12 @@ impl<const WORDS: usize> Board<WORDS> {
         self.shapes[cell]
     }
 
+    /// The shapes of five points in line, which must all be on the board.
+    #[inline(always)]
+    pub fn shapes_around(&self, middle: Cell, direction: Direction) -> [Shape; 5] {
+        self.shapes.five_around(middle, Bitboard::<WORDS>::step_bits(direction) as usize)
+    }
+
     pub fn threat(&self, cell: Cell, colour: Colour) -> Threat {
         self.shapes[cell].combo(colour).threat()
     }
@@ -170,6 +180,10 @@ impl<const WORDS: usize> Board<WORDS> {
     pub fn fours(&self, colour: Colour) -> Bitboard<WORDS> {
         let cells = |threat| self.cells(colour, threat);
         cells(Threat::Four) | cells(Threat::FourPlus) | cells(Threat::FourThree) | cells(Threat::WinningFour)
+    }
+
+    pub fn stones(&self, colour: Colour) -> Bitboard<WORDS> {
+        self.stones[colour]
     }
 
     pub fn empty_cells(&self) -> Bitboard<WORDS> {
@@ -214,6 +228,7 @@ impl<const WORDS: usize> Board<WORDS> {
         self.state.neighbourhood |= self.neighbours[cell];
         self.reshape_around(cell, colour);
         self.lines.toggle(Bitboard::<WORDS>::point(cell), colour);
+        self.stones[colour].insert(cell);
     }
 
     /// Hands the turn over without a move.
@@ -226,6 +241,7 @@ impl<const WORDS: usize> Board<WORDS> {
         self.turn = !self.turn;
         if let Some(cell) = self.state.recent[0] {
             self.lines.toggle(Bitboard::<WORDS>::point(cell), self.turn);
+            self.stones[self.turn].remove(cell);
         }
         let logged = self.state.logged;
         self.state = self.history.pop().expect("there is a move to take back");

@@ -12,6 +12,7 @@ use rand::Rng;
 
 use super::algebra::{add_scaled, plus};
 use super::model::Model;
+use super::segment_factors::SegmentFactors;
 use crate::eval::network::window::{FACTS, Facts, PROJECTIONS, SIDES};
 use crate::eval::network::{CHANNELS, FEATURES, HIDDEN};
 use crate::eval::table::{Entry, MOVING, Role, WAITING};
@@ -39,6 +40,8 @@ pub struct Shared {
     ///
     /// Otherwise their steps add up, and push a channel below zero in every cell, where it has no gradient.
     mean_row: [f32; CHANNELS],
+    /// For the segments of the side to move, and for its opponent's.
+    segments: [SegmentFactors; 2],
 }
 
 /// How widely a weight is used. The less data it gets, the more it is held back.
@@ -47,6 +50,9 @@ pub enum Usage {
     OneWindow,
     OneCombo,
     Common,
+    /// It is in one row for segments, or is shared by such rows.
+    OneSegmentRow,
+    SegmentRows,
     /// It acts on every position.
     Everywhere,
     /// It gives the chance of a draw, on which play does not depend.
@@ -61,15 +67,33 @@ pub enum Usage {
 }
 
 /// For each of a model's parts.
-const USAGES: [Usage; 19] = {
-    use Usage::{Common, Everywhere, Matrix, OneCombo, OneWindow};
+const USAGES: [Usage; 20] = {
+    use Usage::{Common, Everywhere, Matrix, OneCombo, OneSegmentRow, OneWindow};
     let [hidden, query] = [Matrix { copies: 1, columns: HIDDEN }, Matrix { copies: 1, columns: FEATURES }];
     let roles = Matrix { copies: Role::COUNT, columns: HIDDEN };
     let (draw, swings) = (Usage::Draw, Usage::Uncertainty);
     let [biases, value] = [Everywhere; 2];
     [
-        OneCombo, Common, Common, OneWindow, Common, hidden, biases, biases, biases, hidden, biases, value,
-        query, biases, roles, draw, draw, swings, swings,
+        OneCombo,
+        Common,
+        Common,
+        OneWindow,
+        Common,
+        hidden,
+        biases,
+        biases,
+        biases,
+        hidden,
+        biases,
+        value,
+        query,
+        biases,
+        roles,
+        draw,
+        draw,
+        swings,
+        swings,
+        OneSegmentRow,
     ]
 };
 
@@ -93,20 +117,29 @@ impl Factors {
             .as_flattened_mut()
             .as_flattened_mut()
             .fill_with(|| random.random_range(-0.1..0.1));
+        factors.randomise_segments(random);
         factors
+    }
+
+    /// The outputs stay as they were, for as long as the hidden layer has no weights for segments.
+    pub fn randomise_segments(&mut self, random: &mut impl Rng) {
+        self.shared.segments.iter_mut().for_each(|factors| factors.randomise(random));
     }
 
     /// Every number, in parts.
     pub fn parts_mut(&mut self) -> impl Iterator<Item = (&mut [f32], Usage)> {
         let own = self.own.parts_mut().zip(USAGES);
-        let Shared { patterns, combos, projections, sides, mean_row } = &mut *self.shared;
+        let Shared { patterns, combos, projections, sides, mean_row, segments } = &mut *self.shared;
         let shared = [
             patterns.as_flattened_mut().as_flattened_mut(),
             combos.as_flattened_mut(),
             projections.as_flattened_mut().as_flattened_mut(),
             sides.as_flattened_mut(),
         ];
-        own.chain(shared.map(|part| (part, Usage::Common))).chain([(&mut mean_row[..], Usage::Everywhere)])
+        own.chain(shared.map(|part| (part, Usage::Common))).chain([
+            (&mut mean_row[..], Usage::Everywhere),
+            (bytemuck::cast_slice_mut(segments), Usage::SegmentRows),
+        ])
     }
 
     /// Adds up the weights. Cells with no stone in sight get nothing, so that the board's size does not matter.
@@ -127,6 +160,9 @@ impl Factors {
         }
         if let Some(network) = &mut model.network {
             self.shared.add_to_rows(&mut network.rows);
+            for (factors, rows) in self.shared.segments.iter().zip(&mut network.segment_rows) {
+                factors.add_to_rows(rows);
+            }
         }
     }
 
@@ -145,6 +181,9 @@ impl Factors {
         }
         if let Some(network) = &mut self.own.network {
             self.shared.gather_from_rows(&mut network.rows);
+            for (factors, slopes) in self.shared.segments.iter_mut().zip(&network.segment_rows) {
+                factors.gather_from_rows(slopes);
+            }
         }
     }
 }

@@ -14,7 +14,7 @@ use super::algebra::add_scaled;
 use super::factors::{Factors, Usage};
 use super::game::SelfPlayGame;
 use super::model::Model;
-use super::optimiser::Optimiser;
+use super::optimiser::{Optimiser, Start};
 use super::pass::{self, Loss};
 pub use super::pass::{Emphasis, PolicyLoss};
 use super::sample::{Sample, samples};
@@ -57,6 +57,8 @@ pub struct FitSettings<'w> {
     /// Later scores have seen further than this search did, and are much less noisy than the game's result.
     pub hindsight: f32,
     pub policy: PolicyLoss,
+    /// The share of the usual rate of learning.
+    pub rate: f32,
     pub epochs: usize,
     pub seed: u64,
 }
@@ -112,11 +114,14 @@ impl<'d> Trainer<'d> {
         let (mut base, mut model) = (Model::zeroed(has_network), Model::zeroed(has_network));
         settings.base.inspect(|weights| base.copy_from(weights));
         // A network of zeros has no gradient, so a new one starts at random.
-        let (mut factors, peak_rate) = if settings.base.is_some_and(Weights::has_network) {
-            (Factors::zeroed(has_network), PEAK_REFINING_RATE)
+        let (mut factors, start, peak_rate) = if settings.base.is_some_and(Weights::has_network) {
+            (Factors::zeroed(has_network), Start::Trained, PEAK_REFINING_RATE)
         } else {
-            (Factors::random(has_network, &mut random), PEAK_RATE)
+            (Factors::random(has_network, &mut random), Start::Afresh, PEAK_RATE)
         };
+        if start == Start::Trained && scope == Scope::All && !base.has_segments() {
+            factors.randomise_segments(&mut random);
+        }
         factors.fold(&base, &mut model);
         let only = match scope {
             Scope::All | Scope::Policy => None,
@@ -134,8 +139,8 @@ impl<'d> Trainer<'d> {
             scope,
             hindsight,
             policy,
-            optimiser: Optimiser::new(has_network, only),
-            peak_rate,
+            optimiser: Optimiser::new(has_network, start, only),
+            peak_rate: peak_rate * settings.rate,
             games_seen: 0,
             games_in_all: epochs * dataset.training.len(),
         }

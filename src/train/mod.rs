@@ -16,8 +16,10 @@ mod network;
 mod optimiser;
 mod pass;
 mod player;
+mod pooling;
 mod revisions;
 mod sample;
+mod segment_factors;
 pub mod selfplay;
 #[cfg(test)]
 mod tests;

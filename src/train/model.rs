@@ -4,7 +4,7 @@ use std::iter;
 
 use rand::Rng;
 
-use crate::eval::network::{CHANNEL_ONE, FEATURES, HIDDEN, LAYER_ONE, Layer, Network};
+use crate::eval::network::{CHANNEL_ONE, HIDDEN, HIDDEN_INPUTS, LAYER_ONE, Layer, Network};
 use crate::eval::table::{LOGIT_UNITS_PER_BIT, MOVING, Table, VALUE_UNITS_PER_POINT, WAITING};
 use crate::eval::{Score, Weights};
 
@@ -29,7 +29,7 @@ impl Model {
         network.hidden.biases.fill(0.25);
         network.second.biases.fill(0.25);
         let layers = [
-            (network.hidden.weights.as_flattened_mut(), FEATURES),
+            (network.hidden.weights.as_flattened_mut(), HIDDEN_INPUTS),
             (network.second.weights.as_flattened_mut(), HIDDEN),
             (network.query.weights.as_flattened_mut(), HIDDEN),
             (&mut network.value, HIDDEN),
@@ -38,6 +38,12 @@ impl Model {
             let limit = (1.0 / inputs as f32).sqrt();
             weights.fill_with(|| random.random_range(-limit..limit));
         }
+    }
+
+    /// Have any weights been learned for segments?
+    pub fn has_segments(&self) -> bool {
+        let rows = self.network.iter().flat_map(|network| network.segment_rows.as_flattened());
+        rows.flatten().any(|&weight| weight != 0.0)
     }
 
     /// Zeroes every number that an output other than the policy depends on.

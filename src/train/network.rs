@@ -5,13 +5,15 @@ use super::algebra::{
 };
 use super::features::Features;
 use super::pass::Outputs;
+use super::pooling::Pooling;
 use super::sample::Sample;
-use crate::eval::network::{FEATURES, HIDDEN, Network};
+use crate::eval::network::{FEATURES, HIDDEN, HIDDEN_INPUTS, Network};
 
 /// What each stage made of the last sample.
 pub struct Activations {
     features: Features,
-    sums: [f32; FEATURES],
+    pooling: Pooling,
+    inputs: [f32; HIDDEN_INPUTS],
     pub hidden: [f32; HIDDEN],
     second: [f32; HIDDEN],
     query: [f32; FEATURES],
@@ -19,19 +21,26 @@ pub struct Activations {
 
 impl Activations {
     pub fn new() -> Self {
-        let (sums, hidden) = ([0.0; FEATURES], [0.0; HIDDEN]);
-        Self { features: Features::default(), sums, hidden, second: hidden, query: sums }
+        Self {
+            features: Features::default(),
+            pooling: Pooling::default(),
+            inputs: [0.0; HIDDEN_INPUTS],
+            hidden: [0.0; HIDDEN],
+            second: [0.0; HIDDEN],
+            query: [0.0; FEATURES],
+        }
     }
 
     /// Adds the network's share to `outputs`.
     #[inline(always)]
     pub fn forward(&mut self, network: &Network<f32>, sample: &Sample, outputs: &mut Outputs) {
         self.features.forward(network, sample);
-        let sums = self.features.of_board();
-        self.sums = sums;
+        self.inputs[..FEATURES].copy_from_slice(&self.features.of_board());
+        self.inputs[FEATURES..]
+            .copy_from_slice(&self.pooling.forward(&network.segment_rows, &sample.segments));
         let role = sample.roles[0] as usize;
-        let mut hidden = forward_layer(&network.hidden, &sums);
-        hidden = add_product(plus(hidden, network.roles[role]), &network.role_weights[role], &sums);
+        let mut hidden = forward_layer(&network.hidden, &self.inputs);
+        hidden = add_product(plus(hidden, network.roles[role]), &network.role_weights[role], &self.inputs);
         add_scaled(&mut hidden, 1.0, &network.threat_buckets[sample.threat_bucket]);
         self.hidden = hidden.map(|unit| unit.max(0.0));
         self.second = forward_layer(&network.second, &self.hidden).map(|unit| unit.max(0.0));
@@ -81,15 +90,18 @@ impl Activations {
         let role = sample.roles[0] as usize;
         add_scaled(&mut gradient.roles[role], 1.0, &hidden_slopes);
         add_scaled(&mut gradient.threat_buckets[sample.threat_bucket], 1.0, &hidden_slopes);
-        let sum_slopes = plus(
-            backward_layer(&network.hidden, &mut gradient.hidden, &self.sums, &hidden_slopes),
+        let input_slopes = plus(
+            backward_layer(&network.hidden, &mut gradient.hidden, &self.inputs, &hidden_slopes),
             backward_product(
                 &network.role_weights[role],
                 &mut gradient.role_weights[role],
-                &self.sums,
+                &self.inputs,
                 &hidden_slopes,
             ),
         );
-        self.features.backward(gradient, sample, sum_slopes, (&slopes.logits, self.query));
+        let (&of_board, of_segments) = input_slopes.split_first_chunk().expect("the board's sums come first");
+        let of_segments = of_segments.try_into().expect("those of the segments follow");
+        self.features.backward(gradient, sample, of_board, (&slopes.logits, self.query));
+        self.pooling.backward(&mut gradient.segment_rows, &sample.segments, of_segments);
     }
 }

@@ -13,33 +13,52 @@ const EPSILON: f32 = 1e-3;
 /// The numbers that one thread takes at a time, outside the matrices.
 const STEPPED_TOGETHER: usize = 1 << 14;
 
+/// What a fit starts from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Start {
+    Afresh,
+    /// A network that has been trained before.
+    Trained,
+}
+
 /// A weight's rate of learning and of decay, as multiples of the common rate.
 ///
-/// The decay of an input's own weight pulls it towards what it shares with others.
-fn pace_and_decay(usage: Usage) -> (f32, f32) {
-    match usage {
-        Usage::OneWindow => (0.5, 0.15),
-        Usage::OneCombo => (1.0, 0.15),
-        Usage::Common => (1.0, 0.04),
-        Usage::Everywhere => (0.3, 0.01),
+/// The decay of an input's own weight pulls it towards what it shares with others. In a trained network, the weights of
+/// rare inputs hold what earlier games taught, so they keep a slow pace. Any round has enough games for the rest.
+fn pace_and_decay(usage: Usage, start: Start) -> (f32, f32) {
+    let (afresh, trained, decay) = match usage {
+        Usage::OneWindow => (0.5, 0.3, 0.15),
+        Usage::OneCombo => (1.0, 0.6, 0.15),
+        Usage::Common => (1.0, 0.8, 0.04),
+        Usage::OneSegmentRow => (0.5, 3.0, 0.15),
+        Usage::SegmentRows => (1.0, 6.0, 0.04),
+        Usage::Everywhere => (0.3, 0.5, 0.01),
         // These may start from nothing while the rest is only refined.
-        Usage::Draw | Usage::Uncertainty => (10.0, 0.01),
-        Usage::Matrix { copies: 1, .. } => (1.5, 0.04),
-        Usage::Matrix { .. } => (0.45, 0.04),
-    }
+        Usage::Draw | Usage::Uncertainty => (10.0, 10.0, 0.01),
+        Usage::Matrix { copies: 1, .. } => (1.5, 4.0, 0.04),
+        Usage::Matrix { .. } => (0.45, 0.7, 0.04),
+    };
+    (if start == Start::Afresh { afresh } else { trained }, decay)
 }
 
 pub struct Optimiser {
     means: Factors,
     squares: Factors,
     steps: i32,
+    start: Start,
     /// If there is one, weights of any other usage stay as they are.
     only: Option<Usage>,
 }
 
 impl Optimiser {
-    pub fn new(has_network: bool, only: Option<Usage>) -> Self {
-        Self { means: Factors::zeroed(has_network), squares: Factors::zeroed(has_network), steps: 0, only }
+    pub fn new(has_network: bool, start: Start, only: Option<Usage>) -> Self {
+        Self {
+            means: Factors::zeroed(has_network),
+            squares: Factors::zeroed(has_network),
+            steps: 0,
+            start,
+            only,
+        }
     }
 
     pub fn step(&mut self, weights: &mut Factors, gradient: &mut Factors, rate: f32) {
@@ -62,7 +81,7 @@ impl Optimiser {
         }
         pieces.retain(|&(usage, _)| self.only.is_none_or(|only| usage == only));
         pieces.into_par_iter().for_each(|(usage, ((weights, gradient), (means, squares)))| {
-            let (pace, decay) = pace_and_decay(usage);
+            let (pace, decay) = pace_and_decay(usage, self.start);
             let kept = 1.0 - rate * decay;
             if let Usage::Matrix { columns, .. } = usage {
                 for (weight, direction) in weights.iter_mut().zip(muon::direction(gradient, means, columns)) {

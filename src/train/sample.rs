@@ -3,7 +3,7 @@
 use super::game::{Detour, ScoredMove, SelfPlayGame};
 use crate::eval::Score;
 use crate::eval::network::window::{FACTS, window};
-use crate::eval::network::{Numbering, threat_bucket};
+use crate::eval::network::{Numbering, SEGMENT_POINTS, SegmentFinder, threat_bucket};
 use crate::eval::table::{Role, nearness};
 use crate::game::{Colour, Outcome, Position};
 use crate::grid::{Bitboard, Cell, Direction, Point};
@@ -18,6 +18,9 @@ pub struct CellInputs {
     pub lines: [u8; 4],
 }
 
+/// The rows that make a segment's channels.
+pub type SegmentInputs = [u16; SEGMENT_POINTS + 1];
+
 pub struct Sample {
     pub roles: [Role; 2],
     pub threat_bucket: usize,
@@ -26,6 +29,8 @@ pub struct Sample {
     pub moves: usize,
     /// How many lines pass through the cells.
     pub lines: usize,
+    /// The promising segments of each side.
+    pub segments: [Vec<SegmentInputs>; 2],
     /// Which of the moves the search chose. A lost position has no best move.
     pub best: Option<usize>,
     pub winning_chance: f32,
@@ -93,12 +98,22 @@ impl Sample {
             cells: cells.into(),
             moves: moves.len(),
             lines: numbering.count(),
+            segments: segments(board),
             best: best.and_then(|best| moves.into_iter().position(|cell| cell == Bitboard::<8>::cell(best))),
             winning_chance: score.winning_chance() as f32,
             score,
             is_drawn: None,
         }
     }
+}
+
+fn segments(board: &Board<8>) -> [Vec<SegmentInputs>; 2] {
+    let finder = SegmentFinder::new(board);
+    [board.turn(), !board.turn()].map(|owner| {
+        let mut segments = Vec::new();
+        finder.for_each(board, owner, |segment| segments.push(segment.rows()));
+        segments
+    })
 }
 
 impl CellInputs {

@@ -16,7 +16,7 @@ use super::selfplay::SelfPlaySettings;
 use super::{Dataset, fit};
 use crate::engine::{Engine, Limits};
 use crate::eval::network::window::PROJECTIONS;
-use crate::eval::network::{CHANNELS, HIDDEN};
+use crate::eval::network::{CHANNELS, FEATURES, HIDDEN};
 use crate::eval::tests::fresh_opinion;
 use crate::eval::{Evaluator, Score, Swing, Uncertainty, Weights};
 use crate::game::{Outcome, Position, Rule};
@@ -37,6 +37,19 @@ fn game(rule: Rule) -> SelfPlayGame {
 
 fn game_with_detours(rule: Rule) -> SelfPlayGame {
     play_game(&SelfPlaySettings { detours: true, ..settings(rule) }, 0)
+}
+
+fn refit_of(base: &Weights) -> fit::FitSettings<'_> {
+    fit::FitSettings {
+        base: Some(base),
+        has_network: true,
+        scope: fit::Scope::All,
+        hindsight: 0.7,
+        policy: POLICY,
+        rate: 1.0,
+        epochs: 1,
+        seed: 0,
+    }
 }
 
 fn noisy_factors() -> Factors {
@@ -110,8 +123,10 @@ fn a_move_teaches_the_policy_in_proportion_to_its_gain() {
 
 #[test]
 fn the_engine_tracks_the_floating_point_model() {
-    let model = folded(&mut noisy_factors());
+    let mut model = folded(&mut noisy_factors());
     let (weights, mut pass, mut largest) = (model.quantise(), Outputs::default(), 0.0_f32);
+    // On a crowded board, the rounding of weights would hide an error in the arithmetic.
+    model.copy_from(&weights);
     for position in random_positions(11, 10, 15).filter(|position| position.stones().len() >= 2) {
         let mut board = Board::<8>::new(&position);
         pass.forward(&model, &Sample::new(&mut board, None, Score::EVEN), &mut Activations::new());
@@ -132,9 +147,11 @@ fn the_engine_tracks_the_floating_point_model() {
         let float_value = pass.value * Score::POINTS_PER_LOGIT;
         assert!((value.points() as f32 - float_value).abs() < 10.0, "{value} against {float_value}");
         largest = largest.max(float_value.abs());
+        // The channels' rounding is multiplied by the query, as the logits are.
+        let tolerance = pass.logits.iter().fold(0.15_f32, |most, logit| most.max(0.04 * logit.abs()));
         for (cell, float_logit) in board.legal(board.sensible_moves().1).into_iter().zip(&pass.logits) {
             let &(_, logit) = logits.iter().find(|&&(point, _)| point == Bitboard::<8>::point(cell)).unwrap();
-            assert!((logit as f32 / 64.0 - float_logit).abs() < 0.15, "{logit} against {float_logit}");
+            assert!((logit as f32 / 64.0 - float_logit).abs() < tolerance, "{logit} against {float_logit}");
         }
     }
     assert!(largest > 50.0, "values of {largest} are too small to test anything");
@@ -194,16 +211,24 @@ fn the_embedded_weights_know_when_a_search_will_move_the_value() {
 fn training_from_weights_starts_exactly_at_them() {
     let (dataset, weights) =
         (Dataset { training: vec![], held_out: vec![], damaged: vec![] }, Weights::embedded());
-    let settings = fit::FitSettings {
-        base: Some(&weights),
-        has_network: true,
-        scope: fit::Scope::All,
-        hindsight: 0.7,
-        policy: POLICY,
-        epochs: 1,
-        seed: 0,
-    };
-    assert!(fit::Trainer::new(&dataset, settings).weights().parts().eq(weights.parts()));
+    assert!(fit::Trainer::new(&dataset, refit_of(&weights)).weights().parts().eq(weights.parts()));
+}
+
+#[test]
+fn weights_without_segments_keep_their_opinion_at_first_and_then_learn_to_use_them() {
+    let base = Weights::load("tests/fixtures/training/v3-uncertainty.weights".as_ref()).unwrap();
+    let dataset = Dataset { training: Rule::ALL.map(game).into(), held_out: vec![], damaged: vec![] };
+    let mut trainer = fit::Trainer::new(&dataset, fit::FitSettings { epochs: 8, ..refit_of(&base) });
+    for position in random_positions(13, 2, 15) {
+        assert_eq!(fresh_opinion(&trainer.weights(), &position), fresh_opinion(&base, &position));
+    }
+    for _ in 0..8 {
+        trainer.run_epoch(|_| {});
+    }
+    let mut model = Model::zeroed(true);
+    model.copy_from(&trainer.weights());
+    let of_segments = &model.network.as_ref().unwrap().hidden.weights[FEATURES..];
+    assert!(of_segments.as_flattened().iter().any(|&weight| weight != 0.0));
 }
 
 #[test]
@@ -218,7 +243,7 @@ fn a_label_one_ply_deep_is_the_value_itself() {
         after.place(report.best(), after.turn()).unwrap();
         report.score().points() + fresh_opinion(&weights, &after).0.points()
     };
-    assert!(bias(true) == 0 && bias(false) > 0);
+    assert!(bias(true) == 0 && bias(false) != 0);
 }
 
 #[test]

@@ -75,6 +75,8 @@ fn training_lowers_the_held_out_loss_and_the_engine_loads_the_result() {
     assert!(folder.read_bytes("gainful") != folder.read_bytes("even"));
     folder.json_lines("train games --epochs 1 --from earlier --policy-only --policy-share 0 --out unmoved");
     assert!(nodes("unmoved") == nodes("earlier") && nodes("even") != nodes("earlier"));
+    folder.json_lines("train games --epochs 1 --from network --rate 0 --out unhurried");
+    assert!(folder.read_bytes("unhurried") == folder.read_bytes("network"));
     folder.refuses_usage("train games --policy-share 2 --out heavy", "from 0 to 1");
     folder
         .refuses_usage("train games --from network --policy-only --draws-only --out draws", "--policy-only");
@@ -131,13 +133,22 @@ fn weights_of_format_versions_2_and_3_still_open() {
     let names = ["v2.weights", "v3.weights", "v3-uncertainty.weights"];
     assert_eq!(names.map(opinion_of), [(-98, [685, 281, 960]); 3]);
     let weights = names.map(|name| Weights::load(&fixture(&format!("training/{name}"))).unwrap());
-    assert!(weights[2].encode() == fs::read(fixture("training/v3-uncertainty.weights")).unwrap());
     let board = Board::<4>::new(&Position::new(Size::default(), Rule::Renju));
     let outputs = |weights: &Weights| {
         let mut evaluator = Evaluator::new(weights, &board);
         [evaluator.draw_chance(&board).is_some(), evaluator.appraise(&board).1 != Uncertainty::default()]
     };
     assert_eq!(weights.each_ref().map(outputs), [[false, false], [true, false], [true, true]]);
+}
+
+#[test]
+fn weights_with_segments_still_open() {
+    // These are `v3-uncertainty.weights`, with some weights for segments.
+    let opinions = ["v3-uncertainty.weights", "v3-segments.weights"]
+        .map(|name| opinion_after(name, "h8i9j8g9h7k10j6h11k7"));
+    assert_eq!(opinions, [(-103, [604, 232, 371]), (-307, [698, 435, 589])]);
+    let bytes = fs::read(fixture("training/v3-segments.weights")).unwrap();
+    assert!(Weights::decode(&bytes).unwrap().encode() == bytes);
 }
 
 #[test]
@@ -151,11 +162,14 @@ fn self_play_resumes_after_an_upgrade() {
     }
 }
 
-/// The value of one position, and the logits of three moves.
 fn opinion_of(name: &str) -> (i32, [i32; 3]) {
+    opinion_after(name, "h8i9j7g9h10h9f9j9k9")
+}
+
+/// The value of a position, and the logits of three moves.
+fn opinion_after(name: &str, moves: &str) -> (i32, [i32; 3]) {
     let size = Size::default();
-    let position =
-        Position::from_moves(size, Rule::Renju, &size.parse_points("h8i9j7g9h10h9f9j9k9").unwrap()).unwrap();
+    let position = Position::from_moves(size, Rule::Renju, &size.parse_points(moves).unwrap()).unwrap();
     let (weights, board) =
         (Weights::load(&fixture(&format!("training/{name}"))).unwrap(), Board::<4>::new(&position));
     let (mut evaluator, mut logits) = (Evaluator::new(&weights, &board), [0; 3]);

@@ -3,7 +3,10 @@
 use super::accumulator::Features;
 use super::kernels::PackedLayer;
 use super::lanes::dot;
-use super::parameters::{BANK, FEATURES, HIDDEN, LAYER_ONE, Layer, Network, THREAT_BUCKETS, threat_bucket};
+use super::parameters::{
+    BANK, FEATURES, HIDDEN, HIDDEN_INPUTS, LAYER_ONE, Layer, Network, SEGMENT_FEATURES, THREAT_BUCKETS,
+    threat_bucket,
+};
 use crate::eval::table::Role;
 use crate::eval::{Score, Swing, Uncertainty};
 use crate::game::Colour;
@@ -11,7 +14,7 @@ use crate::threats::Board;
 
 pub struct Head {
     /// The hidden layer for each role.
-    hidden: [PackedLayer<{ FEATURES / 2 }, HIDDEN>; Role::COUNT],
+    hidden: [PackedLayer<{ HIDDEN_INPUTS / 2 }, HIDDEN>; Role::COUNT],
     /// The hidden layer's whole biases, by role and threat bucket.
     contexts: [[[i16; HIDDEN]; THREAT_BUCKETS]; Role::COUNT],
     second: PackedLayer<{ HIDDEN / 2 }, HIDDEN>,
@@ -30,7 +33,8 @@ impl Head {
         let Layer { weights, biases } = network.hidden;
         Self {
             hidden: network.role_weights.map(|own| {
-                let weights: [_; FEATURES] = std::array::from_fn(|input| sum(weights[input], own[input]));
+                let weights: [_; HIDDEN_INPUTS] =
+                    std::array::from_fn(|input| sum(weights[input], own[input]));
                 PackedLayer::new(&Layer { weights, biases })
             }),
             contexts: network.roles.map(|role| {
@@ -44,10 +48,18 @@ impl Head {
         }
     }
 
-    pub fn hidden<const WORDS: usize>(&self, board: &Board<WORDS>, mut inputs: Features) -> [i16; HIDDEN] {
-        exchange_views_for(board.turn(), &mut inputs.0);
+    pub fn hidden<const WORDS: usize>(
+        &self,
+        board: &Board<WORDS>,
+        mut features: Features,
+        of_segments: [i16; SEGMENT_FEATURES],
+    ) -> [i16; HIDDEN] {
+        exchange_views_for(board.turn(), &mut features.0);
+        let mut inputs = [0; HIDDEN_INPUTS];
+        inputs[..FEATURES].copy_from_slice(&features.0);
+        inputs[FEATURES..].copy_from_slice(&of_segments);
         let role = Role::of(board.rule(), board.turn()) as usize;
-        self.hidden[role].apply(&inputs.0, &self.contexts[role][threat_bucket(board)], 0)
+        self.hidden[role].apply(&inputs, &self.contexts[role][threat_bucket(board)], 0)
     }
 
     /// The network's share of the value, in points, and the value's uncertainty.

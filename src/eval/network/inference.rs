@@ -5,6 +5,8 @@ use multiversion::multiversion;
 use super::accumulator::{Accumulator, Embedding};
 use super::head::Head;
 use super::parameters::{CHANNEL_ONE, HIDDEN, LAYER_ONE, Network};
+use super::pooling::{SegmentEmbedding, pooled};
+use super::segments::SegmentFinder;
 use crate::eval::table::LOGIT_UNITS_PER_BIT;
 use crate::eval::{Logit, Uncertainty};
 use crate::grid::Cell;
@@ -13,27 +15,40 @@ use crate::threats::Board;
 /// A network's numbers, in the forms that are quickest to read.
 pub struct Prepared {
     embedding: Embedding,
+    segment_embeddings: [SegmentEmbedding; 2],
     head: Head,
 }
 
 impl Prepared {
     pub fn new(network: &Network<i16>) -> Self {
-        Self { embedding: Embedding::new(network), head: Head::new(network) }
+        Self {
+            embedding: Embedding::new(network),
+            segment_embeddings: network.segment_rows.each_ref().map(SegmentEmbedding::new),
+            head: Head::new(network),
+        }
     }
 }
 
 /// The network at work on one board. Its answers are for the position that it last [followed](Self::follow).
 pub struct Inference<'w, const WORDS: usize> {
     accumulator: Accumulator<'w, WORDS>,
+    finder: SegmentFinder<WORDS>,
+    segment_embeddings: &'w [SegmentEmbedding; 2],
     head: &'w Head,
     /// For each ply of the line, the hidden layer that all outputs share, if it was needed there.
     hidden: Vec<Option<[i16; HIDDEN]>>,
 }
 
 impl<'w, const WORDS: usize> Inference<'w, WORDS> {
-    pub fn new(Prepared { embedding, head }: &'w Prepared, board: &Board<WORDS>) -> Self {
+    pub fn new(Prepared { embedding, segment_embeddings, head }: &'w Prepared, board: &Board<WORDS>) -> Self {
         let hidden = Vec::with_capacity(2 * board.empty_cells().len() + 1);
-        Self { accumulator: Accumulator::new(embedding, board), head, hidden }
+        Self {
+            accumulator: Accumulator::new(embedding, board),
+            finder: SegmentFinder::new(board),
+            segment_embeddings,
+            head,
+            hidden,
+        }
     }
 
     /// Catches up with `board`, whose first `common` moves are those that were followed last.
@@ -42,7 +57,10 @@ impl<'w, const WORDS: usize> Inference<'w, WORDS> {
         (common..board.ply()).for_each(|ply| self.accumulator.push(board, ply));
         self.hidden.truncate(common + 1);
         self.hidden.resize(board.ply() + 1, None);
-        self.hidden[board.ply()].get_or_insert_with(|| self.head.hidden(board, self.accumulator.features()));
+        self.hidden[board.ply()].get_or_insert_with(|| {
+            let of_segments = pooled(self.segment_embeddings, &self.finder, board);
+            self.head.hidden(board, self.accumulator.features(), of_segments)
+        });
     }
 
     /// The network's share of the value, in points, and the value's uncertainty.

@@ -7,8 +7,9 @@
 //!               for one cell and its four lines ┌────────────────────┴───┐ summed over the board
 //!                                               ▼                        ▼
 //!                         a move's logit ◀─────dot◀───── query ◀─── hidden layer ◀── role and threats
-//!                                                                        │
-//!                              draw, uncertainty, value ◀── second layer ┘
+//!                                                                     │     ▲ summed, or their peaks
+//!                           draw, uncertainty, value ◀── second layer ┘     │
+//!  a promising segment's layout and points ──added and clipped──▶ its channels
 //! ```
 //!
 //! Each cell has [`CHANNELS`] as Black sees it and as many as White does, from the same weights. They lie in banks
@@ -26,11 +27,16 @@ mod kernels;
 mod lanes;
 mod line_sums;
 mod parameters;
+mod pooling;
+mod promising;
+mod segments;
 pub mod window;
 
 pub(super) use dimensions::{ARCHITECTURE, Corner, Dimensions};
 pub(super) use inference::{Inference, Prepared};
 pub use parameters::{
-    BANK, CHANNEL_ONE, CHANNELS, CROWDED_LINE, FEATURES, HIDDEN, LAYER_ONE, LINE_CHANNELS, Layer, Network,
-    Numbering, VIEWS, interleave, threat_bucket,
+    BANK, CHANNEL_ONE, CHANNELS, CROWDED_LINE, FEATURES, HIDDEN, HIDDEN_INPUTS, LAYER_ONE, LINE_CHANNELS,
+    Layer, Network, Numbering, SEGMENT_CHANNELS, SEGMENT_FEATURES, SEGMENT_SUM_DIVISOR, SegmentRows, VIEWS,
+    interleave, threat_bucket,
 };
+pub use segments::{CROSSINGS, POINT_KINDS, SEGMENT_POINTS, SegmentFinder};

@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::segments::{LAYOUTS, POINT_KINDS};
 use super::window::WINDOWS;
 use crate::eval::table::Role;
 use crate::grid::{Direction, Point};
@@ -17,6 +18,14 @@ pub const LINE_CHANNELS: usize = 2 * BANK;
 pub const FEATURES: usize = VIEWS + LINE_CHANNELS;
 /// The sum of a channel along a line up to which the line's activity grows as its square.
 pub const CROWDED_LINE: i16 = 4;
+/// A bank that is summed over a side's segments, and one that keeps its peaks.
+pub const SEGMENT_CHANNELS: usize = 2 * BANK;
+/// Those of both sides.
+pub const SEGMENT_FEATURES: usize = 2 * SEGMENT_CHANNELS;
+/// Sums over segments are divided by this, so that they are about as large as peaks.
+pub const SEGMENT_SUM_DIVISOR: i16 = 4;
+/// What the hidden layer reads: the features of cells and lines, and then those of segments.
+pub const HIDDEN_INPUTS: usize = FEATURES + SEGMENT_FEATURES;
 pub const HIDDEN: usize = 64;
 /// A channel's value of 1, at which it is clipped. The sum over 22x22 cells just fits in 16 bits.
 pub const CHANNEL_ONE: i16 = 128;
@@ -26,7 +35,10 @@ pub const LAYER_ONE: i32 = 1024;
 /// The number of values of [`threat_bucket`].
 pub const THREAT_BUCKETS: usize = 16;
 /// The number of [`Network::parts`].
-pub const PARTS: usize = 16;
+pub const PARTS: usize = 17;
+
+/// What each kind of point adds to a segment's channels, and then what each layout does.
+pub type SegmentRows<T> = [[T; SEGMENT_CHANNELS]; POINT_KINDS + LAYOUTS];
 
 #[derive(Zeroable)]
 pub struct Layer<T, const INPUTS: usize, const OUTPUTS: usize> {
@@ -42,7 +54,7 @@ pub struct Network<T> {
     pub rows: [[T; CHANNELS]; WINDOWS],
     /// What each cell starts from. None is positive.
     pub thresholds: [T; CHANNELS],
-    pub hidden: Layer<T, FEATURES, HIDDEN>,
+    pub hidden: Layer<T, HIDDEN_INPUTS, HIDDEN>,
     /// Further biases of the hidden layer, for the [`Role`] of the side to move and for the [`threat_bucket`].
     pub roles: [[T; HIDDEN]; Role::COUNT],
     pub threat_buckets: [[T; HIDDEN]; THREAT_BUCKETS],
@@ -50,7 +62,9 @@ pub struct Network<T> {
     pub value: [T; HIDDEN],
     pub query: Layer<T, HIDDEN, FEATURES>,
     /// Further weights of the hidden layer for each role. In renju, what wins for White is a foul for Black.
-    pub role_weights: [[[T; HIDDEN]; FEATURES]; Role::COUNT],
+    pub role_weights: [[[T; HIDDEN]; HIDDEN_INPUTS]; Role::COUNT],
+    /// For the segments of the side to move, and for its opponent's. They are all zeros in weights without segments.
+    pub segment_rows: [SegmentRows<T>; 2],
     /// The logit of a draw, from the second layer. It is all zeros in weights that have not learned it.
     pub draw: [T; HIDDEN],
     pub draw_bias: [T; 1],
@@ -79,6 +93,7 @@ impl<T> Network<T> {
             draw_bias,
             swings,
             swing_biases,
+            segment_rows,
         } = self;
         [
             rows.as_flattened(),
@@ -97,6 +112,7 @@ impl<T> Network<T> {
             draw_bias,
             swings.as_flattened(),
             swing_biases,
+            segment_rows.as_flattened().as_flattened(),
         ]
     }
 
@@ -115,6 +131,7 @@ impl<T> Network<T> {
             draw_bias,
             swings,
             swing_biases,
+            segment_rows,
         } = self;
         [
             rows.as_flattened_mut(),
@@ -133,6 +150,7 @@ impl<T> Network<T> {
             draw_bias,
             swings.as_flattened_mut(),
             swing_biases,
+            segment_rows.as_flattened_mut().as_flattened_mut(),
         ]
     }
 }
