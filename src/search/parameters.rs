@@ -28,7 +28,7 @@ tunable! {
     ALARMING_FALL: i32 = 120;
 
     /// What a move costs when it answers an open three.
-    DEFENCE_COST: Depth = 54;
+    DEFENCE_COST: Depth = 60;
     /// What a move costs when it answers the threat of a four-three.
     GUARD_COST: Depth = 85;
     /// What the block of a four gives back, so that the exchange costs less than a ply.
@@ -41,13 +41,15 @@ tunable! {
     FOUR_BONUS: i32 = 12;
     THREE_BONUS: i32 = 6;
 
-    /// How far below and above the usual swing the search trusts the value's uncertainty, in 32nds of a bit.
+    /// What is taken off each swing, in 32nds of a bit. Swings grow with the nodes of the labels that taught them.
+    SWING_DISCOUNT: i32 = 13;
+    /// How far below and above the usual swing the search then trusts the value's uncertainty.
     NARROWEST_SWING: i32 = 96;
-    WIDEST_SWING: i32 = 48;
+    WIDEST_SWING: i32 = 40;
     /// Margins grow as this power of the swing, in 128ths.
     SWING_SHARE: i32 = 80;
     /// What a value gains from the usual rise, and loses from the usual fall.
-    RISE_POINTS: i32 = 22;
+    RISE_POINTS: i32 = 28;
     FALL_POINTS: i32 = 16;
     /// What it loses while a threat is unanswered.
     THREAT_POINTS: i32 = 35;
@@ -63,7 +65,7 @@ tunable! {
     FUTILITY_PER_PLY: i32 = 53;
     FUTILITY_PER_PLY_SQUARED: i32 = 4;
     /// The further margin while a threat is unanswered, when an estimate is least reliable.
-    FUTILITY_UNDER_THREAT: i32 = 120;
+    FUTILITY_UNDER_THREAT: i32 = 150;
     /// How much of the estimate's excess over beta such a node claims, in 128ths.
     FUTILITY_TRUST: i32 = 68;
     /// A node that beats beta keeps half of its excess at this depth, and more above it.
@@ -89,7 +91,7 @@ tunable! {
     /// The reduction for each doubling of depth and of the move's number.
     LATE_MOVE_REDUCTION: Depth = 18;
     /// The reduction for each bit of surprise beyond what is ordinary.
-    SURPRISE_REDUCTION: Depth = 74;
+    SURPRISE_REDUCTION: Depth = 78;
     ORDINARY_SURPRISE: i32 = 150;
     /// The reduction when the estimate is far below alpha, and the relief when it is far above.
     SHORTFALL_REDUCTION: Depth = 210;

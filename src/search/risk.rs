@@ -7,7 +7,7 @@ use super::depth::Depth;
 use super::node::Node;
 use super::parameters::{
     FALL_EXTENSION, FALL_POINTS, LARGEST_LEAD, LEAD_REDUCTION, NARROWEST_SWING, RISE_EXTENSION, RISE_POINTS,
-    SWING_SHARE, WIDEST_SWING,
+    SWING_DISCOUNT, SWING_SHARE, WIDEST_SWING,
 };
 use crate::eval::{Score, Swing, Uncertainty};
 
@@ -22,7 +22,9 @@ impl Risk {
     pub const USUAL: Self = Self { rise: 0, fall: 0 };
 
     pub fn new(Uncertainty { rise, fall }: Uncertainty) -> Self {
-        let trusted = |swing: Swing| swing.units().clamp(-NARROWEST_SWING.get(), WIDEST_SWING.get());
+        let trusted = |swing: Swing| {
+            (swing.units() - SWING_DISCOUNT.get()).clamp(-NARROWEST_SWING.get(), WIDEST_SWING.get())
+        };
         Self { rise: trusted(rise), fall: trusted(fall) }
     }
 

@@ -92,13 +92,18 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
 mod tests {
     use super::*;
     use crate::eval::{Swing, Uncertainty};
+    use crate::search::parameters::SWING_DISCOUNT;
 
     const DEPTH: Depth = Depth::plies(6);
     const NODE: Node = Node { alpha: Score::EVEN, beta: Score::INFINITE, depth: DEPTH, expect: Expect::All };
 
-    fn test(node: Node, plies: usize, force: Force, fall: i8) -> Test {
-        let risk = Risk::new(Uncertainty { rise: Swing(0), fall: Swing(fall) });
-        Test::reduced(node, DEPTH, Depth::plies(plies), force, risk)
+    fn risk(fall: i32) -> Risk {
+        let [rise, fall] = [0, fall].map(|units| Swing::new(units + SWING_DISCOUNT.get()));
+        Risk::new(Uncertainty { rise, fall })
+    }
+
+    fn test(node: Node, plies: usize, force: Force, fall: i32) -> Test {
+        Test::reduced(node, DEPTH, Depth::plies(plies), force, risk(fall))
     }
 
     #[test]
@@ -121,8 +126,7 @@ mod tests {
         for alpha in [Score::win_in(9), Score::loss_in(8)] {
             assert_eq!(test(Node { alpha, ..NODE }, 2, Force::Other, 0).bar, alpha);
         }
-        let fight = Risk::new(Uncertainty { rise: Swing(0), fall: Swing(32) });
-        let relieved = Test::reduced(NODE, DEPTH, Depth(1), Force::Other, fight);
+        let relieved = Test::reduced(NODE, DEPTH, Depth(1), Force::Other, risk(32));
         assert_eq!(relieved, Test { bar: NODE.alpha, depth: DEPTH });
     }
 }

@@ -73,10 +73,10 @@ impl Activations {
         add_scaled(&mut gradient.draw, draw_slope, &self.second);
         gradient.draw_bias[0] += draw_slope;
         add_scaled(&mut second_slopes, draw_slope, &network.draw);
-        // The uncertainty only reads the layers, so that it costs the value nothing.
         for (way, slope) in slopes.swings.into_iter().flatten().enumerate() {
             add_scaled(&mut gradient.swings[way], slope, &self.second);
             gradient.swing_biases[way] += slope;
+            add_scaled(&mut second_slopes, slope, &network.swings[way]);
         }
         let second_slopes = where_active(second_slopes, &self.second);
         let mut hidden_slopes =

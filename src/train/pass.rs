@@ -16,6 +16,8 @@ use crate::eval::{Score, Swing};
 
 /// The search does not use the chance of a draw, so it should cost the value little.
 pub const DRAW_SHARE: f32 = 0.1;
+/// The uncertainty's slopes are about ten times the value's. With this share it shapes the layers, and costs the value little.
+pub const UNCERTAINTY_SHARE: f32 = 0.04;
 /// A swing counts as no more than this many points, since a forced win has no distance.
 const WIDEST_SWING: f32 = 500.0;
 /// Uncertainty is learned only from values within this many points of even. Beyond, it decides nothing.
@@ -151,7 +153,7 @@ impl Outputs {
             let error = sample.score.points() as f32 - value;
             let [rise, fall] = [deviance(rise, error), deviance(fall, -error)];
             (loss.uncertainty, loss.undecided) = (rise.0 + fall.0, 1);
-            [rise.1, fall.1]
+            [rise.1, fall.1].map(|slope| UNCERTAINTY_SHARE * slope)
         });
         (loss.value, self.value) = cross_entropy(self.value, sample.winning_chance);
         self.draw = self.draw.zip(sample.is_drawn).map(|(logit, is_drawn)| {

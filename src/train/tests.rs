@@ -9,7 +9,7 @@ use super::factors::{Factors, Usage};
 use super::game::{Detour, SelfPlayGame};
 use super::model::Model;
 use super::network::Activations;
-use super::pass::{self, DRAW_SHARE, Emphasis, Outputs, PolicyLoss};
+use super::pass::{self, DRAW_SHARE, Emphasis, Outputs, PolicyLoss, UNCERTAINTY_SHARE};
 use super::player::play_game;
 use super::sample::{Sample, samples};
 use super::selfplay::SelfPlaySettings;
@@ -73,19 +73,24 @@ fn folded(factors: &mut Factors) -> Model {
 #[test]
 fn the_gradient_matches_finite_differences() {
     const STEP: f32 = 5e-4;
-    let (samples, mut factors, mut gradient) =
+    let (mut samples, mut factors, mut gradient) =
         (samples(&game(Rule::Renju), 0.7), noisy_factors(), Factors::zeroed(true));
+    // A swing's target passes no gradient to the value. Forced results are at its limit, where it does not depend on the value.
+    for (sample, score) in samples.iter_mut().zip([Score::win_in(9), Score::loss_in(8)].into_iter().cycle()) {
+        sample.score = score;
+    }
     pass::run(&folded(&mut factors), &samples, POLICY, Some(&mut gradient.own));
     gradient.unfold_gradient();
-    for (part, (slopes, usage)) in gradient.parts_mut().enumerate() {
+    for (part, (slopes, _)) in gradient.parts_mut().enumerate() {
         let steepest =
             (0..slopes.len()).max_by(|&a, &b| slopes[a].abs().total_cmp(&slopes[b].abs())).unwrap();
         let mut loss_after = |change: f32| {
             factors.parts_mut().nth(part).unwrap().0[steepest] += change;
             let loss = pass::run(&folded(&mut factors), &samples, POLICY, None);
-            let shared =
-                loss.value + f64::from(POLICY.share) * loss.policy + f64::from(DRAW_SHARE) * loss.draw;
-            if usage == Usage::Uncertainty { loss.uncertainty } else { shared }
+            loss.value
+                + f64::from(POLICY.share) * loss.policy
+                + f64::from(DRAW_SHARE) * loss.draw
+                + f64::from(UNCERTAINTY_SHARE) * loss.uncertainty
         };
         let (above, below, _) = (loss_after(STEP), loss_after(-2.0 * STEP), loss_after(STEP));
         let (measured, derived) = ((above - below) as f32 / (2.0 * STEP), slopes[steepest]);
