@@ -11,17 +11,26 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use same_file::Handle;
 
-use crate::store::{check_replaceable, is_same_file, is_within, replace_file, resolve};
+use crate::store::{check_replaceable, check_writable, is_same_file, is_within, replace_file, resolve};
 pub use kind::Kind;
 
 /// The name of standard input or output.
 const STREAM: &str = "-";
 
+/// The option of every command that writes a whole file.
+#[derive(Clone, Copy, Debug, Default, clap::Args)]
+pub struct Force {
+    /// Replace an output file that exists, unless it is an input or read-only
+    #[arg(long)]
+    pub force: bool,
+}
+
 /// The files of one run of a command.
 #[derive(Debug, Default)]
 pub struct Claims {
     claims: Vec<Claim>,
-    /// Those that the command makes, so they need not exist yet.
+    force: Force,
+    /// The folders that the command will make, which need not exist yet.
     folders: Vec<PathBuf>,
 }
 
@@ -43,12 +52,17 @@ enum Access {
 }
 
 impl Claims {
+    /// Lets the outputs that are claimed from now on replace existing files, if `--force` was given.
+    pub fn with(self, force: Force) -> Self {
+        Self { force, ..self }
+    }
+
     /// Claims files that are only read. `-` is standard input, and a folder stands for all that is in it.
     pub fn read(&mut self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
         paths.into_iter().try_for_each(|path| self.add(path.as_ref(), Access::Read))
     }
 
-    /// Claims a file to be written whole. It may hold an earlier output of this `kind`, but no input and no other work.
+    /// Claims a file to be written whole. It may be no input, and hold no work unless `--force` was given.
     pub fn replace(&mut self, path: &Path, kind: Kind) -> Result<Output> {
         self.output(path, kind, Access::Replace)
     }
@@ -66,7 +80,8 @@ impl Claims {
     /// Claims a journal, book or study, which the library adds to, and refuses if it is any other file.
     pub fn keep(&mut self, path: &Path) -> Result<()> {
         self.add(path, Access::Keep)?;
-        self.check_folder_of(path)
+        self.check_folder_of(path)?;
+        check_writable(path).with_context(|| cannot_write(path))
     }
 
     /// Claims a folder that the library makes, and these files and folders in it. Outputs may then go beside them.
@@ -88,7 +103,7 @@ impl Claims {
             self.add(path, access)?;
         }
         kind.check_name(path)?;
-        // A log that /dev/stdout leads to is added to, as the shell was told, and not replaced.
+        // With `>> log`, /dev/stdout names that log. Writing to the stream appends, where a rename would wipe it.
         let target = if is_stream || is_open_as(path, Handle::stdout()) {
             Target::Stdout
         } else if is_open_as(path, Handle::stderr()) {
@@ -101,7 +116,12 @@ impl Claims {
             if resolve(path).parent().is_some_and(Path::is_dir) {
                 check_replaceable(path).with_context(|| cannot_write(path))?;
             }
-            kind.check_contents(path)?;
+            let is_free = self.force.force || access == Access::Rewrite || !has_contents(path);
+            ensure!(
+                is_free || kind.may_replace(path),
+                "{} exists: choose another name, or add --force to replace it",
+                path.display()
+            );
         }
         Ok(Output { path: path.to_owned(), target })
     }
@@ -149,7 +169,7 @@ impl Claim {
         }
         let holds = |outer: &Self, inner: &Self| {
             let can_be_folder = outer.access == Access::Keep || outer.path.is_dir();
-            // An opening list may lie among a match's games: only what is written there is in the way.
+            // An input may lie inside a claimed folder, since reading it harms nothing. An output may not.
             can_be_folder && inner.access != Access::Read && is_within(&inner.path, &outer.path)
         };
         is_same_file(&self.path, &other.path) || holds(self, other) || holds(other, self)
@@ -158,6 +178,10 @@ impl Claim {
     fn name(&self) -> String {
         if self.is_stdin() { "it from standard input".into() } else { self.path.display().to_string() }
     }
+}
+
+pub fn has_contents(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0)
 }
 
 /// Has the shell connected this stream to the plain file at `path`?
@@ -189,7 +213,7 @@ impl Output {
     }
 
     /// Replaces the file, so that a crash leaves either the old contents or the new.
-    #[expect(clippy::disallowed_methods, reason = "this is the one place")]
+    #[expect(clippy::disallowed_methods, reason = "the file has been claimed")]
     pub fn write(&self, bytes: impl AsRef<[u8]>) -> Result<()> {
         match self.target {
             Target::File => replace_file(&self.path, bytes),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::claims::{Claims, Kind, Output};
+use super::claims::{Claims, Force, Kind, Output};
 use super::options::LibraryOptions;
 use super::position::ReadOptions;
 use super::{output, sources};
@@ -35,9 +35,8 @@ pub struct Args {
     /// The format to write: sgf, psq, txt, pos, lib or csv [default: from OUT's extension]
     #[arg(long, value_name = "FORMAT", value_parser = parse_target)]
     to: Option<Target>,
-    /// With several inputs, replace OUT if it holds games. A wildcard may have put the last of them there
-    #[arg(long)]
-    replace: bool,
+    #[command(flatten)]
+    force: Force,
     /// Convert only this game of each input, from 1
     #[arg(long, value_name = "N")]
     game: Option<NonZeroUsize>,
@@ -76,7 +75,7 @@ impl Args {
 pub fn run(args: Args) -> Result<()> {
     let extension = args.output.extension().unwrap_or(args.output.as_os_str()).to_string_lossy();
     let target = args.to.map_or_else(|| parse_target(&extension), Ok);
-    let mut claims = Claims::default();
+    let mut claims = Claims::default().with(args.force);
     sources::claim(&mut claims, &args.inputs)?;
     match target.map_err(|error| anyhow!("{}: {error}", args.output.display()))? {
         Target::Games(format) => write_games(&args, claims, format),
@@ -95,13 +94,7 @@ fn claim_output(args: &Args, mut claims: Claims, kind: Kind) -> Result<(Output, 
     let is_output = |input: &PathBuf| input != Path::new("-") && is_same_file(input, &args.output);
     let is_in_place = !is_part && args.inputs.iter().any(is_output);
     let claim = if is_in_place { Claims::rewrite } else { Claims::replace };
-    let file = claim(&mut claims, &args.output, kind)?;
-    ensure!(
-        args.inputs.len() == 1 || args.replace || is_in_place || Kind::of_file(&args.output).is_none(),
-        "{} holds games, and may be meant as an input: name a new file last, or add --replace",
-        args.output.display()
-    );
-    Ok((file, is_in_place))
+    Ok((claim(&mut claims, &args.output, kind)?, is_in_place))
 }
 
 fn would_lose(args: &Args) -> String {

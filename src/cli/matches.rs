@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow, bail, ensure};
 use indicatif::ProgressBar;
 
-use super::claims::{Claims, Kind, Output};
+use super::claims::{Claims, Force, Kind, Output};
 use super::interrupt::stop_on_interrupt;
 use super::output;
 use crate::arena::{
@@ -63,6 +63,8 @@ pub struct Args {
     /// Write a page with the table and every game
     #[arg(long, value_name = "FILE", help_heading = "Results")]
     html: Option<PathBuf>,
+    #[command(flatten, next_help_heading = "Results")]
+    force: Force,
     /// Print a line of JSON for each game, and one for the result
     #[arg(long, help_heading = "Results")]
     json: bool,
@@ -118,7 +120,7 @@ impl Args {
         if let Some(out) = &self.out {
             claims.keep_folder(out, &FOLDER_ENTRIES)?;
         }
-        claims.replace_if_given(self.html.as_deref(), Kind::Page)
+        claims.with(self.force).replace_if_given(self.html.as_deref(), Kind::Page)
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use super::claims::{Claims, Kind};
+use super::claims::{Claims, Force, Kind};
 use super::options::{BoardOptions, ThreadOptions};
 use super::output::{print, progress_bar, warn};
 use crate::grid::Point;
@@ -39,6 +39,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE", conflicts_with = "json")]
     out: Option<PathBuf>,
     #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
     board: BoardOptions,
     #[command(flatten)]
     threads: ThreadOptions,
@@ -56,7 +58,7 @@ enum Style {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let out = Claims::default().replace_if_given(args.out.as_deref(), Kind::Openings)?;
+    let out = Claims::default().with(args.force).replace_if_given(args.out.as_deref(), Kind::Openings)?;
     let (openings, size) = (find(&args)?, args.board.size());
     ensure!(!openings.is_empty(), "no opening is balanced enough: try a wider --margin");
     if openings.len() < args.count as usize {

@@ -15,6 +15,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use super::claims::Force;
 use super::options::{self, ThreadOptions};
 use super::position::PositionArgs;
 use crate::book::Book;
@@ -36,6 +37,7 @@ use sides::HumanSides;
   fivefold play --side white --rule renju --strength 3
   fivefold play --opening-rule soosyrv
   fivefold play game.sgf --move 20 --side both")]
+#[command(mut_arg("force", |force| force.help("Let `save` replace a file without asking, unless it was loaded")))]
 pub struct Args {
     #[command(flatten)]
     position: PositionArgs,
@@ -71,6 +73,8 @@ pub struct Args {
     seed: Option<u64>,
     #[command(flatten)]
     threads: ThreadOptions,
+    #[command(flatten)]
+    force: Force,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -96,7 +100,8 @@ pub fn run(args: Args) -> Result<()> {
     engine.set_threads(args.threads.count());
     engine.set_seed(args.seed.unwrap_or_else(|| RandomState::new().hash_one(())));
     let Args { side: humans, time, strength, .. } = args;
-    let options = PlayOptions { reading: args.position.reading, humans, time, strength };
+    let options =
+        PlayOptions { reading: args.position.reading, humans, time, strength, force: args.force.force };
     Session::new(game, opening, files, engine, options, Console::open()?).run()
 }
 

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
-use super::claims::{Claims, Kind};
+use super::claims::{Claims, Force, Kind};
 use super::figures::{RESULT_HEADINGS, cross_table, range, result_cells, result_json, signed};
 use super::position::ReadOptions;
 use super::table::{NAME_THEN_FIGURES, columns};
@@ -36,6 +36,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     pgn: Option<PathBuf>,
     #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
     reading: ReadOptions,
     /// Print a line of JSON for each list, ending with the largest
     #[arg(long)]
@@ -43,7 +45,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let mut claims = Claims::default();
+    let mut claims = Claims::default().with(args.force);
     sources::claim(&mut claims, &args.paths)?;
     let pgn = claims.replace_if_given(args.pgn.as_deref(), Kind::Results)?;
 

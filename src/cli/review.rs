@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::json;
 
 use super::analyse::SearchOptions;
-use super::claims::{Claims, Kind, Output};
+use super::claims::{Claims, Force, Kind, Output};
 use super::options::ThreadOptions;
 use super::output;
 use super::position::{self, PositionArgs};
@@ -43,13 +43,15 @@ pub struct Args {
     /// Write a web page that replays the games, with a graph of the winning chances
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Print a line of JSON for each game
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let mut claims = Claims::default();
+    let mut claims = Claims::default().with(args.force);
     claims.read(args.position.file())?;
     let mut sgf =
         args.sgf.as_deref().map(|path| SgfOutput::claim(&mut claims, path, &args.position)).transpose()?;

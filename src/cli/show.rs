@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::claims::{Claims, Kind};
+use super::claims::{Claims, Force, Kind};
 use super::output;
 use super::position::PositionArgs;
 use crate::game::opening::opening_name;
@@ -31,13 +31,15 @@ pub struct Args {
     /// Write a self-contained web page that replays the games
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Print a line of JSON for each game
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let mut claims = Claims::default();
+    let mut claims = Claims::default().with(args.force);
     claims.read(args.position.file())?;
     let svg_file = claims.replace_if_given(args.svg.as_deref(), Kind::Picture)?;
     let html_file = claims.replace_if_given(args.html.as_deref(), Kind::Page)?;

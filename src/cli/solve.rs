@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
-use super::claims::{Claims, Kind, Output};
+use super::claims::{Claims, Force, Kind, Output};
 use super::interrupt::stop_on_interrupt;
 use super::options::{parse_bytes, parse_time};
 use super::output;
@@ -44,6 +44,8 @@ pub struct Args {
     /// After a win, write the whole proof, for `fivefold verify`
     #[arg(long, value_name = "FILE")]
     proof: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// The most threads to use. The search needs only one
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -57,7 +59,7 @@ const DEFAULT_TIME: Duration = Duration::from_secs(60);
 pub fn run(args: Args) -> Result<()> {
     let position = args.position.position()?;
     ensure!(position.outcome().is_none(), "the game is over. {}", state(&position));
-    let mut claims = Claims::default();
+    let mut claims = Claims::default().with(args.force);
     claims.read(args.position.file())?;
     let proof_file = claims.replace_if_given(args.proof.as_deref(), Kind::Proof)?;
     let stop = stop_on_interrupt()?;

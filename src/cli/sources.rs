@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::claims::{Claims, Kind};
+use super::claims::Claims;
 use super::output;
 use super::position::{self, ReadOptions};
 use crate::arena::{FOLDER_ENTRIES, Match, Notice, RunOptions};
 use crate::record::Record;
+use crate::store::Journal;
 use crate::train::journals;
 
 /// Claims them for reading. An output may lie beside a match's own files.
@@ -40,7 +41,7 @@ pub fn for_each_game(
         let (contest, is_damaged) = read_match(path)?;
         hand_over(&mut contest.games().map(|game| contest.record(game)))?;
         is_damaged
-    } else if Kind::of_file(path) == Some(Kind::Journal) {
+    } else if Journal::is_journal(path) {
         let (games, is_damaged) = journals::read_games(path)?;
         hand_over(&mut games.iter().map(|game| game.record()))?;
         is_damaged

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::claims::{Claims, Kind};
+use super::claims::{Claims, Force, Kind};
 use super::options::ThreadOptions;
 use super::output::{print, progress_bar, warn};
 use crate::eval::Weights;
+use crate::store::is_same_file;
 use crate::train::Dataset;
 use crate::train::fit::{Emphasis, FitSettings, Measures, PolicyLoss, Scope, Trainer};
 
@@ -25,6 +26,8 @@ pub struct Args {
     /// The weights file, which is written after each epoch
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    #[command(flatten)]
+    force: Force,
     /// Improve on these weights, and keep what they know: a file, or `embedded`
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
@@ -66,10 +69,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let mut claims = Claims::default();
+    let mut claims = Claims::default().with(args.force);
     claims.read(&args.journals)?;
-    // It may be the file of --from, whose weights are read first and improved on.
-    let out = claims.replace(&args.out, Kind::Weights)?;
+    // The weights of --from are read first, so they can be improved in place.
+    let is_in_place = args.from.as_ref().is_some_and(|from| is_same_file(from, &args.out));
+    let claim = if is_in_place { Claims::rewrite } else { Claims::replace };
+    let out = claim(&mut claims, &args.out, Kind::Weights)?;
     let dataset = Dataset::read(&args.journals)?;
     for path in &dataset.damaged {
         warn(format_args!("{} has damaged games, which are left out", path.display()));

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::claims::{Claims, Kind};
+use super::claims::{Claims, Force, Kind};
 use super::figures::Rows;
 use super::interrupt::stop_on_interrupt;
 use super::matches::setup::{Comparison, Setup};
@@ -56,6 +56,8 @@ pub struct Args {
     /// Write a page with a plot of each value's course
     #[arg(long, value_name = "FILE", help_heading = "Results")]
     html: Option<PathBuf>,
+    #[command(flatten, next_help_heading = "Results")]
+    force: Force,
     /// Print the result as JSON
     #[arg(long, help_heading = "Results")]
     json: bool,
@@ -73,7 +75,7 @@ impl Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let (settings, mut claims) = (args.settings()?, Claims::default());
+    let (settings, mut claims) = (args.settings()?, Claims::default().with(args.force));
     claims.read(args.setup.openings_file())?;
     claims.read(settings.games.engines.iter().flat_map(|engine| engine.files()))?;
     if let Some(out) = &args.out {

@@ -6,7 +6,7 @@
 
 const MARKER: [u8; 2] = [0xF5, 0x1D];
 /// The bytes that a frame adds to its payload.
-const OVERHEAD: usize = MARKER.len() + 1 + 4 + 4;
+pub const OVERHEAD: usize = MARKER.len() + 1 + 4 + 4;
 pub const MAX_PAYLOAD: usize = 16 << 20;
 pub const MAX_FRAME: usize = OVERHEAD + MAX_PAYLOAD;
 

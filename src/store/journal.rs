@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use thiserror::Error;
 
-use super::frame::{Frame, MAX_FRAME, MAX_PAYLOAD, Tag, intact_frames};
+use super::frame::{Frame, MAX_FRAME, MAX_PAYLOAD, OVERHEAD, Tag, intact_frames};
 use super::lock::open_as_sole_writer;
 use super::replace::sync_name;
 use super::{Format, SealError, seal, unseal};
@@ -96,6 +96,14 @@ impl Journal {
             Ok(header.scan(&bytes).0)
         };
         read().map_err(|fault| fault.at(path))
+    }
+
+    /// Does this file start as a journal does, of any kind?
+    pub fn is_journal(path: &Path) -> bool {
+        // Opening a named pipe would take its writer from whoever reads it next.
+        let file = path.is_file().then(|| File::open(path).ok()).flatten();
+        let start = file.and_then(|file| read_start(&file, OVERHEAD + FORMAT.magic.len()).ok());
+        start.is_some_and(|start| start.get(OVERHEAD..) == Some(&FORMAT.magic))
     }
 
     /// Adds a record. If that fails, as on a full disk, the journal stays as it was and can be written to again.

@@ -3,7 +3,6 @@
 //! Nothing here knows what the bytes mean. A file is either replaced whole ([`replace_file`], usually with
 //! [`seal`]ed contents) or only ever added to ([`Journal`]), so a crash never costs what was already saved.
 
-mod draft;
 mod frame;
 mod identity;
 mod journal;
@@ -15,6 +14,6 @@ mod shard;
 pub use identity::{is_same_file, is_within, resolve};
 pub use journal::{Journal, JournalContents, JournalError, JournalFault};
 pub use lock::wait_for_lock;
-pub use replace::{check_replaceable, replace_file};
+pub use replace::{check_replaceable, check_writable, replace_file};
 pub use sealed::{Format, SealError, Unsealed, seal, unseal};
 pub use shard::{Shard, ShardError};

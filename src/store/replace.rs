@@ -4,43 +4,52 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
-use super::{draft, resolve};
+use super::resolve;
 
-const ATTEMPTS: usize = 8;
+const DRAFT_PREFIX: &str = ".fivefold-draft-";
 
 /// Writes `bytes` beside `path`, syncs them, and renames them over it.
 ///
-/// A symbolic link is followed and permissions are kept. A device or pipe is simply written to. The drafts that killed
-/// processes have left in the folder are cleared.
+/// A symbolic link is followed, permissions are kept, and a read-only file is refused. A device or pipe is simply
+/// written to.
 pub fn replace_file(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> io::Result<()> {
     let path = path.as_ref();
     let old = fs::metadata(path).ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         return fs::write(path, bytes);
     }
+    check_writable(path)?;
     let path = resolve(path);
-    draft::clear_abandoned(folder_of(&path));
-    let write = || -> io::Result<()> {
-        let mut draft = draft::create(folder_of(&path))?;
-        draft.as_file_mut().write_all(bytes.as_ref())?;
-        if let Some(old) = &old {
-            draft.as_file().set_permissions(old.permissions())?;
-        }
-        draft.as_file().sync_all()?;
-        draft.persist(&path)?;
-        Ok(())
-    };
-    // Another process may clear a draft just before it is locked, or from a machine that cannot see the lock.
-    let is_cleared =
-        |result: &io::Result<()>| result.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotFound);
-    (1..ATTEMPTS).map(|_| write()).find(|result| !is_cleared(result)).unwrap_or_else(write)?;
+    // `create_new` gives the usual permissions, where a temporary file would be private.
+    let mut draft = tempfile::Builder::new()
+        .prefix(DRAFT_PREFIX)
+        .make_in(folder_of(&path), |name| File::create_new(name))?;
+    if let Some(old) = old {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    draft.as_file_mut().write_all(bytes.as_ref())?;
+    draft.as_file().sync_all()?;
+    draft.persist(&path)?;
     sync_name(&path);
     Ok(())
 }
 
-/// Finds out now whether [`replace_file`] will be allowed to write beside `path`.
+/// Finds out now whether [`replace_file`] will be allowed to write `path`.
 pub fn check_replaceable(path: &Path) -> io::Result<()> {
+    check_writable(path)?;
     tempfile::tempfile_in(folder_of(&resolve(path))).map(drop)
+}
+
+/// Fails if `path` is a read-only file. The system would let a rename replace it, and let root write to it.
+pub fn check_writable(path: &Path) -> io::Result<()> {
+    match fs::metadata(path) {
+        Ok(file) if file.permissions().readonly() => {
+            Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"))
+        }
+        // Its permissions may let only another user write.
+        Ok(file) if file.is_file() => File::options().append(true).open(path).map(drop),
+        _ => Ok(()),
+    }
 }
 
 /// Makes the name of a new file survive a power cut, on the systems that can sync a folder.
@@ -69,13 +78,14 @@ mod tests {
     }
 
     #[test]
-    fn only_abandoned_drafts_are_cleared() {
+    fn a_read_only_file_is_kept() {
         let folder = tempfile::tempdir().unwrap();
-        let (live, notes) = (draft::create(folder.path()).unwrap(), folder.path().join(".draft-essay1"));
-        let (_, abandoned) = draft::create(folder.path()).unwrap().keep().unwrap();
-        fs::write(&notes, "mine").unwrap();
-        assert!(abandoned.exists());
-        replace_file(folder.path().join("game.txt"), "new").unwrap();
-        assert_eq!([live.path(), &notes, &abandoned].map(Path::exists), [true, true, false]);
+        let path = folder.path().join("game.txt");
+        fs::write(&path, "mine").unwrap();
+        let mut permissions = path.metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(&path, permissions).unwrap();
+        assert_eq!(replace_file(&path, "new").unwrap_err().kind(), ErrorKind::PermissionDenied);
+        assert_eq!(fs::read_to_string(&path).unwrap(), "mine");
     }
 }

@@ -47,7 +47,7 @@ fn training_lowers_the_held_out_loss_and_the_engine_loads_the_result() {
 
     folder.json_lines("train games --epochs 1 --from network --draws-only --out draws");
     assert!(nodes("draws") == nodes("network") && folder.read_bytes("draws") != folder.read_bytes("network"));
-    folder.refuses("train games --from table --draws-only --out draws", "with a network");
+    folder.refuses("train games --from table --draws-only --out table-draws", "with a network");
 
     fs::copy(fixture("training/v2.weights"), folder.path("earlier")).unwrap();
     let epochs = folder.json_lines("train games --epochs 3 --from earlier --uncertainty-only --out doubting");
@@ -86,7 +86,8 @@ fn training_lowers_the_held_out_loss_and_the_engine_loads_the_result() {
     );
 
     let loss = |start: &str| {
-        let epoch = folder.json_lines(&format!("train games --epochs 1 --out next {start}")).remove(0);
+        let epoch =
+            folder.json_lines(&format!("train games --epochs 1 --out next --force {start}")).remove(0);
         epoch["training"]["policy_loss"].as_f64().unwrap()
     };
     assert!(loss("--from network").max(loss("--from table")) < loss("--seed 0"));
@@ -97,8 +98,9 @@ fn detours_add_positions_and_need_a_journal_of_their_own() {
     let folder = &Folder::new();
     let positions = |journal: &str, options: &str| {
         selfplay(folder, &format!("{journal} --games 32 {options}"));
-        let epoch =
-            folder.json_lines(&format!("train {journal} --linear --epochs 1 --out weights")).remove(0);
+        let epoch = folder
+            .json_lines(&format!("train {journal} --linear --epochs 1 --out {journal}.weights"))
+            .remove(0);
         epoch["training"]["positions"].as_u64().unwrap()
     };
     assert!(positions("detours", "--detours") > 2 * positions("plain", ""));

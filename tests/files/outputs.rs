@@ -22,41 +22,56 @@ const WORK: [&str; 11] = [
     "my.weights",
     "my.book",
     "win.proof",
-    "bot",
+    "bot.sh",
     "plan.json",
 ];
 
-/// A command with `OUT` for the file that it writes, and those of [`WORK`] that it may replace or add to.
-fn writers() -> Vec<(String, &'static [&'static str])> {
-    let games = &["games.sgf", "list.txt"][..];
+/// What a command does with an output that exists.
+#[derive(Clone, Copy, PartialEq)]
+enum Existing {
+    NeedsForce,
+    /// A picture, page or report is made again.
+    IsRemade,
+    /// A journal, book or study is added to, so of [`WORK`] only this one is accepted.
+    IsResumed(Option<&'static str>),
+}
+
+/// Each command that writes a file, with `OUT` for its name.
+fn writers() -> Vec<(String, Existing)> {
+    use Existing::{IsRemade, IsResumed, NeedsForce};
+
+    let (book, study, journal) = (IsResumed(Some("my.book")), IsResumed(Some("my.study")), IsResumed(None));
     vec![
-        ("show h8 --svg OUT".into(), &[]),
-        ("show h8 --html OUT".into(), &[]),
-        ("convert win.pos OUT --to sgf".into(), games),
-        ("convert win.pos OUT --to csv".into(), &[]),
-        ("rate rated.sgf --pgn OUT".into(), &[]),
-        (format!("tune --engine '{PBRAIN}' --param strength=50,10,100 --nodes 50 --games 2 --html OUT"), &[]),
-        ("review h8i9 --nodes 50 --threads 1 --sgf OUT".into(), games),
-        ("review h8i9 --nodes 50 --threads 1 --html OUT".into(), &[]),
-        (format!("solve {WIN} --proof OUT"), &["win.proof"]),
-        ("openings --count 1 --nodes 100 --margin 900 --threads 1 --out OUT".into(), &["list.txt"]),
-        ("book build OUT win.pos".into(), &["my.book"]),
-        ("book grow OUT --positions 1 --nodes 1000 --threads 1".into(), &["my.book"]),
-        ("convert win.pos OUT --to lib".into(), &["my.lib"]),
-        ("study import OUT win.pos".into(), &["my.study"]),
-        ("study grow OUT --positions 1 --nodes 1000 --threads 1".into(), &["my.study"]),
-        ("study games source.study --rule renju --sgf OUT".into(), games),
-        ("study export source.study OUT --to sgf".into(), games),
-        ("study export source.study OUT --to lib --rule renju".into(), &["my.lib"]),
-        ("study export source.study OUT --to db".into(), &["my.db"]),
-        ("study export source.study OUT --to book".into(), &["my.book"]),
-        (format!("selfplay OUT {SELFPLAY}"), &[]),
-        ("train play.journal --linear --epochs 1 --out OUT".into(), &["my.weights"]),
-        (format!("{MATCH} --html OUT"), &[]),
-        ("queens count 8 --journal OUT".into(), &[]),
-        ("queens audit count.journal --sample 1 --journal OUT".into(), &[]),
-        ("queens find 8 --svg OUT".into(), &[]),
-        ("queens list 6 --svg OUT".into(), &[]),
+        ("show h8 --svg OUT".into(), IsRemade),
+        ("show h8 --html OUT".into(), IsRemade),
+        ("convert win.pos OUT --to sgf".into(), NeedsForce),
+        ("convert win.pos OUT --to lib".into(), NeedsForce),
+        ("convert win.pos OUT --to csv".into(), IsRemade),
+        ("rate rated.sgf --pgn OUT".into(), IsRemade),
+        (
+            format!("tune --engine '{PBRAIN}' --param strength=50,10,100 --nodes 50 --games 2 --html OUT"),
+            IsRemade,
+        ),
+        ("review h8i9 --nodes 50 --threads 1 --sgf OUT".into(), NeedsForce),
+        ("review h8i9 --nodes 50 --threads 1 --html OUT".into(), IsRemade),
+        (format!("solve {WIN} --proof OUT"), NeedsForce),
+        ("openings --count 1 --nodes 100 --margin 900 --threads 1 --out OUT".into(), NeedsForce),
+        ("book build OUT win.pos".into(), book),
+        ("book grow OUT --positions 1 --nodes 1000 --threads 1".into(), book),
+        ("study import OUT win.pos".into(), study),
+        ("study grow OUT --positions 1 --nodes 1000 --threads 1".into(), study),
+        ("study games source.study --rule renju --sgf OUT".into(), NeedsForce),
+        ("study export source.study OUT --to sgf".into(), NeedsForce),
+        ("study export source.study OUT --to lib --rule renju".into(), NeedsForce),
+        ("study export source.study OUT --to db".into(), NeedsForce),
+        ("study export source.study OUT --to book".into(), NeedsForce),
+        (format!("selfplay OUT {SELFPLAY}"), journal),
+        ("train play.journal --linear --epochs 1 --out OUT".into(), NeedsForce),
+        (format!("{MATCH} --html OUT"), IsRemade),
+        ("queens count 8 --journal OUT".into(), journal),
+        ("queens audit count.journal --sample 1 --journal OUT".into(), journal),
+        ("queens find 8 --svg OUT".into(), IsRemade),
+        ("queens list 6 --svg OUT".into(), IsRemade),
     ]
 }
 
@@ -73,7 +88,7 @@ fn workplace() -> Folder {
         .with("my.lib", copy("records/game.lib"))
         .with("my.db", b"\x04\x22\x4d\x18")
         .with("win.proof", copy("solver/version-1.proof"))
-        .with("bot", "#!/bin/sh\n")
+        .with("bot.sh", "#!/bin/sh\n")
         .with("plan.json", copy("cluster/plan-v1.json"))
         .with("count.journal", copy("queens/10-join-v1.journal"))
         .with("win.pos", WIN)
@@ -101,26 +116,56 @@ fn assert_refused(folder: &Folder, line: &str, message: &str) {
 }
 
 #[test]
-fn work_of_another_kind_is_left_alone() {
+fn work_is_left_alone() {
     let folder = workplace();
-    for (command, own_kinds) in writers() {
-        for name in WORK.iter().filter(|name| !own_kinds.contains(name)) {
+    for (command, existing) in writers() {
+        for name in WORK.into_iter().filter(|&name| existing != Existing::IsResumed(Some(name))) {
             assert_refused(&folder, &command.replace("OUT", name), name);
         }
     }
 }
 
 #[test]
-fn a_command_can_be_run_again() {
-    for (command, _) in writers() {
-        // As `mktemp` leaves it. A book is never empty.
+fn a_second_run_needs_force_unless_nothing_is_lost() {
+    for (command, existing) in writers() {
+        // An empty file is what `mktemp` leaves. A book is never empty.
         let folder = if command.starts_with("book") { workplace() } else { workplace().with("out", "") };
-        for _ in 0..2 {
-            folder.run(&command.replace("OUT", "out"));
-            assert!(!folder.read_bytes("out").is_empty(), "{command}");
+        let line = command.replace("OUT", "out");
+        folder.run(&line);
+        assert!(!folder.read_bytes("out").is_empty(), "{command}");
+        if existing == Existing::NeedsForce {
+            assert_refused(&folder, &line, "out exists: choose another name, or add --force");
+        } else {
+            folder.run(&line);
         }
     }
-    workplace().with("out", "old\n").run("show h8 --html out");
+}
+
+#[test]
+fn force_replaces_any_file_that_is_not_read_only() {
+    let folder = workplace().with("locked", "mine");
+    let mut permissions = folder.path("locked").metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(folder.path("locked"), permissions).unwrap();
+    for (command, existing) in writers() {
+        assert_refused(&folder, &command.replace("OUT", "locked"), "cannot write locked: it is read-only");
+        if !matches!(existing, Existing::IsResumed(_)) {
+            assert_refused(&folder, &command.replace("OUT", "locked --force"), "it is read-only");
+            folder.write("old.txt", "mine");
+            folder.run(&command.replace("OUT", "old.txt --force"));
+            assert_ne!(folder.read_bytes("old.txt"), b"mine", "{command}");
+        }
+    }
+}
+
+#[test]
+fn a_page_replaces_any_page_but_a_report_only_its_like() {
+    let folder = workplace().with("a.HTML", "old").with("result.pgn", "[Event \"Gomocup\"]\n");
+    folder.run("show h8 --html a.HTML");
+    assert_refused(&folder, "rate rated.sgf --pgn result.pgn", "--force");
+    folder.run("convert win.pos a.csv");
+    folder.write("a.csv", folder.read("a.csv").replacen('\n', ",my remarks\n", 1));
+    assert_refused(&folder, "convert win.pos a.csv", "--force");
 }
 
 #[test]
@@ -141,13 +186,13 @@ fn an_input_is_known_under_any_name() {
     for (input, command) in [
         ("games.sgf", "show games.sgf --html OUT".into()),
         ("games.sgf", "show games.sgf --game 1 --svg OUT".into()),
-        ("games.sgf", "convert games.sgf OUT --to sgf --game 1".into()),
+        ("games.sgf", "convert games.sgf OUT --to sgf --game 1 --force".into()),
         ("games.sgf", "review games.sgf --nodes 50 --html OUT".into()),
         ("games.sgf", "book build OUT games.sgf".into()),
         ("games.sgf", "study import OUT games.sgf".into()),
         ("my.study", "study import OUT my.study".into()),
-        ("my.study", "study export my.study OUT --to db".into()),
-        ("win.pos", "solve win.pos --proof OUT".into()),
+        ("my.study", "study export my.study OUT --to db --force".into()),
+        ("win.pos", "solve win.pos --proof OUT --force".into()),
         ("list.txt", format!("{MATCH} --html OUT")),
         ("bot.py", "match --engine random --engine 'python3 bot.py' --html OUT".into()),
         ("play.journal", "train play.journal --out OUT".into()),
@@ -206,7 +251,7 @@ fn an_input_is_written_over_where_nothing_is_lost() {
 #[test]
 fn redirected_input_is_an_input() {
     let folder = workplace();
-    let mut command = folder.command("convert - games.sgf --game 1");
+    let mut command = folder.command("convert - games.sgf --game 1 --force");
     command.stdin(File::open(folder.path("games.sgf")).unwrap());
     Finished::of(command).with_status(1).saying("reads it from standard input");
     assert_eq!(folder.read("games.sgf"), GAMES);

@@ -5,7 +5,7 @@ use crate::main_lines;
 
 /// Plays `lines`, which are split at `/`, and returns what was printed and the game's moves at the end.
 fn play(folder: &Folder, options: &str, lines: &str) -> (String, String) {
-    let input = format!("{lines}/save end.sgf/quit/a1").replace('/', "\r\n");
+    let input = format!("{lines}/save end.sgf --force/quit/a1").replace('/', "\r\n");
     let printed = folder.run_with_input(&format!("play --time 10ms --threads 1 {options}"), input);
     (printed.stdout, main_lines(folder, "end.sgf").concat())
 }

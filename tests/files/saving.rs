@@ -43,7 +43,7 @@ fn a_loaded_file_that_cannot_be_added_to_is_left_alone() {
     let damaged = format!("{GAMES}(;GM[4];B[hh];W[hh];B[aa])").into_bytes();
     for (name, content) in [("a.sgf", latin_1), ("a.sgf", damaged), ("a.pos", b"# mine\nh8i9\n".to_vec())] {
         let folder = Folder::new().with(name, &content);
-        assert_holds(&play(&folder, name, &format!("a1/save {name}")), "saving would lose part of");
+        assert_holds(&play(&folder, name, &format!("a1/save {name} --force")), "saving would lose part of");
         assert_eq!(folder.read_bytes(name), content);
     }
     let folder = Folder::new();
@@ -53,11 +53,17 @@ fn a_loaded_file_that_cannot_be_added_to_is_left_alone() {
 }
 
 #[test]
-fn a_script_replaces_its_earlier_output() {
+fn a_script_replaces_a_file_only_by_force() {
     let folder = Folder::new();
-    play(&folder, "h8i9", "save out.sgf");
-    play(&folder, "a1b2", "save out.sgf/undo/save out.sgf");
-    assert_eq!(main_lines(&folder, "out.sgf"), ["a1"]);
+    play(&folder, "h8i9j7", "save out.sgf/undo/save out.sgf");
+    assert_holds(&play(&folder, "a1", "save out.sgf"), "add --force");
+    assert_eq!(main_lines(&folder, "out.sgf"), ["h8i9"]);
+    for (position, line) in
+        [("a1", "save out.sgf --force"), ("b2", "save --force out.sgf"), ("c3 --force", "save out.sgf")]
+    {
+        play(&folder, position, line);
+        assert_eq!(main_lines(&folder, "out.sgf"), [&position[..2]]);
+    }
 }
 
 #[cfg(unix)]

@@ -40,13 +40,9 @@ fn a_huge_file_is_refused_from_its_start() {
 }
 
 #[test]
-fn the_draft_of_a_killed_command_is_cleared_by_the_next() {
+fn a_command_that_is_killed_as_it_writes_leaves_the_old_file() {
     let folder = Folder::new().with("board.svg", "<svg/>");
-    let count_files = || fs::read_dir(folder.root()).unwrap().count();
-    let line = "queens list 8 --svg board.svg";
     // The system kills a process that writes past its limit.
-    assert_eq!(limited(&folder, "-c 0 && ulimit -f 1", line).status, None);
-    assert_eq!((count_files(), folder.read("board.svg").as_str()), (2, "<svg/>"));
-    folder.run(line);
-    assert_eq!(count_files(), 1);
+    assert_eq!(limited(&folder, "-c 0 && ulimit -f 1", "queens list 8 --svg board.svg").status, None);
+    assert_eq!(folder.read("board.svg"), "<svg/>");
 }

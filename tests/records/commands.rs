@@ -155,8 +155,8 @@ fn a_conversion_says_what_it_drops() {
 #[test]
 fn a_failed_conversion_leaves_the_old_file() {
     let folder = Folder::new().with("bad.sgf", "(;SZ[999])").with("empty.psq", "").with("old.sgf", "kept");
-    folder.refuses("convert bad.sgf old.sgf", "bad.sgf: line 1: '999' is not a board size");
-    folder.refuses("convert empty.psq old.sgf", "empty.psq: the file is empty");
+    folder.refuses("convert bad.sgf old.sgf --force", "bad.sgf: line 1: '999' is not a board size");
+    folder.refuses("convert empty.psq old.sgf --force", "empty.psq: the file is empty");
     folder.refuses("convert old.sgf new.rec", "new.rec: 'rec' is not a format that can be written");
     assert_eq!(folder.read("old.sgf"), "kept");
 }

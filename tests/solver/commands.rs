@@ -78,7 +78,7 @@ fn without_a_win_an_old_proof_is_left_alone() {
     folder.write("old.proof", "kept");
     for (options, result) in [("--method vcf", "no-win"), ("--nodes 3", "unknown"), ("--memory 0", "unknown")]
     {
-        let solved = folder.json(&format!("solve {WIN} {options} --proof old.proof"));
+        let solved = folder.json(&format!("solve {WIN} {options} --proof old.proof --force"));
         assert_eq!((solved["result"].as_str(), solved["line"].as_array()), (Some(result), Some(&Vec::new())));
         assert_eq!(folder.read("old.proof"), "kept");
     }

@@ -18,7 +18,7 @@ solve        look for a forced win for the side to move
 go           let the engine play this move
 pass         give up your move; two passes in a row are a draw
 resign       give up the game
-save FILE    save as .sgf, .psq, .txt or .pos
+save FILE    save as .sgf, .psq, .txt or .pos; add --force to replace a file
 load FILE    open any game file; add --game N or --move N to pick
 replay       step through the game from its start
 board        draw the board again
@@ -40,7 +40,10 @@ pub enum Command {
     Go,
     Pass,
     Resign,
-    Save(PathBuf),
+    Save {
+        path: PathBuf,
+        force: bool,
+    },
     Load {
         path: PathBuf,
         game: Option<NonZeroUsize>,
@@ -58,7 +61,10 @@ impl Command {
         let line = line.trim();
         let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         Ok(match (word.to_ascii_lowercase().as_str(), rest) {
-            ("save", _) => Self::Save(path(rest)?),
+            ("save", _) => {
+                let forced = rest.strip_suffix(" --force").or(rest.trim_start().strip_prefix("--force "));
+                Self::Save { path: path(forced.unwrap_or(rest))?, force: forced.is_some() }
+            }
             ("load", _) => load(rest)?,
             ("", _) => Self::Continue,
             ("undo" | "back", "") => Self::Undo,

@@ -3,10 +3,10 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::console::Console;
-use crate::cli::claims::{Claims, Kind};
+use crate::cli::claims::{Claims, Force, Kind, has_contents};
 use crate::cli::convert::report_losses;
 use crate::record::addition::{Addition, add_without_loss};
 use crate::record::{Format, LiveGame};
@@ -32,10 +32,17 @@ impl Files {
     }
 
     /// Returns what to tell the person.
-    pub fn save(&mut self, path: &Path, game: &LiveGame, console: &mut Console) -> Result<String> {
+    pub fn save(
+        &mut self,
+        path: &Path,
+        game: &LiveGame,
+        force: bool,
+        console: &mut Console,
+    ) -> Result<String> {
         let format = Format::from_path(path).with_context(|| path.display().to_string())?;
-        let (output, name) = (Claims::default().replace(path, Kind::Games)?, path.display());
-        let is_empty = !path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
+        // Whether an existing file may be replaced is decided below, where a person can be asked.
+        let output = Claims::default().with(Force { force: true }).replace(path, Kind::Games)?;
+        let (name, is_empty) = (path.display(), !has_contents(path));
         let loaded = self.loaded.iter().position(|(other, _)| !is_empty && is_same_file(other, path));
         if let Some((_, place)) = loaded.map(|index| &mut self.loaded[index])
             && let Some(Addition { text, index, losses }) = add_without_loss(game, path, *place, format)
@@ -50,15 +57,15 @@ impl Files {
             return Ok(format!("Saved {name}, as game {number}"));
         }
         let is_ours = is_empty || self.saved.iter().any(|other| is_same_file(other, path));
-        if console.is_interactive() {
-            let question = format!("Replace {name}, and lose what it holds?");
-            ensure!(is_ours || console.confirm(&question)?, "Not saved: choose another name");
-        } else {
-            // A script may well replace the file of its last run.
-            ensure!(
-                loaded.is_none(),
-                "saving would lose part of {name}, which was loaded: choose another name"
-            );
+        if !(is_ours || force && loaded.is_none()) {
+            if console.is_interactive() {
+                let question = format!("Replace {name}, and lose what it holds?");
+                ensure!(console.confirm(&question)?, "Not saved: choose another name");
+            } else if loaded.is_some() {
+                bail!("saving would lose part of {name}, which was loaded: choose another name");
+            } else {
+                bail!("Not saved: {name} exists; choose another name, or add --force to replace it");
+            }
         }
         let written = format.write(&game.record());
         output.write(written.text)?;

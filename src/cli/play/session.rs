@@ -32,6 +32,7 @@ pub struct PlayOptions {
     pub humans: HumanSides,
     pub time: Duration,
     pub strength: Strength,
+    pub force: bool,
 }
 
 pub struct Session {
@@ -150,7 +151,7 @@ impl Session {
             Command::Go => self.engine_move()?,
             Command::Pass => self.pass()?,
             Command::Resign => self.resign()?,
-            Command::Save(path) => self.save(&path)?,
+            Command::Save { path, force } => self.save(&path, force || self.options.force)?,
             Command::Load { path, game, moves } => self.load(&path, game, moves)?,
             Command::Board => self.draw()?,
             Command::New => {
@@ -308,8 +309,8 @@ impl Session {
         Ok(output::print(hint)?)
     }
 
-    fn save(&mut self, path: &Path) -> Result<()> {
-        let message = self.files.save(path, &self.game, &mut self.console)?;
+    fn save(&mut self, path: &Path, force: bool) -> Result<()> {
+        let message = self.files.save(path, &self.game, force, &mut self.console)?;
         self.is_saved = true;
         Ok(output::print(message)?)
     }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
-use crate::cli::claims::{Claims, Kind};
+use crate::cli::claims::{Claims, Force, Kind};
 use crate::cli::output::{note, print, warn};
 use crate::queens::internal::{Size, diagram, svg};
 use crate::queens::{self, Placed, PlacedError, Placement};
@@ -67,6 +67,8 @@ struct Style {
     /// Draw the board, or a sheet of boards, in this file
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Print each solution as a line of JSON
     #[arg(long)]
     json: bool,
@@ -125,7 +127,7 @@ fn there_is_none(size: u32, with_queens: bool) -> String {
 impl Style {
     fn show(&self, placements: impl Iterator<Item = Placement>) -> Result<()> {
         let Some(path) = &self.svg else { return Ok(self.print(placements)?) };
-        let file = Claims::default().replace(path, Kind::Picture)?;
+        let file = Claims::default().with(self.force).replace(path, Kind::Picture)?;
         let placements: Vec<_> = placements.take(MOST_BOARDS_IN_SVG + 1).collect();
         ensure!(
             placements.len() <= MOST_BOARDS_IN_SVG,

@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, ensure};
 use clap::ValueEnum;
 
 use super::InFile;
-use crate::cli::claims::{Claims, Kind};
+use crate::cli::claims::{Claims, Force, Kind};
 use crate::cli::options::LibraryOptions;
 use crate::cli::output::warn;
 use crate::cli::position::PositionArgs;
@@ -39,6 +39,8 @@ pub struct Args {
     /// Pack a database with LZ4, which Rapfi reads and Yixin does not
     #[arg(long)]
     lz4: bool,
+    #[command(flatten)]
+    force: Force,
     #[command(flatten)]
     library: LibraryOptions,
 }
@@ -81,7 +83,7 @@ pub fn run(args: &Args) -> Result<()> {
         Target::Db => (StudyFormat::Database, Kind::Database),
         Target::Book => (StudyFormat::Book, Kind::Book),
     };
-    let mut claims = Claims::default();
+    let mut claims = Claims::default().with(args.force);
     claims.read([&*args.study].into_iter().chain(args.position.file()))?;
     let file = claims.replace(&args.output, kind)?;
     let (study, selection) =

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::InFile;
-use crate::cli::claims::{Claims, Kind};
+use crate::cli::claims::{Claims, Force, Kind};
 use crate::cli::figures::UNKNOWN;
 use crate::cli::output::{note, print};
 use crate::cli::position::PositionArgs;
@@ -36,13 +36,15 @@ pub struct Args {
     /// Also write the games to this file, with their comments and variations
     #[arg(long, value_name = "FILE")]
     sgf: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Print a line of JSON for each game
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let mut claims = Claims::default();
+    let mut claims = Claims::default().with(args.force);
     claims.read([&*args.study].into_iter().chain(args.position.file()))?;
     let file = claims.replace_if_given(args.sgf.as_deref(), Kind::Games)?;
     let (study, position) =

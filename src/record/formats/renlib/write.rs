@@ -62,10 +62,6 @@ impl Default for Library {
 }
 
 impl Library {
-    /// How the file starts.
-    #[doc(hidden)]
-    pub const MAGIC: &[u8] = MAGIC;
-
     /// Adds every line of `record`. Moves that are there already are shared, and keep both comments.
     pub fn add(&mut self, record: &Record) -> Result<(), LibrarySizeError> {
         if record.size() != Size::default() {
