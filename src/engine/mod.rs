@@ -21,7 +21,7 @@ use std::sync::Arc;
 
 use crate::book::Book;
 use crate::game::Position;
-use crate::search::{self, Budget, Job, Table};
+use crate::search::{self, Budget, Job, Mode, TranspositionTable};
 
 pub use crate::eval::{DecodeError, Score, Weights, WeightsError};
 pub use crate::search::{Clock, Limits, Line, Progress, Report};
@@ -41,7 +41,7 @@ const SMALLEST_TABLE: u64 = 1 << 16;
 
 /// A player that remembers what it has searched from one move to the next.
 pub struct Engine {
-    table: Table,
+    table: TranspositionTable,
     /// The size that `table` was asked to have.
     table_bytes: usize,
     table_limit: usize,
@@ -61,7 +61,7 @@ impl Engine {
     /// An engine with one thread, the embedded weights and no book, at full strength.
     pub fn new() -> Self {
         Self {
-            table: Table::new(0),
+            table: TranspositionTable::new(0),
             table_bytes: 0,
             table_limit: Self::DEFAULT_TABLE_LIMIT,
             threads: 1,
@@ -113,7 +113,7 @@ impl Engine {
 
     /// Forgets all earlier searches. What the engine then plays depends only on its settings and what it is asked.
     pub fn clear(&mut self) {
-        (self.table, self.table_bytes) = (Table::new(0), 0);
+        (self.table, self.table_bytes) = (TranspositionTable::new(0), 0);
     }
 
     /// The share of the table that is in use, in thousandths.
@@ -137,14 +137,28 @@ impl Engine {
         stop: &Stop,
         mut progress: impl FnMut(Progress<'_>),
     ) -> Option<Report> {
+        self.search_in(Mode::of(limits), position, limits, stop, &mut progress)
+    }
+
+    /// As [`search`](Self::search), for a score that the network is to be trained on.
+    pub(crate) fn label(&mut self, position: &Position, limits: &Limits) -> Option<Report> {
+        self.search_in(Mode::Labelling, position, limits, &Stop::new(), &mut |_| {})
+    }
+
+    fn search_in(
+        &mut self,
+        mode: Mode,
+        position: &Position,
+        limits: &Limits,
+        stop: &Stop,
+        progress: &mut dyn FnMut(Progress<'_>),
+    ) -> Option<Report> {
         let mut weakened = self.strength.weaken(limits);
         weakened.stopwatch = Some(limits.running_stopwatch());
         self.prepare_table(&weakened);
-        let (table, weights, threads) = (&self.table, &*self.weights, self.threads);
-        let mut report = search::search(
-            Job { position, limits: &weakened, stop, table, weights, threads },
-            &mut progress,
-        )?;
+        let (tt, weights, threads) = (&self.table, &*self.weights, self.threads);
+        let mut report =
+            search::search(Job { position, limits: &weakened, mode, stop, tt, weights, threads }, progress)?;
         self.strength.choose(&mut report, &mut self.random_for(position));
         report.lines.truncate(limits.lines.max(1));
         Some(report)
@@ -164,7 +178,7 @@ impl Engine {
         if bytes > self.table_bytes {
             // The old table goes first, so that the two never count against a memory limit together.
             self.clear();
-            (self.table, self.table_bytes) = (Table::new(bytes), bytes);
+            (self.table, self.table_bytes) = (TranspositionTable::new(bytes), bytes);
         }
         self.table.begin_search();
     }

@@ -66,12 +66,12 @@ impl<'a> Budget<'a> {
         self.nodes
     }
 
-    /// Three quarters of the memory go to the table of positions, and an eighth to each of the other two uses.
-    pub fn table_bytes(&self) -> usize {
+    /// Three quarters of the memory go to the TT, an eighth to the VCF cache, and an eighth to the proof.
+    pub fn tt_bytes(&self) -> usize {
         self.limits.memory / 4 * 3
     }
 
-    pub fn dead_end_bytes(&self) -> usize {
+    pub fn vcf_cache_bytes(&self) -> usize {
         self.limits.memory / 8
     }
 

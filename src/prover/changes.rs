@@ -1,4 +1,4 @@
-//! What the last move has done for its own side.
+//! The cells whose patterns a recent move has improved for the side that made it.
 
 use std::sync::LazyLock;
 

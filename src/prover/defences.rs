@@ -1,20 +1,20 @@
-//! The replies that stop a known win by fours.
+//! Relevance zones: the replies that stop a known VCF.
 //!
-//! One more stone of the defender's can spoil the win in just four ways:
+//! One more stone of the defender's can spoil the VCF in just four ways:
 //!
-//! 1. It takes a point that the win uses: a four, or the five that a four threatens.
-//! 2. It makes a four, at once or with the blocks that are to come.
+//! 1. It takes a point that the VCF uses: a four, or the five that a four threatens.
+//! 2. It makes a four, at once or together with the blocks that are to come.
 //! 3. In renju, it changes whether one of those points is forbidden.
 //! 4. In caro, it stands at the end of a five.
 //!
-//! The points that might do so form the win's *zone*. Each is then tried, and the rest of the board need not be.
+//! The points that might do so form the *zone*. Only they need to be tried as defences.
 
-use super::sequence::{Fours, after};
+use super::vcf_line::{VcfLine, after};
 use crate::game::Colour;
 use crate::grid::{Bitboard, Cell, Direction};
 use crate::threats::{Board, Threat};
 
-impl Fours {
+impl VcfLine {
     /// The legal moves after which this win fails. The defender is to move, and faces no four.
     pub fn defences<const WORDS: usize>(&self, board: &mut Board<WORDS>) -> Bitboard<WORDS> {
         board.pass();
@@ -94,7 +94,7 @@ mod tests {
     use crate::grid::Size;
     use crate::prover::Limits;
     use crate::prover::budget::Budget;
-    use crate::prover::search::Prover;
+    use crate::prover::dfpn::Prover;
 
     /// A position without fours, in which Black has enough stones for many fouls.
     fn crowded(rule: Rule, random: &mut Xoshiro256PlusPlus) -> Position {

@@ -1,14 +1,14 @@
-//! Lists a new position's moves, each with a guess at its difficulty.
+//! Node expansion: lists a new position's moves, each with its initial proof number.
 //!
-//! Whether an attack is really a threat is left for its own expansion to find out, since most are never tried.
+//! Most attacks are never searched, so whether one is really a threat is checked only when its own node is expanded.
 
 use super::budget::Shortage;
 use super::changes::{follow_ups, improved_fours, strongest};
-use super::estimate::Heuristic;
-use super::numbers::Numbers;
-use super::search::{Breadth, Prover};
-use super::sequence::{Fours, after, finishing_move, legal_blocks};
-use super::table::Edge;
+use super::dfpn::{Breadth, Prover};
+use super::heuristic::Heuristic;
+use super::numbers::ProofNumbers;
+use super::tt::Edge;
+use super::vcf_line::{VcfLine, after, finishing_move, legal_blocks};
 use crate::grid::{Bitboard, Cell};
 use crate::threats::{Board, Pattern, Threat};
 
@@ -20,14 +20,14 @@ const FOUR_THREE_COST: f32 = 6.0;
 const FOUR_PLUS_COST: f32 = 7.0;
 const PLAIN_FOUR_COST: f32 = 12.0;
 const QUIET_COST: f32 = 20.0;
-/// A further factor for an attack that owes nothing to the one before.
+/// A further factor for an attack that does not build on the one before.
 const UNRELATED_COST: f32 = 2.0;
 
 /// Even a narrow search tries every two this near to the root, where there are few positions to pay for.
 const WIDE_PLIES: usize = 6;
 
 pub enum Expansion {
-    Solved(Numbers),
+    Solved(ProofNumbers),
     Open(Vec<Edge>),
 }
 
@@ -37,8 +37,8 @@ impl<const WORDS: usize> Prover<'_, WORDS> {
     }
 
     fn attacks(&mut self, heuristic: Heuristic) -> Result<Expansion, Shortage> {
-        if self.find_fours(self.breadth.reach())?.is_some() {
-            return Ok(Expansion::Solved(Numbers::WON));
+        if self.find_vcf(self.breadth.reach())?.is_some() {
+            return Ok(Expansion::Solved(ProofNumbers::PROVEN));
         }
         let blocks = self.board.blocks();
         let cells = self.board.legal(blocks.unwrap_or_else(|| self.candidates()));
@@ -46,9 +46,9 @@ impl<const WORDS: usize> Prover<'_, WORDS> {
         let mut edges = Vec::with_capacity(cells.len());
         for cell in cells {
             self.budget.spend()?;
-            let (cost, heuristic) = after(&mut self.board, cell, |board| appraise(board, heuristic));
+            let (cost, heuristic) = after(&mut self.board, cell, |board| attack_cost(board, heuristic));
             let cost = match blocks {
-                // An earlier threat most likely still stands.
+                // A forced block is cheap, since the threat before it most likely still stands.
                 Some(_) => cost.min(THREE_COST),
                 None if related.contains(cell) => cost,
                 None => cost * UNRELATED_COST,
@@ -58,7 +58,7 @@ impl<const WORDS: usize> Prover<'_, WORDS> {
         Ok(Expansion::Open(edges))
     }
 
-    /// The attacks to try at this breadth, just after a search by fours has failed.
+    /// The attacks to try at this breadth, just after a VCF search has failed.
     fn candidates(&self) -> Bitboard<WORDS> {
         let least = match self.breadth {
             Breadth::Narrow if self.board.ply() >= WIDE_PLIES => Pattern::Three,
@@ -75,7 +75,9 @@ impl<const WORDS: usize> Prover<'_, WORDS> {
         let (replies, threat) = match legal_blocks(&mut self.board) {
             Some(blocks) => (blocks, None),
             None => {
-                let Some(threat) = self.threat()? else { return Ok(Expansion::Solved(Numbers::FAILED)) };
+                let Some(threat) = self.threat()? else {
+                    return Ok(Expansion::Solved(ProofNumbers::DISPROVEN));
+                };
                 (threat.defences(&mut self.board), Some(threat))
             }
         };
@@ -91,17 +93,17 @@ impl<const WORDS: usize> Prover<'_, WORDS> {
         Ok(Expansion::Open(replies.into_iter().filter_map(edge).collect()))
     }
 
-    /// The win by fours that would follow if the defender passed.
-    pub fn threat(&mut self) -> Result<Option<Fours>, Shortage> {
+    /// The null-move threat: the VCF that would follow if the defender passed.
+    pub fn threat(&mut self) -> Result<Option<VcfLine>, Shortage> {
         self.board.pass();
-        let threat = self.find_fours(self.breadth.reach())?.map(|threat| threat.trimmed(&mut self.board));
+        let threat = self.find_vcf(self.breadth.reach())?.map(|threat| threat.trimmed(&mut self.board));
         self.board.undo();
         Ok(threat)
     }
 }
 
 /// The cost of the attack just played, and the heuristic after it. A four is judged with its block in place.
-fn appraise<const WORDS: usize>(board: &mut Board<WORDS>, before: Heuristic) -> (f32, Heuristic) {
+fn attack_cost<const WORDS: usize>(board: &mut Board<WORDS>, before: Heuristic) -> (f32, Heuristic) {
     let attacker = !board.turn();
     let heuristic = before.after_move(board, attacker);
     if let Some(block) = board.cells(attacker, Threat::Five).first() {
@@ -121,7 +123,7 @@ fn appraise<const WORDS: usize>(board: &mut Board<WORDS>, before: Heuristic) -> 
 }
 
 /// Does the attacker face a four, and still have its `threat` once that is blocked?
-fn survives_block<const WORDS: usize>(threat: &Fours, board: &mut Board<WORDS>) -> bool {
+fn survives_block<const WORDS: usize>(threat: &VcfLine, board: &mut Board<WORDS>) -> bool {
     legal_blocks(board).and_then(Bitboard::first).is_some_and(|block| {
         after(board, block, |board| {
             board.pass();

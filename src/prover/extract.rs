@@ -1,11 +1,11 @@
-//! Runs the searches, and turns what they found into the steps of a proof.
+//! Runs the searches, and extracts the proof tree from their results.
 
 use ahash::AHashMap;
 
 use super::budget::Shortage;
-use super::fours::Reach;
-use super::search::{Breadth, Prover};
-use super::sequence::{Fours, legal_blocks};
+use super::dfpn::{Breadth, Prover};
+use super::vcf::Reach;
+use super::vcf_line::{VcfLine, legal_blocks};
 use crate::game::zobrist::Key;
 use crate::grid::{Bitboard, Cell};
 use crate::proof::{Builder, Step, StepId};
@@ -22,18 +22,18 @@ struct Draft {
 }
 
 impl<const WORDS: usize> Prover<'_, WORDS> {
-    pub fn prove_by_fours(&mut self) -> Result<Option<Builder>, Shortage> {
-        let Some(win) = self.short_fours()? else { return Ok(None) };
+    pub fn prove_vcf(&mut self) -> Result<Option<Builder>, Shortage> {
+        let Some(win) = self.short_vcf()? else { return Ok(None) };
         let mut steps = Builder::default();
-        Self::add_fours(&win, &mut steps);
+        Self::add_vcf(&win, &mut steps);
         Ok(Some(steps))
     }
 
-    pub fn prove_by_threats(&mut self) -> Result<Option<Builder>, Shortage> {
+    pub fn prove_vct(&mut self) -> Result<Option<Builder>, Shortage> {
         for breadth in Breadth::ALL {
             self.breadth = breadth;
-            self.table.keep_wins();
-            if self.is_won()? {
+            self.tt.keep_wins();
+            if self.prove()? {
                 let mut draft = Draft::default();
                 self.add_win(&mut draft)?;
                 return Ok(Some(draft.steps));
@@ -42,11 +42,11 @@ impl<const WORDS: usize> Prover<'_, WORDS> {
         Ok(None)
     }
 
-    /// A win by fours, if there is any. The cheap searches go first, and find the shorter wins.
-    fn short_fours(&mut self) -> Result<Option<Fours>, Shortage> {
+    /// A VCF, if there is any. The cheap searches go first, and find the shorter wins.
+    fn short_vcf(&mut self) -> Result<Option<VcfLine>, Shortage> {
         let shortest = (1..=3).map(|fours| Reach::Quick { fours, jumps: 0 });
         for reach in shortest.chain(Breadth::ALL.map(Breadth::reach)) {
-            if let Some(win) = self.find_fours(reach)? {
+            if let Some(win) = self.find_vcf(reach)? {
                 return Ok(Some(win.trimmed(&mut self.board)));
             }
         }
@@ -64,20 +64,20 @@ impl<const WORDS: usize> Prover<'_, WORDS> {
         }
         let id = match self.winning_threat()? {
             Some(attack) => self.add_threat(attack, draft)?,
-            None => Self::add_fours(&self.short_fours()?.expect("the win is by fours"), &mut draft.steps),
+            None => Self::add_vcf(&self.short_vcf()?.expect("the win is by fours"), &mut draft.steps),
         };
         draft.done.insert(key, id);
         Ok(id)
     }
 
-    /// The move that wins a won position, unless fours do. What the table has forgotten is searched again.
+    /// The winning move of a proven position, or `None` for a VCF. What the TT has dropped is searched again.
     fn winning_threat(&mut self) -> Result<Option<Cell>, Shortage> {
-        while !self.is_won()? {
+        while !self.prove()? {
             self.breadth =
                 *Breadth::ALL.get(self.breadth as usize + 1).expect("a full search finds every win");
-            self.table.keep_wins();
+            self.tt.keep_wins();
         }
-        Ok(self.table.get(self.board.key()).and_then(|node| node.winner))
+        Ok(self.tt.get(self.board.key()).and_then(|node| node.winning_move))
     }
 
     fn add_threat(&mut self, attack: Cell, draft: &mut Draft) -> Result<StepId, Shortage> {
@@ -86,7 +86,7 @@ impl<const WORDS: usize> Prover<'_, WORDS> {
             Some(blocks) => (blocks, None),
             None => {
                 let threat = self.threat()?.expect("the winning move is a threat");
-                (threat.defences(&mut self.board), Some(Self::add_fours(&threat, &mut draft.steps)))
+                (threat.defences(&mut self.board), Some(Self::add_vcf(&threat, &mut draft.steps)))
             }
         };
         let mut branches = Vec::with_capacity(replies.len());
@@ -99,10 +99,10 @@ impl<const WORDS: usize> Prover<'_, WORDS> {
         Ok(draft.steps.add(Step { attack: Bitboard::<WORDS>::point(attack), branches, fallback }))
     }
 
-    fn add_fours(win: &Fours, steps: &mut Builder) -> StepId {
+    fn add_vcf(win: &VcfLine, steps: &mut Builder) -> StepId {
         let point = Bitboard::<WORDS>::point;
         let branches =
-            win.blocks.iter().map(|(block, next)| (point(*block), Self::add_fours(next, steps))).collect();
+            win.blocks.iter().map(|(block, next)| (point(*block), Self::add_vcf(next, steps))).collect();
         steps.add(Step { attack: point(win.attack), branches, fallback: None })
     }
 }

@@ -1,7 +1,8 @@
 //! Finds forced wins, by continuous fours (VCF) or by continuous threats (VCT), and proves them.
 //!
-//! A *threat* is any move after which the attacker would win by fours if the defender passed. Nothing is pruned
-//! for good: a win comes with a [`Proof`], and "no win" means that the method has been exhausted.
+//! A *threat* is any move after which the attacker would win by fours if the defender passed. VCT uses a depth-first
+//! proof-number search (df-pn). Both methods are exact: a win comes with a [`Proof`], and "no win" means that every
+//! attack of that kind fails.
 //!
 //! ```
 //! use fivefold::game::{Position, Rule};
@@ -20,17 +21,17 @@
 
 mod budget;
 mod changes;
-mod dead_ends;
 mod defences;
-mod estimate;
+mod dfpn;
 mod expand;
 mod extract;
-mod fours;
+mod heuristic;
 mod numbers;
-mod search;
 mod select;
-mod sequence;
-mod table;
+mod tt;
+mod vcf;
+mod vcf_cache;
+mod vcf_line;
 
 use std::fmt;
 use std::str::FromStr;
@@ -40,7 +41,7 @@ use thiserror::Error;
 pub use budget::{Limits, Shortage};
 
 use self::budget::Budget;
-use self::search::Prover;
+use self::dfpn::Prover;
 use crate::game::Position;
 use crate::grid::Bitboard;
 use crate::proof::Proof;
@@ -59,7 +60,7 @@ pub enum Method {
 
 /// Text that names no [`Method`].
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
-#[error("'{0}' is not a method: choose vcf or vct")]
+#[error("'{0}' is not a method: select vcf or vct")]
 pub struct MethodError(String);
 
 impl fmt::Display for Method {
@@ -140,8 +141,8 @@ pub fn solve(
 fn solve_on<const WORDS: usize>(position: &Position, method: Method, budget: Budget) -> Solution {
     let mut prover = Prover::<WORDS>::new(position, budget);
     let steps = match method {
-        Method::Vcf => prover.prove_by_fours(),
-        Method::Vct => prover.prove_by_threats(),
+        Method::Vcf => prover.prove_vcf(),
+        Method::Vct => prover.prove_vct(),
     };
     let answer = match steps {
         Ok(Some(steps)) => Answer::Win(steps.finish(position.clone())),

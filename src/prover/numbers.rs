@@ -2,14 +2,14 @@
 
 /// Estimates of the work left to prove the attacker's win, and to disprove it. Zero means that it is done.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Numbers {
+pub struct ProofNumbers {
     pub proof: f32,
     pub disproof: f32,
 }
 
-impl Numbers {
-    pub const WON: Self = Self { proof: 0.0, disproof: f32::INFINITY };
-    pub const FAILED: Self = Self { proof: f32::INFINITY, disproof: 0.0 };
+impl ProofNumbers {
+    pub const PROVEN: Self = Self { proof: 0.0, disproof: f32::INFINITY };
+    pub const DISPROVEN: Self = Self { proof: f32::INFINITY, disproof: 0.0 };
     /// The threshold that only a result reaches.
     pub const UNLIMITED: Self = Self { proof: f32::INFINITY, disproof: f32::INFINITY };
     /// Transpositions are counted many times over, so sums are capped to keep them finite.
@@ -20,16 +20,16 @@ impl Numbers {
         Self { proof: proof.min(Self::LARGEST), disproof: disproof.min(Self::LARGEST) }
     }
 
-    pub fn is_won(self) -> bool {
+    pub fn is_proven(self) -> bool {
         self.proof == 0.0
     }
 
-    pub fn is_failed(self) -> bool {
+    pub fn is_disproven(self) -> bool {
         self.disproof == 0.0
     }
 
     pub fn is_solved(self) -> bool {
-        self.is_won() || self.is_failed()
+        self.is_proven() || self.is_disproven()
     }
 
     pub fn reaches(self, threshold: Self) -> bool {

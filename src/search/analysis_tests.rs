@@ -5,10 +5,10 @@ use rand::seq::IteratorRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::depth::Depth;
-use super::node::{Expect, Node};
+use super::node::{Node, NodeType};
 use super::tests::{analyse, position};
 use super::worker::{Shared, Worker};
-use super::{Job, Limits, Line, Report, Table};
+use super::{Job, Limits, Line, Mode, Report, TranspositionTable};
 use crate::eval::{Score, Weights};
 use crate::game::{Outcome, Position, Rule};
 use crate::grid::{Bitboard, Point, Size};
@@ -113,8 +113,16 @@ fn a_deeper_search_does_not_lose_a_win_by_fours_that_the_horizon_sees() {
     let (weights, limits, stop) = (&*Weights::embedded(), &Limits::default(), &Stop::new());
     let block = Bitboard::<4>::cell(start.size().parse_point("f10").unwrap());
     for depth in (0..=12).map(Depth::plies) {
-        let job = Job { position: &start, limits, stop, table: &Table::new(1 << 18), weights, threads: 1 };
-        let node = Node { alpha: -Score::INFINITE, beta: Score::INFINITE, depth, expect: Expect::Principal };
+        let job = Job {
+            position: &start,
+            limits,
+            mode: Mode::Play,
+            stop,
+            tt: &TranspositionTable::new(1 << 18),
+            weights,
+            threads: 1,
+        };
+        let node = Node { alpha: -Score::INFINITE, beta: Score::INFINITE, depth, node_type: NodeType::Pv };
         let score = Worker::<4>::new(&Shared::new(job)).search_move(node, block, depth, None);
         assert_eq!(score.unwrap(), Score::loss_in(4), "{depth:?}");
     }
@@ -125,7 +133,7 @@ fn analysis_with_a_node_limit_keeps_it_and_repeats() {
     let start = position(Rule::Renju, "h8i9i8j8j9h9h10g10");
     let [first, second] = [(); 2].map(|()| analyse(&start, &analysis(30_000, 2)));
     assert_eq!((first.nodes, &first.lines), (second.nodes, &second.lines));
-    assert!((29_000..=30_000).contains(&first.nodes));
+    assert_eq!(first.nodes, 30_000);
 }
 
 #[test]

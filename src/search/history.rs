@@ -1,45 +1,45 @@
-//! What the search has learned about moves, to correct the policy.
+//! History heuristics, which adjust the policy's move ordering by what this search has found.
 //!
-//! A move is known by its cell alone, which is quick to learn about, and by its cell in two kinds of context, which
-//! say more: the move that it answers, and the patterns that it makes and spoils.
+//! Main history is indexed by the move's cell alone, so it learns quickly. The other two tables add a context:
+//! continuation history the opponent's last move, and pattern history the line patterns on the cell.
 
 use std::sync::Mutex;
 
 use super::depth::Depth;
 use super::parameters::{
-    CELL_LOGIT, CONTEXT_PACE, COUNTER_LOGIT, FAIL_LOW_PENALTY, FIRST_CUTOFF_REWARD, GAIN_REWARD,
-    INHERITED_CELL_SHARE, KILLER_LOGIT, LARGEST_GAIN, LATE_CUTOFF_REWARD, MAX_PLY, OPPOSING_CELL_LOGIT,
-    PASSED_OVER_PENALTY, RECALLED_CUTOFF_REWARD, REPLY_LOGIT, SHAPE_LOGIT, USUAL_LOSS,
+    CONTEXT_HISTORY_RATE, CONTINUATION_HISTORY_LOGIT, COUNTERMOVE_LOGIT, CUTOFF_MALUS, EVAL_GAIN_BONUS,
+    FAIL_LOW_MALUS, FIRST_CUTOFF_BONUS, KILLER_LOGIT, LARGEST_GAIN, LATE_CUTOFF_BONUS, MAIN_HISTORY_KEPT,
+    MAIN_HISTORY_LOGIT, MAX_PLY, OPPONENT_HISTORY_LOGIT, PATTERN_HISTORY_LOGIT, TT_CUTOFF_BONUS, USUAL_LOSS,
 };
 use crate::eval::Logit;
 use crate::game::{ByColour, Colour};
 use crate::grid::{Cell, CellMap};
 use crate::threats::Board;
 
-/// Merits stay within this of zero.
+/// Gravity keeps every entry within this of zero.
 const RANGE: i32 = 1024;
-/// Contexts are hashed to this many slots. A collision only blurs a merit.
+/// Contexts are hashed to this many slots. A collision only worsens the ordering.
 const CONTEXT_SLOTS: usize = 1 << 15;
 
 #[derive(Clone)]
 pub struct History {
-    by_cell: ByColour<CellMap<i16>>,
-    by_reply: Box<[i16; CONTEXT_SLOTS]>,
-    by_shape: Box<[i16; CONTEXT_SLOTS]>,
-    /// The last move to cause a cut-off at each ply.
+    main: ByColour<CellMap<i16>>,
+    continuation: Box<[i16; CONTEXT_SLOTS]>,
+    pattern: Box<[i16; CONTEXT_SLOTS]>,
+    /// The last move to cause a cutoff at each ply.
     killers: [Option<Cell>; MAX_PLY],
-    /// The last move to cause a cut-off in answer to each cell.
-    counters: ByColour<CellMap<Option<Cell>>>,
+    /// The last move to cause a cutoff in answer to each cell.
+    countermoves: ByColour<CellMap<Option<Cell>>>,
 }
 
 impl History {
     fn new() -> Self {
         Self {
-            by_cell: ByColour::from_fn(|_| CellMap::filled(0)),
-            by_reply: bytemuck::zeroed_box(),
-            by_shape: bytemuck::zeroed_box(),
+            main: ByColour::from_fn(|_| CellMap::filled(0)),
+            continuation: bytemuck::zeroed_box(),
+            pattern: bytemuck::zeroed_box(),
             killers: [None; MAX_PLY],
-            counters: ByColour::from_fn(|_| CellMap::filled(None)),
+            countermoves: ByColour::from_fn(|_| CellMap::filled(None)),
         }
     }
 
@@ -47,71 +47,76 @@ impl History {
     #[inline(always)]
     pub fn bonuses<const WORDS: usize>(&self, board: &Board<WORDS>) -> impl Fn(Cell) -> Logit {
         let us = board.turn();
-        let (killer, counter) = (self.killers[board.ply()], self.counters[us][last_move(board)]);
+        let (killer, countermove) = (self.killers[board.ply()], self.countermoves[us][last_move(board)]);
         move |cell| {
-            let merit = CELL_LOGIT.get() * i32::from(self.by_cell[us][cell])
-                + OPPOSING_CELL_LOGIT.get() * i32::from(self.by_cell[!us][cell])
-                + REPLY_LOGIT.get() * i32::from(self.by_reply[reply_slot(board, cell)])
-                + SHAPE_LOGIT.get() * i32::from(self.by_shape[shape_slot(board, cell)]);
-            (merit >> RANGE.ilog2())
+            let entry = MAIN_HISTORY_LOGIT.get() * i32::from(self.main[us][cell])
+                + OPPONENT_HISTORY_LOGIT.get() * i32::from(self.main[!us][cell])
+                + CONTINUATION_HISTORY_LOGIT.get()
+                    * i32::from(self.continuation[continuation_slot(board, cell)])
+                + PATTERN_HISTORY_LOGIT.get() * i32::from(self.pattern[pattern_slot(board, cell)]);
+            (entry >> RANGE.ilog2())
                 + KILLER_LOGIT.get() * i32::from(killer == Some(cell))
-                + COUNTER_LOGIT.get() * i32::from(counter == Some(cell))
+                + COUNTERMOVE_LOGIT.get() * i32::from(countermove == Some(cell))
         }
     }
 
-    /// Learns from a node: the move that caused its `cutoff`, if one did, and the moves that `failed` to.
-    pub fn learn<const WORDS: usize>(
+    /// Gives a bonus to the move that caused a `cutoff`, if any did, and a malus to the moves that `failed` to.
+    pub fn update<const WORDS: usize>(
         &mut self,
         board: &Board<WORDS>,
         depth: Depth,
         cutoff: Option<Cell>,
         failed: &[Cell],
     ) {
-        let step = |per_ply| step_at(depth, per_ply);
+        let step = |per_ply| stat_bonus(depth, per_ply);
         if let Some(cell) = cutoff {
             self.killers[board.ply()] = cutoff;
-            self.counters[board.turn()][last_move(board)] = cutoff;
-            let reward = if failed.is_empty() { FIRST_CUTOFF_REWARD.get() } else { LATE_CUTOFF_REWARD.get() };
-            self.adjust(board, cell, step(reward));
+            self.countermoves[board.turn()][last_move(board)] = cutoff;
+            let bonus = if failed.is_empty() { FIRST_CUTOFF_BONUS.get() } else { LATE_CUTOFF_BONUS.get() };
+            self.adjust(board, cell, step(bonus));
         }
-        let penalty = step(if cutoff.is_some() { PASSED_OVER_PENALTY.get() } else { FAIL_LOW_PENALTY.get() });
-        failed.iter().for_each(|&cell| self.adjust(board, cell, -penalty));
+        let malus = step(if cutoff.is_some() { CUTOFF_MALUS.get() } else { FAIL_LOW_MALUS.get() });
+        failed.iter().for_each(|&cell| self.adjust(board, cell, -malus));
     }
 
-    /// Learns from a cut-off that the table recalled, so that a move keeps its merit while it needs no search.
-    pub fn learn_recalled<const WORDS: usize>(&mut self, board: &Board<WORDS>, depth: Depth, cutoff: Cell) {
-        self.adjust(board, cutoff, step_at(depth, RECALLED_CUTOFF_REWARD.get()));
+    /// Gives a bonus to the TT move of a TT cutoff. Otherwise a good move would fade once it needs no more search.
+    pub fn update_on_tt_cutoff<const WORDS: usize>(
+        &mut self,
+        board: &Board<WORDS>,
+        depth: Depth,
+        cutoff: Cell,
+    ) {
+        self.adjust(board, cutoff, stat_bonus(depth, TT_CUTOFF_BONUS.get()));
     }
 
-    /// Learns that a move by `mover` on `cell` raised its value by `gain` points.
-    pub fn learn_gain(&mut self, mover: Colour, cell: Cell, gain: i32) {
+    /// Records in main history that a move on `cell` raised the `mover`'s static eval by `gain` points.
+    pub fn update_on_eval_gain(&mut self, mover: Colour, cell: Cell, gain: i32) {
         let gain = (gain + USUAL_LOSS.get()).clamp(-LARGEST_GAIN.get(), LARGEST_GAIN.get());
-        nudge(&mut self.by_cell[mover][cell], gain * GAIN_REWARD.get() / 128);
+        apply_gravity(&mut self.main[mover][cell], gain * EVAL_GAIN_BONUS.get() / 128);
     }
 
-    /// What still holds a move or two later: a context is much the same, but what a cell is worth has changed.
+    /// The history for the next move of the game. Main history fades, since it depends most on the position.
     fn aged(self) -> Self {
         let fade = |colour: Colour| {
-            let mut merits = CellMap::filled(0);
+            let mut entries = CellMap::filled(0);
             for cell in (0..Cell::COUNT).map(Cell::new) {
-                merits[cell] =
-                    (i32::from(self.by_cell[colour][cell]) * INHERITED_CELL_SHARE.get() / 128) as i16;
+                entries[cell] = (i32::from(self.main[colour][cell]) * MAIN_HISTORY_KEPT.get() / 128) as i16;
             }
-            merits
+            entries
         };
         Self {
-            by_cell: ByColour::from_fn(fade),
-            by_reply: self.by_reply,
-            by_shape: self.by_shape,
+            main: ByColour::from_fn(fade),
+            continuation: self.continuation,
+            pattern: self.pattern,
             ..Self::new()
         }
     }
 
     fn adjust<const WORDS: usize>(&mut self, board: &Board<WORDS>, cell: Cell, step: i32) {
-        nudge(&mut self.by_cell[board.turn()][cell], step);
-        let step = (step * CONTEXT_PACE.get() / 100).clamp(-RANGE, RANGE);
-        nudge(&mut self.by_reply[reply_slot(board, cell)], step);
-        nudge(&mut self.by_shape[shape_slot(board, cell)], step);
+        apply_gravity(&mut self.main[board.turn()][cell], step);
+        let step = (step * CONTEXT_HISTORY_RATE.get() / 100).clamp(-RANGE, RANGE);
+        apply_gravity(&mut self.continuation[continuation_slot(board, cell)], step);
+        apply_gravity(&mut self.pattern[pattern_slot(board, cell)], step);
     }
 }
 
@@ -133,13 +138,13 @@ impl SavedHistory {
     }
 }
 
-fn step_at(depth: Depth, per_ply: i32) -> i32 {
+fn stat_bonus(depth: Depth, per_ply: i32) -> i32 {
     (depth + Depth::PLY).times(per_ply).min(RANGE / 3)
 }
 
-/// A merit moves less the nearer it is to the end of its range.
-fn nudge(merit: &mut i16, step: i32) {
-    *merit += (step - i32::from(*merit) * step.abs() / RANGE) as i16;
+/// History gravity: the nearer an entry is to the end of its range, the less it moves that way.
+fn apply_gravity(entry: &mut i16, step: i32) {
+    *entry += (step - i32::from(*entry) * step.abs() / RANGE) as i16;
 }
 
 /// Only the root of an empty board has no last move, and any cell will do for that.
@@ -149,12 +154,12 @@ fn last_move<const WORDS: usize>(board: &Board<WORDS>) -> Cell {
 }
 
 #[inline(always)]
-fn reply_slot<const WORDS: usize>(board: &Board<WORDS>, cell: Cell) -> usize {
+fn continuation_slot<const WORDS: usize>(board: &Board<WORDS>, cell: Cell) -> usize {
     slot(board, last_move(board).index() as u32, cell)
 }
 
 #[inline(always)]
-fn shape_slot<const WORDS: usize>(board: &Board<WORDS>, cell: Cell) -> usize {
+fn pattern_slot<const WORDS: usize>(board: &Board<WORDS>, cell: Cell) -> usize {
     slot(board, board.shape(cell).all_patterns(), cell)
 }
 
@@ -182,43 +187,44 @@ mod tests {
     }
 
     #[test]
-    fn a_lesson_counts_most_in_its_own_context() {
-        let (taught, mut history) = (board("h8a1h9a3"), History::new());
-        history.learn(&taught, Depth::plies(6), Some(cell("h10")), &[cell("h7")]);
-        let penalty = |moves| -history.bonuses(&board(moves))(cell("h7"));
-        let (other_reply, other_shape) = (penalty("h8a3h9a1"), penalty("h8a1m2a3"));
-        assert!(penalty("h8a1h9a3") > other_reply.max(other_shape));
-        assert!(other_reply.min(other_shape) > penalty("h8a3m2a1") && penalty("h8a3m2a1") > 0);
-        assert_eq!(history.bonuses(&taught)(cell("g7")), 0);
-        assert!(history.bonuses(&taught)(cell("h10")) > KILLER_LOGIT.get() + COUNTER_LOGIT.get());
+    fn an_update_counts_most_in_its_own_context() {
+        let (updated, mut history) = (board("h8a1h9a3"), History::new());
+        history.update(&updated, Depth::plies(6), Some(cell("h10")), &[cell("h7")]);
+        let malus = |moves| -history.bonuses(&board(moves))(cell("h7"));
+        let (other_reply, other_shape) = (malus("h8a3h9a1"), malus("h8a1m2a3"));
+        assert!(malus("h8a1h9a3") > other_reply.max(other_shape));
+        assert!(other_reply.min(other_shape) > malus("h8a3m2a1") && malus("h8a3m2a1") > 0);
+        assert_eq!(history.bonuses(&updated)(cell("g7")), 0);
+        assert!(history.bonuses(&updated)(cell("h10")) > KILLER_LOGIT.get() + COUNTERMOVE_LOGIT.get());
     }
 
     #[test]
     fn the_next_search_inherits_contexts_whole_and_cells_in_part() {
         let (board, mut history, saved) = (board("h8"), History::new(), SavedHistory::default());
-        (0..1000).for_each(|_| history.learn(&board, Depth::plies(60), Some(cell("h7")), &[]));
+        (0..1000).for_each(|_| history.update(&board, Depth::plies(60), Some(cell("h7")), &[]));
         saved.save(history);
-        let inherited =
-            CELL_LOGIT.get() * INHERITED_CELL_SHARE.get() / 128 + REPLY_LOGIT.get() + SHAPE_LOGIT.get();
+        let inherited = MAIN_HISTORY_LOGIT.get() * MAIN_HISTORY_KEPT.get() / 128
+            + CONTINUATION_HISTORY_LOGIT.get()
+            + PATTERN_HISTORY_LOGIT.get();
         assert_eq!(saved.take_aged().bonuses(&board)(cell("h7")), inherited);
     }
 
     #[test]
-    fn a_gain_in_value_counts_for_its_cell_and_a_large_loss_against_it() {
+    fn a_gain_in_eval_counts_for_its_cell_and_a_large_loss_against_it() {
         let (board, mut history) = (board("h8"), History::new());
         for (name, gain) in [("h7", 100), ("g7", -USUAL_LOSS.get()), ("f7", -5000)] {
-            history.learn_gain(board.turn(), cell(name), gain);
+            history.update_on_eval_gain(board.turn(), cell(name), gain);
         }
         assert_eq!(["h7", "g7", "f7"].map(|name| history.bonuses(&board)(cell(name)).signum()), [1, 0, -1]);
     }
 
     #[test]
-    fn merits_stay_in_range() {
+    fn entries_stay_in_range() {
         let (board, mut history) = (board("h8"), History::new());
-        (0..1000).for_each(|_| history.learn(&board, Depth::plies(60), None, &[cell("h7")]));
+        (0..1000).for_each(|_| history.update(&board, Depth::plies(60), None, &[cell("h7")]));
         assert_eq!(
             history.bonuses(&board)(cell("h7")),
-            -(CELL_LOGIT.get() + REPLY_LOGIT.get() + SHAPE_LOGIT.get())
+            -(MAIN_HISTORY_LOGIT.get() + CONTINUATION_HISTORY_LOGIT.get() + PATTERN_HISTORY_LOGIT.get())
         );
     }
 }

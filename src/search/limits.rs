@@ -1,6 +1,6 @@
 //! What a search is asked to do.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::Budget;
 use crate::grid::Point;
@@ -17,21 +17,17 @@ pub struct Limits {
     pub clock: Option<Clock>,
     /// The last iteration, in plies.
     pub depth: Option<usize>,
-    /// The most moves to make on the board. With one thread, such a search is exactly repeatable.
+    /// The most moves to make on the board. One thread keeps this limit exactly, and repeats its search exactly.
     pub nodes: Option<u64>,
-    /// When the time began to run, if that was before the call.
-    pub started: Option<Instant>,
-    /// What measures the time, in place of the system's clock and of [`started`](Self::started).
+    /// What measures the time. By default it is the system's clock, from the start of the search.
     pub stopwatch: Option<Stopwatch>,
     /// How many of the best moves get a line and an exact score. Zero counts as one, and so do mirror images.
     pub lines: usize,
     /// Points not to play first, unless no other move is legal.
     pub excluded: Vec<Point>,
-    /// The score matters as much as the move. So the prover is asked too, a forced move gets its time, and so does
-    /// the search for a quicker win.
+    /// Analyse, as opposed to playing a game: the search also asks the prover, and spends its full time on a forced
+    /// move and on looking for a quicker win.
     pub analysing: bool,
-    /// The score is for the value to learn. So it gets none of the points that steer a game's search towards threats.
-    pub(crate) labelling: bool,
 }
 
 impl Limits {
@@ -62,7 +58,24 @@ impl Limits {
 
     /// Measures the time that counts against these limits. It starts now, unless they say otherwise.
     pub(crate) fn running_stopwatch(&self) -> Stopwatch {
-        self.stopwatch.clone().unwrap_or_else(|| self.started.map_or_else(Stopwatch::start, Stopwatch::from))
+        self.stopwatch.clone().unwrap_or_else(Stopwatch::start)
+    }
+}
+
+/// What a search's result is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// A move in a game. Scores lean towards lines that keep the initiative.
+    Play,
+    /// A score for a person to read. See [`Limits::analysing`].
+    Analysis,
+    /// A training label, which must be free of the terms that bias a game's search.
+    Labelling,
+}
+
+impl Mode {
+    pub fn of(limits: &Limits) -> Self {
+        if limits.analysing { Self::Analysis } else { Self::Play }
     }
 }
 

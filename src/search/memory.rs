@@ -1,8 +1,7 @@
-//! The memory of the hash tables and threads, and hints that shorten the wait for it. Where a hint does not exist, it
-//! does nothing.
+//! Allocation for the hash tables and threads, with huge pages and prefetching where the system has them.
 //!
-//! Under a limit on address space, as `ulimit -v` and some clusters set, it is not enough to cope with a refused table
-//! or thread: if they take all the room, the next small allocation aborts the process. So they leave some.
+//! `ulimit -v` and some clusters limit the address space. If the tables and threads took all of it, the next small
+//! allocation would abort the process, so they leave some free.
 #![allow(unsafe_code)]
 
 use std::sync::Mutex;
@@ -12,7 +11,7 @@ use crate::game::zobrist::Key;
 
 /// `count` words, or fewer if there is no room, but at least `least`. Their pages cost nothing until they are used.
 pub fn zeroed_words(count: usize, least: usize) -> Box<[AtomicU64]> {
-    /// Two engines must not count on the same room.
+    /// Keeps two engines from both measuring the same free space and then both taking it.
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
     let _turn = ONE_AT_A_TIME.lock();
     // The other half is for the threads, and for any other table.
@@ -42,9 +41,8 @@ fn spare_address_space() -> Option<usize> {
     let limit = usize::try_from(limits.rlim_cur).ok().filter(|_| limits.rlim_cur != libc::RLIM_INFINITY)?;
     #[cfg(target_env = "gnu")]
     limit_arenas(limit / 16);
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let used = status.lines().find_map(|line| line.strip_prefix("VmSize:")?.strip_suffix("kB"))?;
-    Some((limit - limit / 8).saturating_sub(used.trim().parse::<usize>().ok()? << 10))
+    let used_kib = procfs::process::Process::myself().ok()?.status().ok()?.vmsize?;
+    Some((limit - limit / 8).saturating_sub(usize::try_from(used_kib << 10).ok()?))
 }
 
 #[cfg(not(target_os = "linux"))]
@@ -76,7 +74,7 @@ pub fn prefetch(word: &AtomicU64) {
 #[cfg(not(target_arch = "x86_64"))]
 pub fn prefetch(_: &AtomicU64) {}
 
-/// With small pages, nearly every probe of a large table also misses the cache of page addresses.
+/// With small pages, nearly every probe of a large table is also a TLB miss.
 #[cfg(target_os = "linux")]
 fn prefer_huge_pages(words: &[AtomicU64]) {
     const HUGE_PAGE: usize = 2 << 20;

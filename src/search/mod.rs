@@ -1,46 +1,57 @@
-//! A narrow principal variation search.
+//! A principal variation search (PVS) with heavy pruning, guided by the policy of an NNUE.
 //!
-//! Read it from the top down: [`threads`] starts the workers, [`iteration`] deepens, [`node`] searches one
-//! position and [`scouting`] one move, and [`quiescence`] looks for a win by fours at the horizon. Analysis also asks the
-//! prover, in [`proving`].
+//! | Idea | Module |
+//! |---|---|
+//! | Lazy SMP, with ABDADA to spread the threads | [`threads`], [`abdada`] |
+//! | Iterative deepening, aspiration windows, MultiPV | [`iteration`], [`root_moves`] |
+//! | One node: TT cutoff, static eval, IIR, singular extension, the move loop | [`node`] |
+//! | One move: null-window search and re-searches | [`pvs`] |
+//! | Reverse futility pruning (RFP), razoring, late move pruning (LMP) | [`pruning`] |
+//! | Late move reductions (LMR) | [`reductions`] |
+//! | Quiescence search, which here is a VCF search | [`quiescence`] |
+//! | Move ordering; history, killers and countermoves | [`move_picker`], [`history`] |
+//! | Correction history; improving | [`correction`], [`eval_stack`] |
+//! | Margins scaled by the eval's uncertainty | [`risk`] |
+//! | Transposition table (TT), eval cache | [`tt`], [`eval_cache`] |
+//! | Calls to the prover during analysis | [`proving`] |
 //!
-//! Pruning may make an estimate wrong, but it never invents a win: no move is skipped until one is known not to lose.
+//! Pruning never invents a win, because no move is skipped until some move is known not to lose.
 
+mod abdada;
 #[cfg(test)]
 mod analysis_tests;
-mod claims;
-mod clock;
 mod correction;
 mod depth;
-mod estimates;
+mod eval_cache;
+mod eval_stack;
 mod history;
 mod iteration;
 mod limits;
 mod memory;
+mod move_picker;
 mod node;
-mod ordering;
 mod parameters;
 mod proving;
 mod pruning;
+mod pv;
+mod pvs;
 mod quiescence;
 mod reductions;
 mod report;
 mod risk;
 mod root_moves;
-mod scouting;
-mod table;
 #[cfg(test)]
 mod tests;
 mod threads;
-mod trail;
+mod time_management;
+mod tt;
 mod tunable;
-mod variation;
 mod worker;
 
-pub use clock::Budget;
-pub use limits::{Clock, Limits};
+pub use limits::{Clock, Limits, Mode};
 pub use memory::threads_that_fit;
 pub use report::{Line, Progress, Report};
-pub use table::Table;
 pub use threads::{Job, search};
+pub use time_management::Budget;
+pub use tt::TranspositionTable;
 pub use tunable::Knob;

@@ -1,6 +1,6 @@
-//! At the horizon, the side to move takes its estimate unless it can win by continuous fours.
+//! Quiescence search: the side to move stands pat on its eval, unless it has a VCF (a victory by continuous fours).
 //!
-//! This is a quick look that may miss a win, and never claims a false one. The prover is the exact search.
+//! This VCF search is quick and may miss a win, but never reports a false one. The prover has the exact search.
 
 use super::parameters::{MAX_PLY, QUIESCENCE_FOURS};
 use super::worker::{Stopped, Worker};
@@ -10,20 +10,20 @@ use crate::threats::{Threat, Verdict};
 
 impl<const WORDS: usize> Worker<'_, WORDS> {
     /// The position has no verdict, and no four to answer.
-    pub fn quiescence(&mut self, estimate: Score, beta: Score) -> Result<Score, Stopped> {
-        if estimate >= beta {
-            return Ok(estimate);
+    pub fn quiescence(&mut self, eval: Score, beta: Score) -> Result<Score, Stopped> {
+        if eval >= beta {
+            return Ok(eval);
         }
-        Ok(self.win_by_promising_fours()?.unwrap_or(estimate))
+        Ok(self.quick_vcf()?.unwrap_or(eval))
     }
 
-    /// The score of a win by fours, whose line is then this ply's variation.
-    pub fn win_by_promising_fours(&mut self) -> Result<Option<Score>, Stopped> {
-        self.win_by_fours(self.promising_fours(), QUIESCENCE_FOURS.get())
+    /// The score of a VCF, if one is found. Its moves become this ply's PV.
+    pub fn quick_vcf(&mut self) -> Result<Option<Score>, Stopped> {
+        self.vcf_attack(self.promising_fours(), QUIESCENCE_FOURS.get())
     }
 
-    fn win_by_fours(&mut self, fours: Bitboard<WORDS>, most: i32) -> Result<Option<Score>, Stopped> {
-        if most == 0 || self.board.ply() + 2 >= MAX_PLY {
+    fn vcf_attack(&mut self, fours: Bitboard<WORDS>, fours_left: i32) -> Result<Option<Score>, Stopped> {
+        if fours_left == 0 || self.board.ply() + 2 >= MAX_PLY {
             return Ok(None);
         }
         for four in fours {
@@ -31,10 +31,10 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
                 continue;
             }
             self.play(four)?;
-            let win = self.loss_to_fours(four, most - 1)?;
+            let win = self.vcf_defend(four, fours_left - 1)?;
             self.board.undo();
             if let Some(loss) = win {
-                self.extend_variation(four);
+                self.update_pv(four);
                 return Ok(Some(-loss));
             }
         }
@@ -42,26 +42,26 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
     }
 
     /// The score of the side that must answer `four`, if every block loses.
-    fn loss_to_fours(&mut self, four: Cell, most: i32) -> Result<Option<Score>, Stopped> {
+    fn vcf_defend(&mut self, four: Cell, fours_left: i32) -> Result<Option<Score>, Stopped> {
         let ply = self.board.ply();
         let Some(blocks) = self.board.blocks() else { return Ok(None) };
         let mut best = Score::loss_in(ply + 2);
-        self.variations[ply].clear();
+        self.pv_table[ply].clear();
         for block in self.board.legal(blocks) {
             self.play(block)?;
-            let win = self.continue_fours(four, most)?;
+            let win = self.vcf_continue(four, fours_left)?;
             self.board.undo();
             let Some(win) = win else { return Ok(None) };
             best = best.max(-win);
-            self.extend_variation(block);
+            self.update_pv(block);
         }
         Ok(Some(best))
     }
 
-    fn continue_fours(&mut self, last_four: Cell, most: i32) -> Result<Option<Score>, Stopped> {
+    fn vcf_continue(&mut self, last_four: Cell, fours_left: i32) -> Result<Option<Score>, Stopped> {
         match self.board.verdict() {
             Some(verdict @ Verdict::Win { first_move, .. }) => {
-                self.set_variation(first_move);
+                self.set_pv(first_move);
                 Ok(Some(self.score_of(verdict)))
             }
             Some(Verdict::Loss { .. }) => Ok(None),
@@ -71,12 +71,12 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
                     Some(blocks) => blocks & self.board.fours(self.board.turn()),
                     None => self.promising_fours() & self.board.neighbours(last_four),
                 };
-                self.win_by_fours(fours, most)
+                self.vcf_attack(fours, fours_left)
             }
         }
     }
 
-    /// The fours that build something more. While renju's Black has a foul to be forced onto, any four may win.
+    /// The fours that also build a second line. While renju's Black has a foul to be forced onto, any four may win.
     fn promising_fours(&self) -> Bitboard<WORDS> {
         let us = self.board.turn();
         let fouls = || self.board.cells(!us, Threat::Foul) | self.board.cells(!us, Threat::DoubleThree);

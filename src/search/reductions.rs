@@ -1,12 +1,12 @@
-//! How much depth each move uses up.
+//! Late move reductions (LMR), and the fractional depth that each kind of move costs.
 
 use super::depth::Depth;
-use super::node::{Expect, Node};
+use super::node::{Node, NodeType};
 use super::parameters::{
-    CUT_NODE_REDUCTION, DEFENCE_COST, DEFENCE_RELIEF, FOUR_BONUS, GUARD_COST, IDLE_FOUR_REDUCTION,
-    LARGEST_SHORTFALL, LARGEST_TREND, LATE_MOVE_REDUCTION, LEAD_EXTENSION, ORDINARY_SURPRISE,
-    PRINCIPAL_RELIEF, SHORTFALL_REDUCTION, SURPRISE_REDUCTION, THREE_BONUS, THREE_REFUND, TREND_RELIEF,
-    USUAL_LEAD,
+    CUT_NODE_REDUCTION, DEFENCE_COST, DEFENCE_RELIEF, DO_DEEPER_EXTENSION, DO_DEEPER_MARGIN, FOUR_BONUS,
+    FOUR_THREE_DEFENCE_COST, IDLE_FOUR_REDUCTION, IMPROVING_RELIEF, LARGEST_IMPROVEMENT, LARGEST_SHORTFALL,
+    LATE_MOVE_REDUCTION, ORDINARY_SURPRISE, PV_RELIEF, SHORTFALL_REDUCTION, SURPRISE_REDUCTION, THREE_BONUS,
+    THREE_REFUND,
 };
 use crate::eval::Score;
 use crate::eval::table::LOGIT_UNITS_PER_BIT;
@@ -15,14 +15,16 @@ use crate::threats::{Board, Pattern, Pressure, Threat};
 
 /// What a move threatens, as far as the search cares.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Force {
+pub enum MoveKind {
     OpenThree,
+    /// A four that makes nothing else.
     IdleFour,
+    /// A four that also builds a second line.
     BuildingFour,
     Other,
 }
 
-impl Force {
+impl MoveKind {
     pub fn of<const WORDS: usize>(board: &Board<WORDS>, cell: Cell) -> Self {
         let makes_three =
             || board.shape(cell).patterns(board.turn()).all().into_iter().any(Pattern::is_open_three);
@@ -34,8 +36,8 @@ impl Force {
         }
     }
 
-    /// The points that a move gets for keeping the initiative. The root gives none, so no threat is spent to earn them.
-    pub fn bonus(self) -> i32 {
+    /// The points added to the score of a forcing move. Root moves get none, or the engine would waste its threats.
+    pub fn initiative_bonus(self) -> i32 {
         match self {
             Self::OpenThree => THREE_BONUS.get(),
             Self::IdleFour | Self::BuildingFour => FOUR_BONUS.get(),
@@ -44,59 +46,59 @@ impl Force {
     }
 }
 
-/// How things stand for the side to move.
+/// The features of a node that LMR uses.
 #[derive(Clone, Copy)]
 pub struct Outlook {
-    pub estimate: Score,
+    pub eval: Score,
     pub pressure: Pressure,
-    /// The points that it has gained since its last turn.
-    pub trend: i32,
+    /// How far the static eval has risen since the mover's last turn. Above zero, the node is improving.
+    pub improvement: i32,
 }
 
-/// The fewer choices a threat leaves, the less it costs to make it and to look at them.
-pub fn cost_of_move(pressure: Pressure, force: Force) -> Depth {
+/// The depth that a move uses up. A threat and its defence cost less than a ply, since they branch less.
+pub fn cost_of_move(pressure: Pressure, kind: MoveKind) -> Depth {
     let cost = match pressure {
         Pressure::None => Depth::PLY,
-        Pressure::FourThree => GUARD_COST.get(),
+        Pressure::FourThree => FOUR_THREE_DEFENCE_COST.get(),
         Pressure::WinningFour | Pressure::Five => DEFENCE_COST.get(),
     };
-    if force == Force::OpenThree { cost - THREE_REFUND.get() } else { cost }
+    if kind == MoveKind::OpenThree { cost - THREE_REFUND.get() } else { cost }
 }
 
-/// What a move loses on top of its cost when `tried` others came before it, until it proves to be good.
-pub fn reduction(node: Node, tried: usize, surprise: i32, force: Force, outlook: Outlook) -> Depth {
-    let Outlook { estimate, pressure, trend } = outlook;
+/// The LMR of a move that comes after `tried` others.
+pub fn reduction(node: Node, tried: usize, surprise: i32, kind: MoveKind, outlook: Outlook) -> Depth {
+    let Outlook { eval, pressure, improvement } = outlook;
     let lateness = log2_in_16ths(node.depth.whole_plies()) * log2_in_16ths(tried + 1);
     let mut reduction = Depth(LATE_MOVE_REDUCTION.get().0 * lateness / (16 * 16));
     reduction +=
         Depth(SURPRISE_REDUCTION.get().0 * (surprise - ORDINARY_SURPRISE.get()) / LOGIT_UNITS_PER_BIT);
-    reduction += Depth(by_shortfall(SHORTFALL_REDUCTION.get().0, node, estimate));
-    let trend = trend.clamp(-LARGEST_TREND.get(), LARGEST_TREND.get());
-    reduction -= Depth(TREND_RELIEF.get().0 * trend / LARGEST_TREND.get());
-    if force == Force::IdleFour {
+    reduction += Depth(by_shortfall(SHORTFALL_REDUCTION.get().0, node, eval));
+    let improvement = improvement.clamp(-LARGEST_IMPROVEMENT.get(), LARGEST_IMPROVEMENT.get());
+    reduction -= Depth(IMPROVING_RELIEF.get().0 * improvement / LARGEST_IMPROVEMENT.get());
+    if kind == MoveKind::IdleFour {
         reduction += IDLE_FOUR_REDUCTION.get();
     }
     if pressure != Pressure::None {
         reduction -= DEFENCE_RELIEF.get();
     }
-    match node.expect {
-        Expect::Principal => reduction -= PRINCIPAL_RELIEF.get(),
-        Expect::Cut => reduction += CUT_NODE_REDUCTION.get(),
-        Expect::All => {}
+    match node.node_type {
+        NodeType::Pv => reduction -= PV_RELIEF.get(),
+        NodeType::Cut => reduction += CUT_NODE_REDUCTION.get(),
+        NodeType::All => {}
     }
     reduction.max(Depth::ZERO)
 }
 
-/// The change of depth for the second search of a reduced move that has passed its test with `score`.
-pub fn extension_for_lead(node: Node, score: Score) -> Depth {
-    let lead = (score.points() - node.alpha.points()).min(3 * USUAL_LEAD.get());
-    Depth(LEAD_EXTENSION.get().0 * (lead - USUAL_LEAD.get()) / USUAL_LEAD.get())
+/// "Do deeper" and "do shallower": adjusts the depth of a re-search by how far the reduced `score` beat alpha.
+pub fn research_extension(node: Node, score: Score) -> Depth {
+    let lead = (score.points() - node.alpha.points()).min(3 * DO_DEEPER_MARGIN.get());
+    Depth(DO_DEEPER_EXTENSION.get().0 * (lead - DO_DEEPER_MARGIN.get()) / DO_DEEPER_MARGIN.get())
 }
 
-/// From `most` for an estimate far below alpha, to minus that for one far above.
-pub fn by_shortfall(most: i32, node: Node, estimate: Score) -> i32 {
+/// From `most` for an eval far below alpha, to minus that for one far above.
+pub fn by_shortfall(most: i32, node: Node, eval: Score) -> i32 {
     let shortfall =
-        (node.alpha.points() - estimate.points()).clamp(-LARGEST_SHORTFALL.get(), LARGEST_SHORTFALL.get());
+        (node.alpha.points() - eval.points()).clamp(-LARGEST_SHORTFALL.get(), LARGEST_SHORTFALL.get());
     most * shortfall / LARGEST_SHORTFALL.get()
 }
 

@@ -1,7 +1,8 @@
-//! What the value's uncertainty means for the search.
+//! Scales margins and depths by the uncertainty of the eval.
 //!
-//! A lead of 100 points settles a calm position, and means little in a fight. So margins are measured in swings, and
-//! depth goes where it may change the result.
+//! With each eval the network predicts two *swings*: how far a search is likely to raise it (the *rise*), and to
+//! lower it (the *fall*). A lead of 100 points decides a calm position but means little in a fight, so margins are
+//! scaled by the swings, and a node with wide swings gets more depth.
 
 use super::depth::Depth;
 use super::node::Node;
@@ -11,7 +12,7 @@ use super::parameters::{
 };
 use crate::eval::{Score, Swing, Uncertainty};
 
-/// The swings for the side to move, in their units, as far as the search trusts them.
+/// The swings for the side to move, in logarithmic units from the usual swing, clamped to the range that is reliable.
 #[derive(Clone, Copy)]
 pub struct Risk {
     rise: i32,
@@ -28,13 +29,13 @@ impl Risk {
         Self { rise: trusted(rise), fall: trusted(fall) }
     }
 
-    /// The points to add to a value for the way that a search is likely to move it.
+    /// The expected change of the eval under a search, in points.
     pub fn drift(self) -> i32 {
         widened(RISE_POINTS.get(), self.rise) - widened(FALL_POINTS.get(), self.fall)
     }
 
     /// The same, with a rise and a fall weighed alike.
-    pub fn even_drift(self) -> i32 {
+    pub fn unbiased_drift(self) -> i32 {
         let points = RISE_POINTS.get().midpoint(FALL_POINTS.get());
         widened(points, self.rise) - widened(points, self.fall)
     }
@@ -49,29 +50,29 @@ impl Risk {
         amount * self.fall / Swing::UNITS_PER_BIT
     }
 
-    /// The estimate that would be as likely to cross `bound` in a position with the usual swings.
-    pub fn standing(self, estimate: Score, bound: Score) -> Score {
+    /// The eval that would be as likely to cross `bound` in a position with the usual swings.
+    pub fn scaled_eval(self, eval: Score, bound: Score) -> Score {
         if bound.is_decisive() {
-            return estimate;
+            return eval;
         }
-        let swing = if estimate > bound { self.fall } else { self.rise };
-        let lead = widened(estimate.points() - bound.points(), -swing * SWING_SHARE.get() / 128);
+        let swing = if eval > bound { self.fall } else { self.rise };
+        let lead = widened(eval.points() - bound.points(), -swing * SWING_SHARE.get() / 128);
         Score::estimate(bound.points() + lead)
     }
 
-    /// The depth for a node off the principal variation: more in a fight, and less if its `standing` is safe.
-    pub fn deserved_depth(self, node: Node, standing: Score) -> Depth {
+    /// The depth for a non-PV node: more if its swings are wide, and less if `scaled_eval` is far above beta.
+    pub fn adjusted_depth(self, node: Node, scaled_eval: Score) -> Depth {
         if node.depth <= Depth::ZERO {
             return node.depth;
         }
         let extension = RISE_EXTENSION.get().0 * self.rise + FALL_EXTENSION.get().0 * self.fall;
-        let lead = (standing.points() - node.beta.points()).clamp(0, LARGEST_LEAD.get());
+        let lead = (scaled_eval.points() - node.beta.points()).clamp(0, LARGEST_LEAD.get());
         node.depth + Depth(extension / Swing::UNITS_PER_BIT)
             - Depth(LEAD_REDUCTION.get().0 * lead / LARGEST_LEAD.get())
     }
 }
 
-/// `points`, doubled for each bit in `units`. Between powers of two it is linear, in integers that every CPU agrees on.
+/// `points` times two to the power of `units`, in fixed point. It interpolates in integers, so all CPUs agree.
 fn widened(points: i32, units: i32) -> i32 {
     const UNIT: i32 = Swing::UNITS_PER_BIT;
     const MOST_HALVINGS: i32 = 16;
@@ -82,7 +83,7 @@ fn widened(points: i32, units: i32) -> i32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::search::node::Expect;
+    use crate::search::node::NodeType;
 
     const BIT: i32 = Swing::UNITS_PER_BIT;
 
@@ -95,28 +96,28 @@ mod tests {
     }
 
     #[test]
-    fn an_even_drift_favours_neither_side() {
-        let drift = |rise, fall| Risk { rise, fall }.even_drift();
+    fn an_unbiased_drift_favours_neither_side() {
+        let drift = |rise, fall| Risk { rise, fall }.unbiased_drift();
         assert_eq!([drift(0, 0), drift(BIT, BIT)], [0, 0]);
         assert!(drift(BIT, 0) > 0 && drift(0, BIT) == -drift(BIT, 0));
     }
 
     #[test]
     fn only_the_swing_towards_the_bound_counts() {
-        let standings = |risk: Risk| {
-            [150, -50].map(|points| risk.standing(Score::estimate(points), Score::estimate(50)).points())
+        let scaled_evals = |risk: Risk| {
+            [150, -50].map(|points| risk.scaled_eval(Score::estimate(points), Score::estimate(50)).points())
         };
-        assert_eq!(standings(Risk::USUAL), [150, -50]);
-        assert!(matches!(standings(Risk { rise: BIT, fall: 0 }), [150, -49..50]));
-        assert!(matches!(standings(Risk { rise: 0, fall: -BIT }), [151..250, -50]));
-        assert_eq!(Risk { rise: BIT, fall: BIT }.standing(Score::EVEN, Score::win_in(9)), Score::EVEN);
+        assert_eq!(scaled_evals(Risk::USUAL), [150, -50]);
+        assert!(matches!(scaled_evals(Risk { rise: BIT, fall: 0 }), [150, -49..50]));
+        assert!(matches!(scaled_evals(Risk { rise: 0, fall: -BIT }), [151..250, -50]));
+        assert_eq!(Risk { rise: BIT, fall: BIT }.scaled_eval(Score::EVEN, Score::win_in(9)), Score::EVEN);
     }
 
     #[test]
     fn depth_goes_to_fights_but_not_beyond_the_horizon() {
-        let gain = |risk: Risk, depth, standing| {
-            let node = Node { alpha: Score::EVEN - 1, beta: Score::EVEN, depth, expect: Expect::Cut };
-            (risk.deserved_depth(node, Score::estimate(standing)) - depth).0.signum()
+        let gain = |risk: Risk, depth, scaled_eval| {
+            let node = Node { alpha: Score::EVEN - 1, beta: Score::EVEN, depth, node_type: NodeType::Cut };
+            (risk.adjusted_depth(node, Score::estimate(scaled_eval)) - depth).0.signum()
         };
         let (fight, calm) = (Risk { rise: BIT, fall: BIT }, Risk { rise: -BIT, fall: -BIT });
         assert_eq!([fight, Risk::USUAL, calm].map(|risk| gain(risk, Depth::PLY, -100)), [1, 0, -1]);

@@ -1,8 +1,8 @@
 //! The moves that the root chooses among.
 
 use super::Line;
-use super::ordering::MovePicker;
-use super::worker::{Variation, Worker};
+use super::move_picker::MovePicker;
+use super::worker::{Pv, Worker};
 use crate::eval::Score;
 use crate::game::Position;
 use crate::grid::{Bitboard, Cell, Point, Symmetry};
@@ -14,16 +14,16 @@ pub struct RootMove {
     /// The moves that are mirror images of this one, and so need no search of their own.
     pub mirrors: Vec<Point>,
     pub surprise: i32,
-    /// From the last search that put this move in a line, or else the last bound on it.
+    /// Its last exact score, or else the last bound on it.
     pub score: Score,
-    pub variation: Variation,
+    pub pv: Pv,
     /// A win, or a loss that the prover has found. It stands until the search finds a quicker one.
-    pub proved: Option<(Score, Variation)>,
+    pub proved: Option<(Score, Pv)>,
     /// The most nodes that the prover has been given to refute it.
     pub refutation_nodes: u64,
     pub is_refuted: bool,
-    /// It has not had its turn in this pass over the moves.
-    pub is_due: bool,
+    /// It has not been searched yet in this pass over the moves.
+    pub is_pending: bool,
 }
 
 impl RootMove {
@@ -33,16 +33,16 @@ impl RootMove {
             mirrors,
             surprise,
             score,
-            variation: Variation::from_iter([cell]),
+            pv: Pv::from_iter([cell]),
             proved: None,
             refutation_nodes: 0,
             is_refuted: false,
-            is_due: true,
+            is_pending: true,
         }
     }
 
     pub fn line<const WORDS: usize>(&self, draw_chance: Option<f64>) -> Line {
-        let moves = self.variation.iter().copied().map(Bitboard::<WORDS>::point).collect();
+        let moves = self.pv.iter().copied().map(Bitboard::<WORDS>::point).collect();
         let draw_permille = draw_chance.map(|chance| (1000.0 * chance).round() as u16);
         Line { score: self.score, moves, mirrors: self.mirrors.clone(), draw_permille }
     }
@@ -51,7 +51,7 @@ impl RootMove {
 /// The moves that the root may play, and which of them are mirror images of each other.
 pub struct Allowed<const WORDS: usize> {
     pub cells: Bitboard<WORDS>,
-    /// Those that leave the position as it is.
+    /// The symmetries that leave the position as it is.
     symmetries: Vec<Symmetry>,
 }
 
@@ -95,11 +95,11 @@ pub fn root_moves<const WORDS: usize>(
         Some(verdict) => worker.score_of(verdict),
         None => worker.evaluator.value(&worker.board),
     };
-    let hint = match verdict {
+    let tt_move = match verdict {
         Some(Verdict::Win { first_move, .. }) => Some(first_move),
-        _ => job.table.probe(worker.board.key(), 0).and_then(|entry| entry.best),
+        _ => job.tt.probe(worker.board.key(), 0).and_then(|entry| entry.best_move),
     };
-    let mut picker = MovePicker::new(worth_trying(worker, allowed), hint);
+    let mut picker = MovePicker::new(candidate_moves(worker, allowed), tt_move);
     let (mut moves, mut covered) = (Vec::new(), Bitboard::EMPTY);
     while let Some(pick) = picker.next(worker) {
         if !covered.contains(pick.cell) {
@@ -115,8 +115,11 @@ pub fn root_moves<const WORDS: usize>(
     moves
 }
 
-/// The first of ever wider sets that has enough moves for the lines asked for.
-fn worth_trying<const WORDS: usize>(worker: &Worker<'_, WORDS>, allowed: &Allowed<WORDS>) -> Bitboard<WORDS> {
+/// The moves worth a search. Wider sets are added until there are enough for the lines asked for.
+fn candidate_moves<const WORDS: usize>(
+    worker: &Worker<'_, WORDS>,
+    allowed: &Allowed<WORDS>,
+) -> Bitboard<WORDS> {
     let (job, board, us) = (&worker.shared.job, &worker.board, worker.board.turn());
     let centre = Bitboard::<WORDS>::cell(job.position.size().centre());
     let (sensible, near) = if job.position.stones().is_empty() {

@@ -13,8 +13,8 @@ pub fn position(rule: Rule, moves: &str) -> Position {
 }
 
 fn search_with(position: &Position, limits: &Limits, stop: &Stop, threads: usize) -> Report {
-    let (table, weights) = (&Table::new(1 << 18), &*Weights::embedded());
-    search(Job { position, limits, stop, table, weights, threads }, &mut |_| {}).unwrap()
+    let (tt, weights) = (&TranspositionTable::new(1 << 18), &*Weights::embedded());
+    search(Job { position, limits, mode: Mode::of(limits), stop, tt, weights, threads }, &mut |_| {}).unwrap()
 }
 
 pub fn analyse(position: &Position, limits: &Limits) -> Report {
@@ -63,7 +63,7 @@ fn short_wins_and_losses_agree_with_exhaustive_search() {
         }
         deep_claims += usize::from(matches!(score.plies_to_end(), Some(6 | 7)));
     }
-    assert!(deep_claims > 10, "only {deep_claims} claims needed a search");
+    assert!(deep_claims > 10, "only {deep_claims} abdada needed a search");
 }
 
 #[test]
@@ -81,17 +81,30 @@ fn every_line_is_legal_even_when_stopped_at_once() {
 }
 
 #[test]
-fn a_node_limit_is_kept_and_repeats_exactly() {
+fn one_thread_keeps_a_node_limit_exactly_and_repeats() {
     let start = position(Rule::Freestyle, "b2d3c5e2");
-    let [first, second] = [(); 2].map(|()| analyse(&start, &Limits::nodes(20_000)));
-    assert_eq!((first.nodes, &first.lines), (second.nodes, &second.lines));
-    assert!((19_000..=20_000).contains(&first.nodes));
+    for nodes in [0, 1, 60, 150, 255, 256, 257, 400, 20_001] {
+        for analysing in [false, true] {
+            let [first, second] =
+                [(); 2].map(|()| analyse(&start, &Limits { analysing, ..Limits::nodes(nodes) }));
+            assert_eq!((first.nodes, second.nodes), (nodes, nodes), "analysing: {analysing}");
+            assert_eq!(first.lines, second.lines);
+        }
+    }
 }
 
 #[test]
 fn a_five_that_was_passed_up_is_still_taken_or_blocked() {
     assert_eq!(best_name(&position(Rule::Freestyle, "h8g8i8a1j8a3k8a5o1o3"), &Limits::depth(2)), "l8");
     assert_eq!(best_name(&position(Rule::Freestyle, "h8g8i8a1j8a3k8a5o1"), &Limits::depth(2)), "l8");
+}
+
+#[test]
+fn the_smallest_node_limits_still_take_and_block_a_five() {
+    for limits in [0, 1, 2].map(Limits::nodes) {
+        assert_eq!(best_name(&position(Rule::Freestyle, "h8g8i8a1j8a3k8a5"), &limits), "l8");
+        assert_eq!(best_name(&position(Rule::Freestyle, "h8g8i8a1j8a3k8"), &limits), "l8");
+    }
 }
 
 #[test]
@@ -138,11 +151,19 @@ fn a_forced_move_is_played_at_once_unless_analysing() {
 fn a_forced_move_keeps_the_score_that_was_found_before() {
     // White's four only puts off a loss to Black's three open twos.
     let start = position(Rule::Freestyle, "h8a1i8a2h10a3i10o15k7o13k6o11a15a4");
-    let (table, weights) = (&Table::new(1 << 22), &*Weights::embedded());
+    let (tt, weights) = (&TranspositionTable::new(1 << 22), &*Weights::embedded());
     let [deep, forced] = [true, false].map(|analysing| {
         let limits =
             Limits { analysing, depth: Some(12), ..Limits::move_time(std::time::Duration::from_secs(600)) };
-        let job = Job { position: &start, limits: &limits, stop: &Stop::new(), table, weights, threads: 1 };
+        let job = Job {
+            position: &start,
+            limits: &limits,
+            mode: Mode::of(&limits),
+            stop: &Stop::new(),
+            tt,
+            weights,
+            threads: 1,
+        };
         search(job, &mut |_| {}).unwrap()
     });
     assert!(deep.score().is_win());
@@ -150,16 +171,17 @@ fn a_forced_move_keeps_the_score_that_was_found_before() {
 }
 
 #[test]
-fn remembered_values_equal_fresh_ones() {
+fn cached_evals_equal_fresh_ones() {
     // One table serves every rule and size, as it does in an engine.
-    let (table, weights) = (&Table::new(1 << 22), &*Weights::embedded());
-    let mut recalled = 0;
+    let (tt, weights) = (&TranspositionTable::new(1 << 22), &*Weights::embedded());
+    let mut hits = 0;
     for start in random_positions(21, 6, 15) {
         let job = Job {
             position: &start,
             limits: &Limits::depth(4),
+            mode: Mode::Play,
             stop: &Stop::new(),
-            table,
+            tt,
             weights,
             threads: 1,
         };
@@ -168,14 +190,14 @@ fn remembered_values_equal_fresh_ones() {
             let mut next = start.clone();
             next.place(point, start.turn()).unwrap();
             let board = Board::<8>::new(&next);
-            let (fresh, mut is_recalled) = (Evaluator::new(weights, &board).appraise(&board), true);
+            let (fresh, mut is_cached) = (Evaluator::new(weights, &board).appraise(&board), true);
             let evaluate = || {
-                is_recalled = false;
+                is_cached = false;
                 fresh
             };
-            assert_eq!(table.estimates.get_or(board.key(), evaluate), fresh);
-            recalled += usize::from(is_recalled);
+            assert_eq!(tt.eval_cache.get_or(board.key(), evaluate), fresh);
+            hits += usize::from(is_cached);
         }
     }
-    assert!(recalled > 20, "only {recalled} values were recalled");
+    assert!(hits > 20, "only {hits} evals were cached");
 }

@@ -1,4 +1,4 @@
-//! Starts the threads of a search. All deepen on the same position, and share the table and their [claims](super::claims).
+//! Lazy SMP: all threads deepen on the same position. They share the TT, and spread out through [ABDADA](super::abdada).
 
 use std::panic::resume_unwind;
 use std::thread;
@@ -6,7 +6,7 @@ use std::thread;
 use super::iteration::{Answer, Root};
 use super::memory::threads_that_fit;
 use super::worker::{Shared, Worker};
-use super::{Limits, Progress, Report, Table};
+use super::{Limits, Mode, Progress, Report, TranspositionTable};
 use crate::eval::Weights;
 use crate::game::Position;
 use crate::grid::Bitboard;
@@ -20,8 +20,9 @@ const BYTES_PER_THREAD: usize = 4 << 20;
 pub struct Job<'a> {
     pub position: &'a Position,
     pub limits: &'a Limits,
+    pub mode: Mode,
     pub stop: &'a Stop,
-    pub table: &'a Table,
+    pub tt: &'a TranspositionTable,
     pub weights: &'a Weights,
     pub threads: usize,
 }
@@ -42,20 +43,20 @@ pub fn search(job: Job<'_>, progress: &mut dyn FnMut(Progress<'_>)) -> Option<Re
         let helpers =
             helpers.into_iter().map(|helper| helper.join().unwrap_or_else(|panic| resume_unwind(panic)));
         // In analysis, only the main thread's move has been put to the prover.
-        let is_trusted = |helper: &Answer| !job.limits.analysing || helper.report.score().is_win();
-        helpers.filter(is_trusted).fold(main, better_informed)
+        let is_trusted = |helper: &Answer| job.mode != Mode::Analysis || helper.report.score().is_win();
+        helpers.filter(is_trusted).fold(main, best_thread)
     });
-    job.table.history.save(answer.history);
+    job.tt.history.save(answer.history);
     Some(answer.report)
 }
 
 /// A helper may have found a better move just before the end, which the main thread had no time to take up.
-fn better_informed(main: Answer, helper: Answer) -> Answer {
+fn best_thread(main: Answer, helper: Answer) -> Answer {
     let rank = |Answer { report, depth, .. }: &Answer| {
         (report.score().is_win(), *depth, report.depth, report.score())
     };
-    let has_news = helper.report.best() != main.report.best() && rank(&helper) > rank(&main);
-    if has_news && main.report.lines.len() == 1 && !main.report.score().is_win() {
+    let is_better = helper.report.best() != main.report.best() && rank(&helper) > rank(&main);
+    if is_better && main.report.lines.len() == 1 && !main.report.score().is_win() {
         Answer { report: Report { lines: helper.report.lines, ..main.report }, ..helper }
     } else {
         main

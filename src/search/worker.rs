@@ -4,12 +4,12 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use arrayvec::ArrayVec;
 
-use super::claims::Claims;
-use super::correction::Corrections;
+use super::abdada::Abdada;
+use super::correction::CorrectionHistory;
 use super::depth::Depth;
+use super::eval_stack::EvalStack;
 use super::history::History;
 use super::parameters::MAX_PLY;
-use super::trail::Trail;
 use super::{Budget, Job};
 use crate::eval::{Evaluator, Score};
 use crate::game::Position;
@@ -18,25 +18,25 @@ use crate::stop::Stop;
 use crate::stopwatch::Stopwatch;
 use crate::threats::{Board, Verdict};
 
-/// The nodes between looks at the clock: a small fraction of a millisecond.
+/// The most nodes between checks of the limits: a small fraction of a millisecond.
 const POLL_INTERVAL: u64 = 256;
 
 /// The search must end now. The board is left where it was.
 #[derive(Clone, Copy, Debug)]
 pub struct Stopped;
 
-pub type Variation = ArrayVec<Cell, MAX_PLY>;
+pub type Pv = ArrayVec<Cell, MAX_PLY>;
 
 /// What the threads of one search have in common.
 pub struct Shared<'a> {
     pub job: Job<'a>,
-    pub started: Stopwatch,
+    pub stopwatch: Stopwatch,
     pub budget: Option<Budget>,
     /// Set when the main thread has its answer.
     pub finished: Stop,
     pub nodes: AtomicU64,
-    pub claims: Claims,
-    /// What each thread starts from.
+    pub abdada: Abdada,
+    /// The history that each thread starts from.
     pub history: History,
 }
 
@@ -44,12 +44,12 @@ impl<'a> Shared<'a> {
     pub fn new(job: Job<'a>) -> Self {
         Self {
             job,
-            started: job.limits.running_stopwatch(),
+            stopwatch: job.limits.running_stopwatch(),
             budget: Budget::of(job.limits),
             finished: Stop::new(),
             nodes: AtomicU64::new(0),
-            claims: Claims::new(job.threads),
-            history: job.table.history.take_aged(),
+            abdada: Abdada::new(job.threads),
+            history: job.tt.history.take_aged(),
         }
     }
 
@@ -57,7 +57,13 @@ impl<'a> Shared<'a> {
     pub fn is_over(&self) -> bool {
         self.job.stop.is_requested()
             || self.finished.is_requested()
-            || self.budget.is_some_and(|budget| self.started.elapsed() >= budget.deadline)
+            || self.budget.is_some_and(|budget| self.stopwatch.elapsed() >= budget.deadline)
+    }
+
+    /// The nodes that a thread may search before it checks the limits again. It is zero at the node limit.
+    fn nodes_before_poll(&self) -> u64 {
+        let left = self.job.limits.nodes.map(|limit| limit.saturating_sub(self.nodes.load(Relaxed)));
+        left.map_or(POLL_INTERVAL, |left| left.min(POLL_INTERVAL))
     }
 }
 
@@ -66,13 +72,15 @@ pub struct Worker<'a, const WORDS: usize> {
     pub board: Board<WORDS>,
     pub evaluator: Evaluator<'a, WORDS>,
     pub history: History,
-    pub corrections: Corrections,
-    pub trail: Trail,
-    /// The best line found from each ply of the principal variation.
-    pub variations: Vec<Variation>,
-    pub deepest_ply: usize,
+    pub correction_history: CorrectionHistory,
+    pub eval_stack: EvalStack,
+    /// The triangular PV table: the best line found from each ply.
+    pub pv_table: Vec<Pv>,
+    pub selective_depth: usize,
     /// The nodes not yet added to the shared count.
     uncounted_nodes: u64,
+    /// The limits are checked again when `uncounted_nodes` reaches this.
+    next_poll: u64,
 }
 
 impl<'a, const WORDS: usize> Worker<'a, WORDS> {
@@ -83,28 +91,29 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
             evaluator: Evaluator::new(shared.job.weights, &board),
             board,
             history: shared.history.clone(),
-            corrections: Corrections::new(),
-            trail: Trail::new(),
-            variations: vec![Variation::new(); MAX_PLY + 1],
-            deepest_ply: 0,
+            correction_history: CorrectionHistory::new(),
+            eval_stack: EvalStack::new(),
+            pv_table: vec![Pv::new(); MAX_PLY + 1],
+            selective_depth: 0,
             uncounted_nodes: 0,
+            next_poll: shared.nodes_before_poll(),
         }
     }
 
     /// Makes a move, which counts as one node.
     pub fn play(&mut self, cell: Cell) -> Result<(), Stopped> {
-        if self.uncounted_nodes == POLL_INTERVAL {
+        if self.uncounted_nodes == self.next_poll {
             self.count_nodes(0)?;
         }
         self.uncounted_nodes += 1;
         self.board.play(cell);
-        self.deepest_ply = self.deepest_ply.max(self.board.ply());
+        self.selective_depth = self.selective_depth.max(self.board.ply());
         Ok(())
     }
 
     /// Is another thread searching this move, from a node of this `depth`?
-    pub fn is_taken(&self, cell: Cell, depth: Depth) -> bool {
-        self.shared.claims.is_taken(self.board.key_after(cell), depth)
+    pub fn is_busy(&self, cell: Cell, depth: Depth) -> bool {
+        self.shared.abdada.is_busy(self.board.key_after(cell), depth)
     }
 
     /// The nodes of all threads so far.
@@ -120,15 +129,15 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
         }
     }
 
-    /// Makes this ply's line just `cell`.
-    pub fn set_variation(&mut self, cell: Cell) {
-        self.variations[self.board.ply() + 1].clear();
-        self.extend_variation(cell);
+    /// Makes this ply's PV just `cell`.
+    pub fn set_pv(&mut self, cell: Cell) {
+        self.pv_table[self.board.ply() + 1].clear();
+        self.update_pv(cell);
     }
 
-    /// Makes this ply's line `cell`, followed by the next ply's line.
-    pub fn extend_variation(&mut self, cell: Cell) {
-        let [line, rest, ..] = &mut self.variations[self.board.ply()..] else { return };
+    /// Makes this ply's PV `cell`, followed by the next ply's PV.
+    pub fn update_pv(&mut self, cell: Cell) {
+        let [line, rest, ..] = &mut self.pv_table[self.board.ply()..] else { return };
         line.clear();
         line.push(cell);
         line.extend(rest.iter().copied());
@@ -150,11 +159,11 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
         position
     }
 
-    /// Adds the nodes of other work to the count, and checks the limits.
+    /// Adds this thread's nodes and `more`, such as the prover's, to the shared count, and checks the limits.
     #[cold]
     pub fn count_nodes(&mut self, more: u64) -> Result<(), Stopped> {
         self.shared.nodes.fetch_add(std::mem::take(&mut self.uncounted_nodes) + more, Relaxed);
-        let is_spent = self.shared.job.limits.nodes.is_some_and(|limit| self.nodes() + POLL_INTERVAL > limit);
-        if is_spent || self.shared.is_over() { Err(Stopped) } else { Ok(()) }
+        self.next_poll = self.shared.nodes_before_poll();
+        if self.next_poll == 0 || self.shared.is_over() { Err(Stopped) } else { Ok(()) }
     }
 }

@@ -90,12 +90,8 @@ impl Player<'_> {
             let is_blocking = position.empty_points().any(|point| position.would_win(point, !us));
             // A block teaches nothing, so it gets no more search than it takes to find it.
             // The node limit stays, since it also keeps the table small.
-            let limits = Limits {
-                depth: is_blocking.then_some(1),
-                labelling: true,
-                ..Limits::nodes(self.settings.nodes)
-            };
-            let Some(report) = self.engine.search(&position, &limits) else { break };
+            let limits = Limits { depth: is_blocking.then_some(1), ..Limits::nodes(self.settings.nodes) };
+            let Some(report) = self.engine.label(&position, &limits) else { break };
             let score = report.score();
             stretch.moves.push((report.best(), score.points() as i16));
             if score

@@ -243,8 +243,8 @@ fn a_label_one_ply_deep_is_the_value_itself() {
     let start = Position::from_moves(Size::default(), Rule::Freestyle, &[Point::new(7, 7)]).unwrap();
     let mut bias = |labelling| {
         engine.clear();
-        let (report, mut after) =
-            (engine.search(&start, &Limits { labelling, ..Limits::depth(1) }).unwrap(), start.clone());
+        let search = if labelling { Engine::label } else { Engine::search };
+        let (report, mut after) = (search(&mut engine, &start, &Limits::depth(1)).unwrap(), start.clone());
         after.place(report.best(), after.turn()).unwrap();
         report.score().points() + fresh_opinion(&weights, &after).0.points()
     };

@@ -1,15 +1,15 @@
-//! A cache of the positions that have no win by fours. A newer one may push out an older one.
+//! An always-replace cache of the positions that have no VCF.
 
 use crate::game::zobrist::Key;
 
-pub struct DeadEnds {
-    /// The length is a power of two. An unused slot holds the key zero, which is no likelier than any other clash.
+pub struct VcfCache {
+    /// The length is a power of two. An unused slot holds the key zero, which matches a position no more often than any other key.
     slots: Vec<Key>,
     most_slots: usize,
     insertions: usize,
 }
 
-impl DeadEnds {
+impl VcfCache {
     const FIRST_SLOTS: usize = 1 << 8;
 
     pub fn new(bytes: usize) -> Self {

@@ -1,7 +1,8 @@
-//! Guesses at how hard a win will be to prove. They steer the search, and never decide its answer.
+//! Initial proof numbers, as in df-pn+. They order the search, and never decide its answer.
 //!
-//! An attack lives on its *potential*: the threes and fours that it could still make. Moves that add to it look
-//! easy, and moves that use it up look hard, which keeps the search out of long runs of idle fours.
+//! A side's *potential* is a weighted count of the threes and fours that it could still make. A move that adds to the
+//! attacker's potential gets a low proof number, and one that uses it up gets a high one. That keeps the search out
+//! of long runs of useless fours.
 
 use std::sync::LazyLock;
 
@@ -24,7 +25,7 @@ const PER_POTENTIAL: f32 = 0.06;
 const PER_COUNTER_POTENTIAL: f32 = 0.025;
 /// How it rises with each ply, so that short wins are found first.
 const PER_PLY: f32 = 0.1;
-/// The most that it may stray from the root's.
+/// The logarithm is clamped to this, either way.
 const WIDEST: f32 = 12.0;
 
 static WORTHS: LazyLock<Vec<f32>> = LazyLock::new(|| Combo::all().map(worth).collect());
@@ -41,7 +42,7 @@ fn worth(patterns: [Pattern; 4]) -> f32 {
     best + second + third + CROSSING * best * (second + third)
 }
 
-/// What a new position's proof number starts from, as in df-pn+: the logarithm of its difficulty, relative to the root's.
+/// The logarithm of a position's difficulty relative to the root's. The difficulty is its initial proof number.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Heuristic(f32);
 

@@ -1,22 +1,24 @@
-//! Makes a line whole before it is reported.
+//! Completes a principal variation (PV) before it is reported.
 //!
-//! The search's own line stops at a verdict, at a bound on the distance to a win, and wherever it was cut off.
+//! The search's own PV ends early at a verdict, at mate distance pruning, and wherever the search was stopped.
 
-use super::ordering::MovePicker;
+use super::Mode;
+use super::move_picker::MovePicker;
 use super::proving::winning_line;
-use super::worker::{Variation, Worker};
+use super::worker::{Pv, Worker};
 use crate::eval::Score;
 use crate::grid::{Bitboard, Cell};
 use crate::threats::{Threat, Verdict};
 
-/// A line that is only an estimate is lengthened to this many plies, if the search was as deep.
+/// A PV without a forced result is lengthened to this many plies, if the search was as deep.
 const SHORTEST_LINE: usize = 8;
-/// The prover's nodes for the end of a win that the table has lost, in a game and in analysis.
-const ENDING_NODES: [u64; 2] = [500, 10_000];
+/// The prover's nodes for finding the rest of a win that is no longer in the TT.
+const ENDING_NODES_IN_PLAY: u64 = 500;
+const ENDING_NODES_IN_ANALYSIS: u64 = 10_000;
 
 impl<const WORDS: usize> Worker<'_, WORDS> {
-    /// Plays a forced result out to the five, and follows an estimate as far as a reader would expect.
-    pub fn complete(&mut self, line: &mut Variation, score: Score, depth: usize) {
+    /// Extends a forced result to its five, and any other line to [`SHORTEST_LINE`] plies.
+    pub fn complete_pv(&mut self, line: &mut Pv, score: Score, depth: usize) {
         let wanted = if score.is_decisive() { line.capacity() - 1 } else { depth.min(SHORTEST_LINE) };
         if line.len() >= wanted {
             return;
@@ -35,7 +37,7 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
         self.return_to_root();
     }
 
-    /// The chance of a draw along `line`, as far as its `score` leaves room for one.
+    /// The chance of a draw along `line`, capped by what its `score` allows.
     ///
     /// It is the median over the quiet positions, since even a dead game's line may end in a lively one.
     pub fn draw_chance(&mut self, line: &[Cell], score: Score) -> Option<f64> {
@@ -58,11 +60,14 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
         Some(chances[chances.len() / 2].min(1.0 - (2.0 * score.winning_chance() - 1.0).abs()))
     }
 
-    fn continue_win(&mut self, line: &mut Variation) {
+    fn continue_win(&mut self, line: &mut Pv) {
         if let Some(cell) = self.known_winning_move() {
             line.push(cell);
         } else {
-            let nodes = ENDING_NODES[usize::from(self.shared.job.limits.analysing)];
+            let nodes = match self.shared.job.mode {
+                Mode::Analysis => ENDING_NODES_IN_ANALYSIS,
+                Mode::Play | Mode::Labelling => ENDING_NODES_IN_PLAY,
+            };
             let ending = winning_line::<WORDS>(&self.position_after(line), nodes);
             line.extend(ending.into_iter().take(line.remaining_capacity()));
         }
@@ -75,14 +80,14 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
         if let Some(blocks) = self.board.blocks() {
             return self.board.legal(blocks).first();
         }
-        let entry = self.shared.job.table.probe(self.board.key(), 0)?;
+        let entry = self.shared.job.tt.probe(self.board.key(), 0)?;
         // At the horizon, an entry keeps the move of an earlier search, which may not be the one that wins.
         let is_sure = entry.score.is_win() && entry.is_proven() && entry.depth.whole_plies() > 0;
         let moves = self.board.legal(self.board.empty_cells());
-        entry.best.filter(|&cell| is_sure && moves.contains(cell))
+        entry.best_move.filter(|&cell| is_sure && moves.contains(cell))
     }
 
-    /// The table's move, or else the policy's. A side with no defence blocks as well as it can.
+    /// The TT move, or else the policy's. A side with no defence blocks as well as it can.
     fn likeliest_move(&mut self) -> Option<Cell> {
         if let Some(Verdict::Win { first_move, .. }) = self.board.verdict() {
             return Some(first_move);
@@ -95,7 +100,7 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
             self.board.candidates(),
         ];
         let moves = sets.into_iter().map(|set| self.board.legal(set)).find(|set| !set.is_empty())?;
-        let hint = self.shared.job.table.probe(self.board.key(), 0).and_then(|entry| entry.best);
-        MovePicker::new(moves, hint).next(self).map(|pick| pick.cell)
+        let tt_move = self.shared.job.tt.probe(self.board.key(), 0).and_then(|entry| entry.best_move);
+        MovePicker::new(moves, tt_move).next(self).map(|pick| pick.cell)
     }
 }

@@ -1,10 +1,10 @@
-//! How long to think.
+//! Time management: a soft limit that ends the deepening, and a hard limit that stops the search.
 
 use std::time::Duration;
 
 use super::{Clock, Limits};
 
-/// Held back from every limit, for the pipe, the scheduler and the manager's own timer.
+/// The move overhead: held back from every limit, for the pipe, the scheduler and the manager's own timer.
 const FIXED_RESERVE: Duration = Duration::from_millis(7);
 /// A further share is held back, up to a cap, as long searches meet longer hiccups.
 const RESERVE_SHARE: u32 = 25;
@@ -21,9 +21,9 @@ const LONGEST_OVERRUN: u32 = 3;
 /// The time for one move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Budget {
-    /// The search is cut off here.
+    /// The hard limit: the search stops here.
     pub deadline: Duration,
-    /// What an ordinary move should take. `None` if saving time gains nothing.
+    /// The soft limit: what an ordinary move should take. `None` if saving time gains nothing.
     target: Option<Duration>,
 }
 
@@ -40,12 +40,12 @@ impl Budget {
         Some(Self { deadline, target: (share < deadline).then_some(share) })
     }
 
-    /// What work that cannot tell when it is done should take.
+    /// The time for work that has no iterations to end early: the soft limit, or else the hard one.
     pub fn for_one_answer(self) -> Duration {
         self.target.unwrap_or(self.deadline)
     }
 
-    /// Is another iteration worth starting? `instability` runs from 0 for a settled search to 1 for a troubled one.
+    /// Is another iteration worth starting? `instability` runs from 0 for a stable best move and score, to 1.
     pub(super) fn allows_iteration(self, elapsed: Duration, instability: f64) -> bool {
         elapsed < self.deadline
             && self

@@ -1,4 +1,4 @@
-//! Hands out a node's moves, best first. The policy is asked only if the table's move did not settle the node.
+//! Staged move ordering: the TT move, then the rest by policy and history. After a cutoff by the TT move, no move is scored.
 
 use arrayvec::ArrayVec;
 use multiversion::multiversion;
@@ -24,7 +24,7 @@ const LANES: usize = 8;
 const PADDING: i32 = i32::MIN;
 
 pub struct MovePicker<const WORDS: usize> {
-    hint: Option<Cell>,
+    tt_move: Option<Cell>,
     picked: usize,
     /// The moves that have no logit yet.
     unscored: Bitboard<WORDS>,
@@ -32,21 +32,21 @@ pub struct MovePicker<const WORDS: usize> {
     scored: ArrayVec<i32, { Cell::COUNT }>,
     /// The entry of `scored` that was taken last.
     taken: i32,
-    /// The logarithm of the summed odds of all the moves.
+    /// The log-sum-exp of all the logits, which normalises the softmax.
     total: Logit,
 }
 
 impl<const WORDS: usize> MovePicker<WORDS> {
-    /// `hint` comes first if it is among `moves`.
-    pub fn new(moves: Bitboard<WORDS>, hint: Option<Cell>) -> Self {
-        let hint = hint.filter(|&cell| moves.contains(cell));
-        Self { hint, picked: 0, unscored: moves, scored: ArrayVec::new(), taken: i32::MAX, total: 0 }
+    /// `tt_move` comes first if it is among `moves`.
+    pub fn new(moves: Bitboard<WORDS>, tt_move: Option<Cell>) -> Self {
+        let tt_move = tt_move.filter(|&cell| moves.contains(cell));
+        Self { tt_move, picked: 0, unscored: moves, scored: ArrayVec::new(), taken: i32::MAX, total: 0 }
     }
 
     pub fn next(&mut self, worker: &mut Worker<'_, WORDS>) -> Option<Pick> {
         let rank = self.picked;
         self.picked += 1;
-        if let (0, Some(cell)) = (rank, self.hint) {
+        if let (0, Some(cell)) = (rank, self.tt_move) {
             return Some(Pick { cell, rank, surprise: 0 });
         }
         if !self.unscored.is_empty() {
@@ -56,14 +56,13 @@ impl<const WORDS: usize> MovePicker<WORDS> {
             let best = largest_below(self.taken, &self.scored)?;
             self.taken = best;
             let (logit, cell) = (best >> Cell::COUNT.ilog2(), Cell::new(best as usize % Cell::COUNT));
-            if self.hint != Some(cell) {
+            if self.tt_move != Some(cell) {
                 return Some(Pick { cell, rank, surprise: self.total - logit });
             }
         }
     }
 
-    /// No more moves are handed out.
-    pub fn close(&mut self) {
+    pub fn skip_rest(&mut self) {
         self.unscored = Bitboard::EMPTY;
         self.scored.clear();
     }
@@ -81,13 +80,13 @@ fn score<const WORDS: usize>(picker: &mut MovePicker<WORDS>, worker: &mut Worker
         let corrected = ((*logit * POLICY_SHARE.get()) >> 7) + bonus(cell);
         *logit = corrected << Cell::COUNT.ilog2() | cell.index() as i32;
     }
-    picker.total = log_of_summed_odds(&picker.scored);
+    picker.total = log_sum_exp(&picker.scored);
 }
 
 /// Most nodes try only a few moves, so picking them one at a time beats sorting. `scored` must have some padding.
 #[multiversion(targets("x86_64+avx2"))]
 fn largest_below(limit: i32, scored: &[i32]) -> Option<i32> {
-    // What is not below the limit wraps around, to a gap that is wider than the padding's.
+    // Branch-free: an entry at or above the limit wraps around to a larger gap than even the padding has.
     let gap = |entry: i32| (limit - 1).wrapping_sub(entry) as u32;
     let least = scored.iter().fold(gap(PADDING), |least, &entry| least.min(gap(entry)));
     Some((limit - 1).wrapping_sub(least as i32)).filter(|&largest| largest != PADDING)
@@ -95,7 +94,7 @@ fn largest_below(limit: i32, scored: &[i32]) -> Option<i32> {
 
 /// Powers and logarithms are interpolated linearly between powers of two, in integers that every CPU agrees on.
 #[inline(always)]
-fn log_of_summed_odds(scored: &[i32]) -> Logit {
+fn log_sum_exp(scored: &[i32]) -> Logit {
     const UNIT: u32 = LOGIT_UNITS_PER_BIT as u32;
     const HEADROOM_BITS: u32 = 14;
     let largest = scored.iter().fold(PADDING, |largest, &entry| largest.max(entry));
@@ -119,12 +118,12 @@ mod tests {
     }
 
     #[test]
-    fn summed_odds_track_floating_point() {
+    fn log_sum_exp_tracks_floating_point() {
         for logits in [vec![-300], vec![10, 10], vec![500, 470, 300, -2000], (0..400).collect()] {
             let exact =
                 logits.iter().map(|&logit| (f64::from(logit) / 64.0).exp2()).sum::<f64>().log2() * 64.0;
             let scored = padded(logits.iter().map(|logit| logit << 9).collect());
-            assert!((f64::from(log_of_summed_odds(&scored)) - exact).abs() < 8.0, "{logits:?}");
+            assert!((f64::from(log_sum_exp(&scored)) - exact).abs() < 8.0, "{logits:?}");
         }
     }
 

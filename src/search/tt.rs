@@ -1,11 +1,11 @@
-//! The transposition table.
+//! The transposition table (TT).
 //!
 //! An entry is one atomic word, so threads share the table without locks and never see half an entry.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::depth::Depth;
-use super::estimates::Estimates;
+use super::eval_cache::EvalCache;
 use super::history::SavedHistory;
 use super::memory;
 use crate::eval::Score;
@@ -14,9 +14,9 @@ use crate::grid::Cell;
 
 const BUCKET_ENTRIES: usize = 4;
 const BUCKET_BYTES: usize = BUCKET_ENTRIES * size_of::<AtomicU64>();
-/// One part in this many of the memory goes to the [`Estimates`].
-const ESTIMATES_SHARE: usize = 8;
-/// How much depth, in stored steps, an entry is worth less for each search since it was written.
+/// One part in this many of the memory goes to the [`EvalCache`].
+const EVAL_CACHE_SHARE: usize = 8;
+/// In replacement, an entry counts as this many stored steps shallower for each search since it was written.
 const AGE_PENALTY: i32 = 12;
 
 /// A run of bits in an entry.
@@ -29,9 +29,9 @@ struct Field {
 const SCORE: Field = Field { shift: 0, bits: 16 };
 const DEPTH: Field = SCORE.followed_by(8);
 /// The best cell plus one, or zero.
-const BEST: Field = DEPTH.followed_by(9);
+const MOVE: Field = DEPTH.followed_by(9);
 /// Zero only in a vacant entry.
-const BOUND: Field = BEST.followed_by(2);
+const BOUND: Field = MOVE.followed_by(2);
 const AGE: Field = BOUND.followed_by(3);
 /// The low bits of the key. The high bits choose the bucket.
 const CHECK: Field = AGE.followed_by(26);
@@ -69,7 +69,7 @@ pub struct Entry {
     pub bound: Bound,
     pub depth: Depth,
     /// After a collision of keys this can be any cell, so it must be checked before it is played.
-    pub best: Option<Cell>,
+    pub best_move: Option<Cell>,
 }
 
 impl Entry {
@@ -89,38 +89,38 @@ impl Entry {
     }
 }
 
-pub struct Table {
+pub struct TranspositionTable {
     words: Box<[AtomicU64]>,
     /// The first word that is aligned, so that no bucket straddles two cache lines.
     first: usize,
     buckets: usize,
     age: u64,
-    pub(super) estimates: Estimates,
+    pub(super) eval_cache: EvalCache,
     pub(super) history: SavedHistory,
 }
 
-impl Table {
+impl TranspositionTable {
     /// A table of about `bytes`, or a smaller one if the system refuses. Its pages cost nothing until they are used.
     pub fn new(bytes: usize) -> Self {
-        let count = (bytes - bytes / ESTIMATES_SHARE) / size_of::<AtomicU64>();
+        let count = (bytes - bytes / EVAL_CACHE_SHARE) / size_of::<AtomicU64>();
         let words = memory::zeroed_words(count, 2 * BUCKET_ENTRIES);
         Self {
             first: words.as_ptr().align_offset(BUCKET_BYTES),
             // Aligning may use up most of one bucket.
             buckets: words.len() / BUCKET_ENTRIES - 1,
             age: 0,
-            estimates: Estimates::new(size_of_val(&*words) / (ESTIMATES_SHARE - 1)),
+            eval_cache: EvalCache::new(size_of_val(&*words) / (EVAL_CACHE_SHARE - 1)),
             history: SavedHistory::default(),
             words,
         }
     }
 
-    /// Marks what is stored as older than what is to come.
+    /// Starts a new generation, which ages all entries.
     pub fn begin_search(&mut self) {
         self.age = AGE.wrap(self.age + 1);
     }
 
-    /// The share of the table in use, in thousandths, from a sample.
+    /// Hashfull: the share of the table in use, in thousandths, from a sample.
     pub fn permille_used(&self) -> usize {
         let sample = &self.words[self.first..][..(self.buckets * BUCKET_ENTRIES).min(1000)];
         sample.iter().filter(|word| word.load(Relaxed) != 0).count() * 1000 / sample.len()
@@ -133,7 +133,7 @@ impl Table {
             bound: [None, Some(Bound::Lower), Some(Bound::Upper), Some(Bound::Exact)]
                 [BOUND.get(word) as usize]?,
             depth: Depth::from_stored(DEPTH.get(word) as u8),
-            best: (BEST.get(word) as usize).checked_sub(1).map(Cell::new),
+            best_move: (MOVE.get(word) as usize).checked_sub(1).map(Cell::new),
         })
     }
 
@@ -147,20 +147,20 @@ impl Table {
         };
         let slot = self.bucket(key).iter().min_by_key(worth).expect("a bucket has entries");
         let old = slot.load(Relaxed);
-        let old_best = if is_for(old, key) { BEST.get(old) } else { 0 };
+        let old_move = if is_for(old, key) { MOVE.get(old) } else { 0 };
         let word = SCORE.put(entry.score.to_stored(ply) as u64)
             | DEPTH.put(entry.depth.to_stored().into())
-            | BEST.put(entry.best.map_or(old_best, |cell| cell.index() as u64 + 1))
+            | MOVE.put(entry.best_move.map_or(old_move, |cell| cell.index() as u64 + 1))
             | BOUND.put(entry.bound as u64)
             | AGE.put(self.age)
             | CHECK.put(key.0);
         slot.store(word, Relaxed);
     }
 
-    /// Starts to load what is known of a position, so that the wait for memory overlaps with making the move.
+    /// Starts to load a position's bucket and cached eval, so that the wait for memory overlaps with making the move.
     pub(super) fn prefetch(&self, key: Key) {
         memory::prefetch(&self.bucket(key)[0]);
-        self.estimates.prefetch(key);
+        self.eval_cache.prefetch(key);
     }
 
     fn bucket(&self, key: Key) -> &[AtomicU64] {
@@ -181,25 +181,25 @@ mod tests {
             score: Score::loss_in(40),
             bound: Bound::Upper,
             depth: Depth::plies(plies),
-            best: Some(Cell::new(504)),
+            best_move: Some(Cell::new(504)),
         }
     }
 
     #[test]
     fn a_full_bucket_drops_its_shallowest_entry() {
-        let table = Table::new(0);
+        let tt = TranspositionTable::new(0);
         for (key, plies) in [(1, 9), (2, 3), (3, 7), (4, 8), (5, 1)] {
-            table.store(Key(key), 6, entry(plies));
+            tt.store(Key(key), 6, entry(plies));
         }
-        let found = [0, 1, 2, 5].map(|key| table.probe(Key(key), 6));
+        let found = [0, 1, 2, 5].map(|key| tt.probe(Key(key), 6));
         assert_eq!(found, [None, Some(entry(9)), None, Some(entry(1))]);
     }
 
     #[test]
     fn an_entry_without_a_move_keeps_the_old_one() {
-        let table = Table::new(1024);
-        table.store(Key(7), 0, entry(2));
-        table.store(Key(7), 0, Entry { best: None, ..entry(3) });
-        assert_eq!(table.probe(Key(7), 0), Some(entry(3)));
+        let tt = TranspositionTable::new(1024);
+        tt.store(Key(7), 0, entry(2));
+        tt.store(Key(7), 0, Entry { best_move: None, ..entry(3) });
+        assert_eq!(tt.probe(Key(7), 0), Some(entry(3)));
     }
 }

@@ -1,17 +1,17 @@
-//! A win by fours that has been found, and how to play it out again.
+//! A VCF that has been found, and the test of whether it still wins in another position.
 
 use crate::grid::{Bitboard, Cell};
 use crate::threats::{Board, Threat};
 
 /// A winning four, with the win that follows each legal block. Only in caro can there be two blocks.
 #[derive(Clone, Debug)]
-pub struct Fours {
+pub struct VcfLine {
     pub attack: Cell,
-    pub blocks: Vec<(Cell, Fours)>,
+    pub blocks: Vec<(Cell, VcfLine)>,
 }
 
-impl Fours {
-    /// Do these same moves win on `board`, where the attacker is to move? The checker will ask just this.
+impl VcfLine {
+    /// Do these same moves win on `board`, where the attacker is to move? This is the proof checker's test too.
     pub fn wins_on<const WORDS: usize>(&self, board: &mut Board<WORDS>) -> bool {
         let attacker = board.turn();
         let threat = board.threat(self.attack, attacker);
@@ -74,7 +74,7 @@ pub fn legal_blocks<const WORDS: usize>(board: &mut Board<WORDS>) -> Option<Bitb
     Some(blocks)
 }
 
-/// Looks at the position after a move on `cell`.
+/// Plays `cell`, calls `look`, and takes the move back.
 pub fn after<const WORDS: usize, T>(
     board: &mut Board<WORDS>,
     cell: Cell,

@@ -1,19 +1,19 @@
-//! Wins by continuous fours.
+//! The search for a VCF: a victory by continuous fours.
 //!
-//! With many unrelated fours on the board, trying every subset is dear. So there are two searches: an exact one,
-//! and a quick one in which each four must build on the one before, apart from a few jumps.
+//! With many unrelated fours on the board, trying every subset of them is slow. So besides the exact search there is
+//! a quick one, in which each four must build on the one before, apart from a few *jumps*.
 
 use super::budget::Shortage;
 use super::changes::{improved_fours, improved_threes};
-use super::search::Prover;
-use super::sequence::{Fours, finishing_move, legal_blocks};
+use super::dfpn::Prover;
+use super::vcf_line::{VcfLine, finishing_move, legal_blocks};
 use crate::grid::{Bitboard, Cell};
 use crate::threats::Threat;
 
-/// How hard to look for a win by fours.
+/// How much of the VCF tree to search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reach {
-    /// At most this many `fours` before the last, of which `jumps` may owe nothing to the one before.
+    /// At most this many `fours` before the last, of which `jumps` need not build on the one before.
     Quick {
         fours: u8,
         jumps: u8,
@@ -30,23 +30,23 @@ impl Reach {
 }
 
 impl<const WORDS: usize> Prover<'_, WORDS> {
-    /// A win by fours for the attacker, who is to move. If there is none, `helpers` says what was lacking.
-    pub fn find_fours(&mut self, reach: Reach) -> Result<Option<Fours>, Shortage> {
+    /// A VCF for the attacker, who is to move. If there is none, `helpers` holds the cells that might create one.
+    pub fn find_vcf(&mut self, reach: Reach) -> Result<Option<VcfLine>, Shortage> {
         self.helpers = Bitboard::EMPTY;
-        self.continue_fours(reach, self.board.fours(self.attacker))
+        self.vcf_attack(reach, self.board.fours(self.attacker))
     }
 
     /// The `fresh` fours are those that the last one has made or improved.
-    fn continue_fours(&mut self, reach: Reach, fresh: Bitboard<WORDS>) -> Result<Option<Fours>, Shortage> {
+    fn vcf_attack(&mut self, reach: Reach, fresh: Bitboard<WORDS>) -> Result<Option<VcfLine>, Shortage> {
         if let Some(attack) = finishing_move(&mut self.board) {
-            return Ok(Some(Fours { attack, blocks: Vec::new() }));
+            return Ok(Some(VcfLine { attack, blocks: Vec::new() }));
         }
         let fours = self.board.fours(self.attacker);
         if let Some(blocks) = self.board.blocks() {
             self.helpers |= blocks;
             return self.try_fours(blocks & fours, reach.after(false));
         }
-        if fours.is_empty() || (reach == Reach::Exact && self.dead_ends.contains(self.board.key())) {
+        if fours.is_empty() || (reach == Reach::Exact && self.vcf_cache.contains(self.board.key())) {
             return Ok(None);
         }
         let urgent = self.board.cells(self.attacker, Threat::FourThree) | self.traps(fours);
@@ -59,12 +59,12 @@ impl<const WORDS: usize> Prover<'_, WORDS> {
             }
         }
         if reach == Reach::Exact {
-            self.dead_ends.insert(self.board.key());
+            self.vcf_cache.insert(self.board.key());
         }
         Ok(None)
     }
 
-    /// The fours whose block may be forbidden. That block is itself a point for a four.
+    /// In renju, the fours whose block may be a foul. Such a block is on a point where the attacker has a four too.
     fn traps(&self, fours: Bitboard<WORDS>) -> Bitboard<WORDS> {
         let defender = !self.attacker;
         if !self.board.rule().has_fouls(defender) {
@@ -78,7 +78,11 @@ impl<const WORDS: usize> Prover<'_, WORDS> {
             & fours
     }
 
-    fn try_fours(&mut self, cells: Bitboard<WORDS>, reach: Option<Reach>) -> Result<Option<Fours>, Shortage> {
+    fn try_fours(
+        &mut self,
+        cells: Bitboard<WORDS>,
+        reach: Option<Reach>,
+    ) -> Result<Option<VcfLine>, Shortage> {
         let Some(reach) = reach.filter(|_| !cells.is_empty()) else { return Ok(None) };
         for attack in cells {
             if self.board.is_forbidden(attack, self.attacker) {
@@ -87,23 +91,23 @@ impl<const WORDS: usize> Prover<'_, WORDS> {
             }
             self.budget.spend()?;
             self.board.play(attack);
-            let blocks = self.beat_blocks(reach)?;
+            let blocks = self.vcf_defend(reach)?;
             self.board.undo();
             if let Some(blocks) = blocks {
-                return Ok(Some(Fours { attack, blocks }));
+                return Ok(Some(VcfLine { attack, blocks }));
             }
         }
         Ok(None)
     }
 
-    fn beat_blocks(&mut self, reach: Reach) -> Result<Option<Vec<(Cell, Fours)>>, Shortage> {
+    fn vcf_defend(&mut self, reach: Reach) -> Result<Option<Vec<(Cell, VcfLine)>>, Shortage> {
         let fresh = improved_fours(&self.board);
         self.helpers |= improved_threes(&self.board);
         let Some(blocks) = legal_blocks(&mut self.board) else { return Ok(None) };
         let mut wins = Vec::new();
         for block in blocks {
             self.board.play(block);
-            let win = self.continue_fours(reach, fresh)?;
+            let win = self.vcf_attack(reach, fresh)?;
             self.board.undo();
             let Some(win) = win else { return Ok(None) };
             wins.push((block, win));

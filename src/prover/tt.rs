@@ -1,15 +1,15 @@
-//! What is known about each position, within a fixed amount of memory.
+//! The prover's transposition table, within a fixed amount of memory.
 //!
-//! Anything here may be forgotten, and is then searched again. The positions that took least work go first.
+//! When it is full, garbage collection drops the half with the smallest subtrees. A dropped node is searched again.
 
 use ahash::AHashMap;
 
 use super::budget::Shortage;
-use super::numbers::Numbers;
+use super::numbers::ProofNumbers;
 use crate::game::zobrist::Key;
 use crate::grid::Cell;
 
-/// A move, with a guess at how hard the win is to prove after it.
+/// A move, with the initial proof number of the position after it.
 #[derive(Clone, Copy, Debug)]
 pub struct Edge {
     pub cell: Cell,
@@ -18,33 +18,33 @@ pub struct Edge {
     pub difficulty: f32,
 }
 
-/// What a search of one position came to.
+/// The result of searching one node.
 #[derive(Clone, Copy, Debug)]
-pub struct Finding {
-    pub numbers: Numbers,
-    /// The attacker's winning move, unless the win is by fours.
-    pub winner: Option<Cell>,
+pub struct NodeResult {
+    pub numbers: ProofNumbers,
+    /// The attacker's winning move, unless the win is a VCF.
+    pub winning_move: Option<Cell>,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Node {
-    pub numbers: Numbers,
-    pub winner: Option<Cell>,
+    pub numbers: ProofNumbers,
+    pub winning_move: Option<Cell>,
     /// The nodes spent here and below.
     work: u32,
     first_edge: u32,
     edge_count: u16,
 }
 
-pub struct Table {
+pub struct TranspositionTable {
     nodes: AHashMap<Key, Node>,
     edges: Vec<Edge>,
     most_nodes: usize,
     most_edges: usize,
 }
 
-impl Table {
-    /// A table with less room than this would forget a line before it reached its end.
+impl TranspositionTable {
+    /// A table with less room than this would drop the start of a line before the search reached its end.
     const FEWEST_NODES: usize = 200;
 
     /// Half of `bytes` goes to the edges. The map may hold its old buckets beside twice as many while it grows.
@@ -63,19 +63,19 @@ impl Table {
     }
 
     /// Records what `work` more nodes have found. The `edges` are stored if the position is new and still open.
-    pub fn store(&mut self, key: Key, finding: Finding, work: u64, edges: &[Edge]) -> Result<(), Shortage> {
-        let Finding { numbers, winner } = finding;
+    pub fn store(&mut self, key: Key, result: NodeResult, work: u64, edges: &[Edge]) -> Result<(), Shortage> {
+        let NodeResult { numbers, winning_move } = result;
         let work = u32::try_from(work).unwrap_or(u32::MAX);
         if let Some(node) = self.nodes.get_mut(&key) {
-            *node = Node { numbers, winner, work: node.work.saturating_add(work), ..*node };
+            *node = Node { numbers, winning_move, work: node.work.saturating_add(work), ..*node };
             return Ok(());
         }
         let edges = if numbers.is_solved() { &[] } else { edges };
         while self.nodes.len() >= self.most_nodes || self.edges.len() + edges.len() > self.most_edges {
-            self.forget_half()?;
+            self.collect_garbage()?;
         }
         let (first_edge, edge_count) = (self.edges.len() as u32, edges.len() as u16);
-        self.nodes.insert(key, Node { numbers, work, winner, first_edge, edge_count });
+        self.nodes.insert(key, Node { numbers, work, winning_move, first_edge, edge_count });
         if self.edges.len() + edges.len() > self.edges.capacity() {
             // Left to itself, the vector would double past the limit.
             self.edges
@@ -87,10 +87,10 @@ impl Table {
 
     /// Forgets all but the wins, which hold however wide the search becomes.
     pub fn keep_wins(&mut self) {
-        self.keep(|node| node.numbers.is_won());
+        self.keep(|node| node.numbers.is_proven());
     }
 
-    fn forget_half(&mut self) -> Result<(), Shortage> {
+    fn collect_garbage(&mut self) -> Result<(), Shortage> {
         if self.nodes.len() < Self::FEWEST_NODES {
             return Err(Shortage::Memory);
         }
