@@ -9,6 +9,10 @@ on:
 permissions:
   contents: read
 
+# A newer compiler brings new lints, so it is taken up on purpose and not by surprise.
+env:
+  RUSTUP_TOOLCHAIN: 1.95.0
+
 jobs:
   checks:
     runs-on: ubuntu-latest
@@ -16,8 +20,8 @@ jobs:
     env:
       CHROMIUM: /usr/bin/google-chrome
     steps:
-      - uses: actions/checkout@v5
-      - run: rustup toolchain install stable --profile default --no-self-update && rustup default stable
+      - uses: actions/checkout@v7
+      - run: rustup toolchain install ${{ env.RUSTUP_TOOLCHAIN }} --profile default --no-self-update
       - run: .ci/run
 
   tests:
@@ -28,8 +32,8 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v5
-      - run: rustup toolchain install stable --profile minimal --no-self-update && rustup default stable
+      - uses: actions/checkout@v7
+      - run: rustup toolchain install ${{ env.RUSTUP_TOOLCHAIN }} --profile minimal --no-self-update
       - run: cargo test --locked
 
   archives:
@@ -50,12 +54,12 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v5
-      - run: rustup toolchain install stable --profile minimal --no-self-update && rustup default stable
+      - uses: actions/checkout@v7
+      - run: rustup toolchain install ${{ env.RUSTUP_TOOLCHAIN }} --profile minimal --no-self-update
       - run: rustup target add ${{ matrix.target }}
       - run: cargo build --locked --release --target ${{ matrix.target }}
       - run: scripts/archive ${{ matrix.system }} target/${{ matrix.target }}/release
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.system }}
           path: fivefold-${{ matrix.system }}.*
@@ -65,12 +69,12 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v5
-      - run: rustup toolchain install stable --profile minimal --no-self-update && rustup default stable
+      - uses: actions/checkout@v7
+      - run: rustup toolchain install ${{ env.RUSTUP_TOOLCHAIN }} --profile minimal --no-self-update
       - run: rustup target add x86_64-pc-windows-gnu
       - run: sudo apt-get update && sudo apt-get install -y gcc-mingw-w64-x86-64 zip
       - run: scripts/gomocup-zip
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: gomocup
           path: target/pbrain-fivefold.zip
@@ -84,7 +88,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: sha256sum -- *.tar.gz *.zip >SHA256SUMS
