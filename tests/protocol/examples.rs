@@ -8,9 +8,13 @@ fn every_example_is_true() {
     assert!(examples.len() >= 8);
     for example in examples {
         let mut client = Client::new();
-        for line in example.lines().skip(1).take_while(|&line| line != "```") {
+        let mut lines = example.lines().skip(1).take_while(|&line| line != "```");
+        while let Some(line) = lines.next() {
             if let Some(command) = line.strip_prefix("> ") {
                 client.send(command);
+            } else if line == "..." {
+                let next = lines.next().unwrap();
+                while client.expect("*") != next {}
             } else {
                 client.expect(line);
             }
