@@ -114,6 +114,7 @@ impl Engine {
         // A script lists the first answers of each game, like `7,7 8,8 9,9/SWAP/3,4`.
         let answer = match (self.fault.as_str(), self.argument.split('/').nth(self.requests)) {
             ("script", Some(answer)) => answer.to_owned(),
+            ("foul", _) if !self.stones.contains(&(7, 7)) => "7,7".to_owned(),
             _ => format!("{x},{y}"),
         };
         self.requests += 1;

@@ -83,6 +83,9 @@ pub enum MatchError {
     /// The folders to be merged hold no game.
     #[error("no game has been played")]
     NothingToMerge,
+    /// Every one of a tuning run's games, of which there are this many, ended in a forfeit.
+    #[error("all {0} games were forfeited, so they say nothing about the values")]
+    AllForfeited(u64),
 }
 
 impl MatchError {

@@ -33,9 +33,16 @@ impl EngineIdentity {
     pub fn version(&self) -> Option<String> {
         let about =
             self.about.iter().flat_map(|about| [Some(about.name.clone()), about.version.clone()]).flatten();
-        let words: Vec<_> =
-            about.chain(self.checksum.map(|checksum| format!("(build {checksum:08x})"))).collect();
+        let words: Vec<_> = about.chain(self.build().map(|build| format!("(build {build:08x})"))).collect();
         (!words.is_empty()).then(|| words.join(" "))
+    }
+
+    /// The CRC-32 of the program, carried on over the checksums of its files. So it tells two scripts apart although
+    /// one interpreter runs both.
+    fn build(&self) -> Option<u32> {
+        let mut crc = crc32fast::Hasher::new_with_initial(self.checksum?);
+        self.file_checksums.values().for_each(|checksum| crc.update(&checksum.to_le_bytes()));
+        Some(crc.finalize())
     }
 
     /// A file that both have read, and found different.

@@ -8,7 +8,10 @@ use super::EloEstimate;
 use super::stats::{Fit, Sample};
 use crate::game::{Colour, Outcome, Rule};
 use crate::grid::{Point, Size};
-use crate::record::Record;
+use crate::record::{Record, result_as_pgn};
+
+/// In the order of the counts of results.
+const OUTCOMES: [Outcome; 3] = [Outcome::Win(Colour::Black), Outcome::Draw, Outcome::Win(Colour::White)];
 
 /// Games from which to fit ratings. A player is known by name, and each rule and board gets a list of its own.
 ///
@@ -22,7 +25,7 @@ use crate::record::Record;
 /// for game in file.games(Size::default()) {
 ///     pool.add(&game?.record).expect("each game has players and a result");
 /// }
-/// let list = &pool.lists(Some(("b", 1000.0)))[0];
+/// let list = &pool.lists([("b", 1000.0)])[0];
 /// assert_eq!((list.games, list.ratings[0].name.as_str()), (2, "a"));
 /// assert!(list.ratings[0].estimate.elo > 1000.0);
 /// # Ok::<(), fivefold::record::ReadError>(())
@@ -45,6 +48,9 @@ pub enum Unrated {
     /// The same players have made the same moves, with the same result, in a game that counts.
     #[error("that repeated another move for move")]
     Repeated,
+    /// Its list would have more than [`RatingPool::MAX_PLAYERS`].
+    #[error("beyond the limit of {} players in a list", RatingPool::MAX_PLAYERS)]
+    TooManyPlayers,
 }
 
 /// The ratings under one rule on one board.
@@ -71,7 +77,7 @@ pub struct RatingList {
 pub struct Rating {
     /// The name in the games.
     pub name: String,
-    /// The interval is of the distance from the anchor, or else from the mean. The LOS is over the next player down.
+    /// The interval is of the distance from the anchors, or else from the mean. The LOS is over the next player down.
     pub estimate: EloEstimate,
     /// Wins, draws and losses against each opponent, who is given by an index into the list.
     pub results: BTreeMap<usize, [u64; 3]>,
@@ -90,18 +96,21 @@ struct Group {
 }
 
 impl RatingPool {
+    /// The most players under one rule on one board. The time to rate them can grow with the cube of their number.
+    pub const MAX_PLAYERS: usize = 10_000;
+
     /// Counts a game, or says why not.
     pub fn add(&mut self, record: &Record) -> Result<(), Unrated> {
         let name = |colour| record.players[colour].as_deref().map(str::trim).filter(|name| !name.is_empty());
         let names = name(Colour::Black).zip(name(Colour::White)).filter(|(black, white)| black != white);
         let names = <[&str; 2]>::from(names.ok_or(Unrated::Players)?);
-        let result =
-            match record.result.or_else(|| record.final_position().outcome()).ok_or(Unrated::NoResult)? {
-                Outcome::Win(Colour::Black) => 0,
-                Outcome::Draw => 1,
-                Outcome::Win(Colour::White) => 2,
-            };
+        let outcome = record.result.or_else(|| record.final_position().outcome());
+        let result = OUTCOMES.iter().position(|&known| Some(known) == outcome).ok_or(Unrated::NoResult)?;
         let group = self.group(record.rule, record.size());
+        let newcomers = names.iter().filter(|&&name| !group.indices.contains_key(name)).count();
+        if group.names.len() + newcomers > Self::MAX_PLAYERS {
+            return Err(Unrated::TooManyPlayers);
+        }
         let players = names.map(|name| group.index(name));
         let moves: Vec<_> = record.moves().map(|(stone, _)| stone.point).collect();
         // A bare result has nothing by which to tell it from another.
@@ -114,10 +123,11 @@ impl RatingPool {
 
     /// The lists, from the one with the most games down.
     ///
-    /// Where the `anchor` has played, that name has that rating, and the players linked to it are rated. Elsewhere the
-    /// largest linked set is, with a mean of 0.
-    pub fn lists(&self, anchor: Option<(&str, f64)>) -> Vec<RatingList> {
-        let mut lists: Vec<_> = self.groups.iter().map(|group| group.list(anchor)).collect();
+    /// Each of the `anchors` is a name, and the rating that it has in any list in which it has played. The players who
+    /// are linked to an anchor are rated. In a list without one the largest linked set is, with a mean of 0.
+    pub fn lists<'a>(&self, anchors: impl IntoIterator<Item = (&'a str, f64)>) -> Vec<RatingList> {
+        let anchors: BTreeMap<_, _> = anchors.into_iter().collect();
+        let mut lists: Vec<_> = self.groups.iter().map(|group| group.list(&anchors)).collect();
         lists.sort_by_key(|list| std::cmp::Reverse(list.games));
         lists
     }
@@ -126,18 +136,10 @@ impl RatingPool {
     pub fn pgn(&self) -> String {
         let mut text = String::new();
         for group in &self.groups {
-            let event =
-                format!("Fivefold rating list, {} {}", group.rule.map_or("no rule", Rule::name), group.size);
             for (players, counts) in &group.results {
-                // Not every reader knows PGN's escapes.
-                let [black, white] = players.map(|player| {
-                    group.names[player].replace('"', "'").replace('\\', "/").replace(char::is_control, " ")
-                });
-                for (&count, result) in counts.iter().zip(["0-1", "1/2-1/2", "1-0"]) {
-                    let tags =
-                        [("Event", event.as_str()), ("White", &white), ("Black", &black), ("Result", result)];
-                    let tags: String = tags.map(|(name, value)| format!("[{name} \"{value}\"]\n")).concat();
-                    text += &format!("{tags}\n{result}\n\n").repeat(count as usize);
+                let names = players.map(|player| group.names[player].as_str());
+                for (&count, outcome) in counts.iter().zip(OUTCOMES) {
+                    text += &result_as_pgn(group.rule, group.size, names, outcome).repeat(count as usize);
                 }
             }
         }
@@ -177,10 +179,11 @@ impl Group {
         all
     }
 
-    fn list(&self, anchor: Option<(&str, f64)>) -> RatingList {
-        let anchor = anchor.and_then(|(name, elo)| Some((*self.indices.get(name)?, elo)));
+    fn list(&self, anchors: &BTreeMap<&str, f64>) -> RatingList {
+        let anchors: Vec<_> =
+            anchors.iter().filter_map(|(&name, &elo)| Some((*self.indices.get(name)?, elo))).collect();
         let head_to_head = self.head_to_head();
-        let members = linked_set(&head_to_head, anchor.map(|(player, _)| player));
+        let members = linked_set(&head_to_head, anchors.iter().map(|&(player, _)| player).collect());
         let member = |player: usize| members.binary_search(&player).ok();
         let (mut samples, mut games) = (Vec::new(), 0);
         for (&players, counts) in &self.results {
@@ -196,20 +199,17 @@ impl Group {
             let opponents = head_to_head[player].keys().filter_map(|&opponent| member(opponent));
             samples.extend(opponents.map(|opponent| Sample::new([index, opponent], false).with_prior(share)));
         }
-        let fit = Fit::new(members.len(), samples);
-        let estimates = fit.ratings(anchor.and_then(|(player, _)| member(player)));
-        let mut ranked: Vec<_> = members.iter().copied().zip(estimates).collect();
-        ranked.sort_by(|(_, a), (_, b)| b.elo.total_cmp(&a.elo));
+        let anchors: Vec<_> =
+            anchors.iter().filter_map(|&(player, elo)| Some((member(player)?, elo))).collect();
+        let fit = Fit::new(members.len(), samples, &anchors);
+        let ranking = fit.ranking((0..members.len()).collect());
+        let ranked: Vec<_> =
+            ranking.into_iter().map(|(index, estimate)| (members[index], estimate)).collect();
         let ranks: AHashMap<_, _> =
             ranked.iter().enumerate().map(|(rank, &(player, _))| (player, rank)).collect();
-        let base = anchor.map_or(0.0, |(_, elo)| elo);
         let rating = |(player, estimate): (usize, EloEstimate)| Rating {
             name: self.names[player].clone(),
-            estimate: EloEstimate {
-                elo: base + estimate.elo,
-                interval: estimate.interval.map(|interval| interval.map(|elo| base + elo)),
-                ..estimate
-            },
+            estimate,
             results: head_to_head[player]
                 .iter()
                 .map(|(opponent, &counts)| (ranks[opponent], counts))
@@ -227,11 +227,16 @@ impl Group {
     }
 }
 
-/// The players, in order, whom games link to `anchor`, or else the largest set that games link.
-fn linked_set(opponents: &[BTreeMap<usize, [u64; 3]>], anchor: Option<usize>) -> Vec<usize> {
+/// The players, in order, whom games link to any of the `anchors`, or else the largest set that games link.
+fn linked_set(opponents: &[BTreeMap<usize, [u64; 3]>], anchors: Vec<usize>) -> Vec<usize> {
     let (mut is_reached, mut largest) = (vec![false; opponents.len()], Vec::new());
-    for start in anchor.map_or(0..opponents.len(), |anchor| anchor..anchor + 1) {
-        let (mut set, mut waiting) = (Vec::new(), vec![start]);
+    let starts = if anchors.is_empty() {
+        (0..opponents.len()).map(|player| vec![player]).collect()
+    } else {
+        vec![anchors]
+    };
+    for mut waiting in starts {
+        let mut set = Vec::new();
         while let Some(player) = waiting.pop() {
             if !std::mem::replace(&mut is_reached[player], true) {
                 set.push(player);

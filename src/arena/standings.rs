@@ -239,10 +239,7 @@ impl Standings {
         if let [only] = self.pairings.as_slice() {
             return vec![only.pairs.estimate(), only.pairs.reversed().estimate()];
         }
-        let results = self.pairings.iter().map(|pairing| (pairing.engines, pairing.pairs));
-        let has_pair =
-            |engine| results.clone().any(|(engines, pairs)| engines.contains(&engine) && pairs.count() > 0);
-        let ratings = stats::ratings(self.tallies.len(), results.clone());
-        ratings.into_iter().enumerate().map(|(engine, rating)| has_pair(engine).then_some(rating)).collect()
+        let results: Vec<_> = self.pairings.iter().map(|pairing| (pairing.engines, pairing.pairs)).collect();
+        stats::ratings(self.tallies.len(), &results)
     }
 }

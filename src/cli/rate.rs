@@ -12,11 +12,12 @@ use super::figures::{RESULT_HEADINGS, cross_table, range, result_cells, result_j
 use super::position::ReadOptions;
 use super::table::{NAME_THEN_FIGURES, columns};
 use super::{output, sources};
-use crate::arena::{Rating, RatingList, RatingPool};
+use crate::arena::{Rating, RatingList, RatingPool, Unrated};
 use crate::record::Record;
 
 /// A wider cross table fits no screen.
 const MOST_CROSS_TABLE_ENGINES: usize = 20;
+const MOST_ANCHOR_ELO: f64 = 100_000.0;
 
 /// Fit a rating list to match folders and game files
 ///
@@ -24,14 +25,15 @@ const MOST_CROSS_TABLE_ENGINES: usize = 20;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   fivefold rate cup patch --anchor random=0
+  fivefold rate gomocup/*.psq --anchor ALDER.zip=1800 --anchor BIRCH.zip=1500
   fivefold rate cup league.sgf --pgn results.pgn")]
 pub struct Args {
     /// Folders that `match --out` made, and game files (- for standard input)
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
-    /// Give this engine this rating [default: the ratings average 0]
+    /// Give this engine this rating. It may be repeated [default: the ratings average 0]
     #[arg(long, value_name = "NAME=ELO", value_parser = parse_anchor)]
-    anchor: Option<(String, f64)>,
+    anchor: Vec<(String, f64)>,
     /// Write the results that count as PGN, for Ordo
     #[arg(long, value_name = "FILE")]
     pgn: Option<PathBuf>,
@@ -50,27 +52,29 @@ pub fn run(args: Args) -> Result<()> {
     let pgn = claims.replace_if_given(args.pgn.as_deref(), Kind::Results)?;
 
     let pool = read_pool(&args)?;
-    let anchor = args.anchor.as_ref().map(|(name, elo)| (name.as_str(), *elo));
-    let lists = pool.lists(anchor);
+    let lists = pool.lists(args.anchor.iter().map(|(name, elo)| (name.as_str(), *elo)));
     ensure!(!lists.is_empty(), "there is no game to rate");
-    let anchor_of = |list: &RatingList| {
-        anchor.map(|(name, _)| name).filter(|&name| list.ratings.iter().any(|rating| rating.name == name))
-    };
-    if let Some((name, _)) = anchor {
-        ensure!(
-            lists.iter().any(|list| anchor_of(list).is_some()),
-            "--anchor: no game has an engine named '{name}'"
-        );
+    let anchors: Vec<_> = args.anchor.iter().map(|(name, _)| name.as_str()).collect();
+    let is_in = |list: &RatingList, name: &str| list.ratings.iter().any(|rating| rating.name == name);
+    for (index, name) in anchors.iter().enumerate() {
+        ensure!(!anchors[..index].contains(name), "--anchor: '{name}' is given twice");
+        ensure!(lists.iter().any(|list| is_in(list, name)), "--anchor: no game has an engine named '{name}'");
     }
+    let anchors_of = |list| anchors.iter().copied().filter(|name| is_in(list, name)).collect::<Vec<_>>();
     if let Some(pgn) = pgn {
         let titles: Vec<_> = lists.iter().map(title).collect();
         ensure!(lists.len() == 1, "--pgn would mix {}: give the files of one list", titles.join(" with "));
         pgn.write(pool.pgn())?;
     }
     if args.json {
-        return Ok(lists.iter().rev().try_for_each(|list| output::print(as_json(list, anchor_of(list))))?);
+        return Ok(lists
+            .iter()
+            .rev()
+            .try_for_each(|list| output::print(as_json(list, &anchors_of(list))))?);
     }
-    Ok(output::print(lists.iter().map(|list| text(list, anchor_of(list))).collect::<Vec<_>>().join("\n\n"))?)
+    Ok(output::print(
+        lists.iter().map(|list| text(list, &anchors_of(list))).collect::<Vec<_>>().join("\n\n"),
+    )?)
 }
 
 fn read_pool(args: &Args) -> Result<RatingPool> {
@@ -84,16 +88,18 @@ fn read_pool(args: &Args) -> Result<RatingPool> {
         sources::for_each_game(path, args.reading, None, &mut add)?;
     }
     for (reason, games) in left_out {
+        ensure!(reason != Unrated::TooManyPlayers, "cannot rate {} {reason}", count_games(games));
         output::warn(format_args!("left out {} {reason}", count_games(games)));
     }
     Ok(pool)
 }
 
-fn parse_anchor(text: &str) -> Result<(String, f64), &'static str> {
+fn parse_anchor(text: &str) -> Result<(String, f64), String> {
     let anchor = text
         .rsplit_once('=')
         .and_then(|(name, elo)| Some((name.trim().to_owned(), elo.trim().parse::<f64>().ok()?)));
-    anchor.filter(|(_, elo)| elo.is_finite()).ok_or("write NAME=ELO, like random=0")
+    let anchor = anchor.filter(|(_, elo)| elo.abs() <= MOST_ANCHOR_ELO);
+    anchor.ok_or(format!("write NAME=ELO, like random=0, with a rating within {MOST_ANCHOR_ELO} of 0"))
 }
 
 fn count_games(games: u64) -> String {
@@ -114,7 +120,7 @@ fn printable(name: &str) -> String {
     name.replace(char::is_control, " ")
 }
 
-fn text(list: &RatingList, anchor: Option<&str>) -> String {
+fn text(list: &RatingList, anchors: &[&str]) -> String {
     let names: Vec<_> = list.ratings.iter().map(|rating| printable(&rating.name)).collect();
     let rows = names
         .iter()
@@ -127,8 +133,10 @@ fn text(list: &RatingList, anchor: Option<&str>) -> String {
         let rows = cross_table(&names, |row, column| list.ratings[row].results.get(&column).copied());
         parts.push(columns(&rows, NAME_THEN_FIGURES));
     }
-    let base = anchor
-        .map_or("Ratings average 0".into(), |name| format!("Intervals are of the distance from {name}"));
+    let base = match anchors {
+        [] => "Ratings average 0".into(),
+        names => format!("Intervals are of the distance from {}", printable(&names.join(" and "))),
+    };
     let advantage = list.black_advantage;
     let interval = advantage.interval.map(range).unwrap_or_default();
     let mut notes = format!(
@@ -145,7 +153,7 @@ fn text(list: &RatingList, anchor: Option<&str>) -> String {
     parts.join("\n\n")
 }
 
-fn as_json(list: &RatingList, anchor: Option<&str>) -> Value {
+fn as_json(list: &RatingList, anchors: &[&str]) -> Value {
     let engine = |rating: &Rating| {
         let mut value = result_json(totals(rating), Some(rating.estimate));
         value["name"] = json!(rating.name);
@@ -160,7 +168,8 @@ fn as_json(list: &RatingList, anchor: Option<&str>) -> Value {
         "rule": list.rule.map(|rule| rule.name()),
         "size": list.size.to_string(),
         "games": list.games,
-        "anchor": anchor,
+        "anchor": anchors.first(),
+        "anchors": anchors,
         "engines": list.ratings.iter().map(engine).collect::<Value>(),
         "black_advantage": { "elo": list.black_advantage.elo, "elo_interval": list.black_advantage.interval },
         "unconnected": list.unconnected,

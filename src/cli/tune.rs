@@ -14,7 +14,7 @@ use super::matches::{explain, interrupted, tell};
 use super::output;
 use super::table::{NAME_THEN_FIGURES, columns};
 use crate::arena::tuning::{JOURNAL_FILE, Parameter, Tuning, TuningSettings};
-use crate::arena::{Event, MatchError, RunOptions};
+use crate::arena::{Ending, Event, MatchError, RunOptions};
 use crate::record::picture::{Curve, Page, Plot};
 
 const DEFAULT_GAMES: u64 = 2000;
@@ -94,7 +94,7 @@ pub fn run(args: Args) -> Result<()> {
         MatchError::Stopped => interrupted(args.out.is_some()),
         error => explain(error),
     });
-    if tuning.pairs() == 0 {
+    if tuning.has_only_forfeits() {
         return played;
     }
     if tuning.identical_pairs() == tuning.pairs() {
@@ -113,10 +113,16 @@ fn play(tuning: &mut Tuning) -> Result<(), MatchError> {
     let bar = output::progress_bar(2 * (pairs - shown), "games");
     let played = tuning.play(|tuning, event| match event {
         Event::Notice(notice) => bar.suspend(|| tell(notice)),
-        Event::Game(_) => {
+        Event::Game(game) => {
+            if let Ending::Forfeit(_) = game.ending {
+                bar.suspend(|| {
+                    output::warn(format_args!("game {} was forfeited ({})", game.number, game.reason))
+                });
+            }
             bar.set_message(assignments(tuning, ""));
             bar.inc(1);
-            if bar.is_hidden() && tuning.pairs() >= shown + pairs.div_ceil(FINE_STAGES as u64) {
+            let is_due = tuning.pairs() >= shown + pairs.div_ceil(FINE_STAGES as u64);
+            if bar.is_hidden() && is_due && !tuning.has_only_forfeits() {
                 shown = tuning.pairs();
                 output::note(format_args!(
                     "{} of {} games: {}",

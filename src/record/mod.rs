@@ -41,6 +41,8 @@ pub use file::{Game, GameFile};
 #[doc(hidden)]
 pub use formats::moves::is_link_or_numbered;
 pub use formats::moves::{MoveListError, parse_moves};
+#[cfg(any(unix, windows))]
+pub(crate) use formats::pgn::write_result as result_as_pgn;
 pub use formats::renlib::{Library, LibrarySizeError};
 pub use formats::writing::{Format, FormatError, Loss, Written};
 pub(crate) use growth::Tip;

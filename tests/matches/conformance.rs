@@ -54,3 +54,13 @@ fn an_engine_that_cannot_start_gets_one_check_with_its_dialogue() {
     }
     assert!(!run.stdout.contains("BEGIN"));
 }
+
+#[test]
+fn a_foul_fails_only_the_check_that_invites_it() {
+    let result = conform_folder().attempt("'faulty_engine foul' --rule renju --json").json();
+    assert_holds(&result.to_string(), "forbidden to Black");
+    assert!(
+        failed(&result, true).contains(&"board") && !failed(&result, false).contains(&"crlf"),
+        "{result}"
+    );
+}

@@ -91,3 +91,51 @@ fn bad_input_is_named() {
     folder.refuses("rate missing.sgf", "missing.sgf");
     folder.refuses("rate .", "not the folder of a match");
 }
+
+#[test]
+fn several_anchors_all_hold_and_join_their_groups() {
+    let all = lopsided("a", "b") + &lopsided("b", "c") + &lopsided("x", "y");
+    let folder = Folder::new().with("all.sgf", all);
+    let list = folder.json("rate all.sgf --anchor a=300 --anchor c=100 --anchor y=-500");
+    assert_eq!((names(&list), &list["anchors"]), (vec!["a", "b", "c", "x", "y"], &json!(["a", "c", "y"])));
+    for (engine, elo) in [300.0, 200.0, 100.0, -404.6, -500.0].into_iter().enumerate() {
+        assert_near(&list["engines"][engine]["elo"], elo);
+    }
+    folder.refuses("rate all.sgf --anchor a=1 --anchor a=2", "twice");
+}
+
+#[test]
+fn its_own_pgn_gives_the_same_list() {
+    let folder = Folder::new().with("g.sgf", lopsided("a", "b").replace("RU[0]SZ[15]", "RU[4]SZ[17]"));
+    let list = folder.json("rate g.sgf --pgn r.pgn");
+    assert_eq!((&list["rule"], &list["size"]), (&json!("renju"), &json!("17")));
+    assert_eq!(folder.json("rate r.pgn"), list);
+}
+
+#[test]
+fn the_results_of_gomocups_judge_are_rated_across_tournaments() {
+    let game = |white, black, score| {
+        format!("[White \"{white}\"]\n[Black \"{black}\"]\n[Result \"{score}\"]\n\n1. d4 d5 {score}\n\n")
+    };
+    let first = game("0#OAK", "1#ELM", "1-0").repeat(2) + &game("1#ELM", "0#OAK", "1/2-1/2");
+    let folder = Folder::new().with("1.pgn", first).with("2.pgn", game("0#ELM", "1#OAK", "0-1"));
+    let run = folder.run("rate 1.pgn 2.pgn --json");
+    assert_eq!((names(&run.json()), run.stderr.as_str()), (vec!["OAK", "ELM"], ""));
+    assert_eq!(run.json()["engines"][0]["against"], json!({ "ELM": [3, 1, 0] }));
+}
+
+#[test]
+fn with_tied_ratings_the_los_is_over_the_next_row() {
+    let both_ways = |a, b, [first, second]: [&str; 2]| games(0, a, b, first, 9) + &games(0, b, a, second, 9);
+    let sweeps = ["a", "b", "c"].map(|name| both_ways(name, "weak", ["B+1", "W+1"])).concat();
+    let list = Folder::new().with("g.sgf", sweeps).json("rate g.sgf");
+    assert_eq!(names(&list), ["a", "b", "c", "weak"]);
+    let los = [0, 1, 2, 3].map(|engine| list["engines"][engine]["los"].as_f64());
+    assert!(los[..2] == [Some(0.5); 2] && los[2] > Some(0.95) && los[3].is_none(), "{los:?}");
+}
+
+#[test]
+fn more_players_than_can_be_rated_are_refused() {
+    let pairs = (0..5001).map(|pair| games(0, &format!("a{pair}"), &format!("b{pair}"), "0", 1));
+    Folder::new().with("g.sgf", pairs.collect::<String>()).refuses("rate g.sgf", "limit of 10000 players");
+}

@@ -163,3 +163,12 @@ fn engines_get_names_of_their_own() {
     let names = [0, 1, 2].map(|engine| &played.result["engines"][engine]["name"]);
     assert_eq!(names, ["Faulty #1", "Faulty #2", "faulty_engine"]);
 }
+
+#[test]
+fn two_scripts_of_one_interpreter_are_different_builds() {
+    let folder = match_folder().with("a.py", "1").with("b.py", "2").with("copy.py", "1");
+    let engines = ["a", "b", "copy"].map(|script| format!("--engine 'faulty_engine {script}.py'")).join(" ");
+    let result = folder.play(&format!("{engines} --games 1 --openings centre.txt --tc 0/60")).result;
+    let [a, b, copy] = [0, 1, 2].map(|engine| &result["conditions"]["engines"][engine]["version"]);
+    assert!(a != b && a == copy, "{a}, {b}, {copy}");
+}

@@ -62,3 +62,12 @@ fn the_search_has_options_only_with_the_tune_feature() {
         run.with_status(1).saying("only a build with the feature tune");
     }
 }
+
+#[test]
+fn forfeits_alone_give_no_values() {
+    let folder = tune_folder();
+    let line = "--engine 'faulty_engine crash' --param a=5,1,9 --openings centre.txt --tc 0/60";
+    folder.refuses(&format!("{line} --games 4 --out out"), "all 4 games were forfeited");
+    folder.refuses("--out out --json", "all 4 games were forfeited");
+    folder.fails(line, "all 20 games were forfeited").saying("out of cheese");
+}

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use fivefold::game::{Colour, Outcome, Rule};
 use fivefold::grid::Size;
-use fivefold::record::GameFile;
+use fivefold::record::{Game, GameFile};
 
 use crate::support::*;
 
@@ -35,7 +35,56 @@ fn sgf_and_psq_describe_the_game() {
         (Some(Outcome::Win(Colour::White)), Some("resignation"))
     );
     assert_eq!(record.moves().next().unwrap().1.comment, "The centre [usual].");
-    assert_eq!(clean(fixture("game.psq")).result, None, "the trailer's digit is not the winner");
+}
+
+#[test]
+fn in_gomocups_psq_the_last_legal_move_wins() {
+    let [black, white] = Colour::ALL.map(|colour| Some(Outcome::Win(colour)));
+    let double_three = "7,8 1,1 9,8 1,3 8,7 1,5 8,9 1,7 8,8";
+    for (moves, ending, result) in [
+        ("8,8 9,9 7,7", "-1 0,Renju", Some(Outcome::Draw)),
+        ("8,8 9,9 7,7", "-1 0", Some(Outcome::Draw)),
+        ("8,8 9,9 7,7", "-1 1,Renju", black),
+        ("8,8 9,9 7,7", "-1 2,Standard1", black),
+        ("8,8 9,9", "-1 1,Renju", white),
+        ("8,8 9,9 8,8", "-1 1,Renju", white),
+        (double_three, "-1 1,Renju", white),
+        (double_three, "-1 1,Freestyle15_1", black),
+        // Damage hides who moved last, and Piskvork's own status is no result.
+        ("8,8 8,8 7,7 6,6", "-1 1,Renju", None),
+        ("8,8 9;x 7,7", "-1 1,Renju", None),
+        ("8,8 9,9 7,7", "0", None),
+    ] {
+        let lines = format!("{moves} a.zip b.zip {ending}").replace(' ', "\n");
+        let record = games(format!("Piskvorky 15x15, 11:11, 0\n{lines}\n")).remove(0).record;
+        assert_eq!((players(&record), record.result), (["a.zip", "b.zip"], result), "{moves}, {ending}");
+    }
+}
+
+#[test]
+fn in_a_pgn_of_results_white_has_the_first_score() {
+    for moves in [
+        "",
+        "1-0",
+        "{White wins\non time} 1-0",
+        "1. d4 d5 1-0",
+        "1. e4 e5 1-0",
+        "1. d4 Nf6 2. c4 e6 3. Nf3 d5 4. Nc3 Bb4 5. Bg5 1-0",
+    ] {
+        let games = games(
+            format!("[White \"a\"]\n[Black \"b \\\"2\\\" x\"]\n[Result \"1-0\"]\n\n{moves}\n\n").repeat(2),
+        );
+        assert_eq!(games.len(), 2, "{moves}");
+        for Game { record, warnings, .. } in games {
+            assert_eq!(
+                (players(&record), record.result),
+                (["b \"2\" x", "a"], Some(Outcome::Win(Colour::White)))
+            );
+            assert_eq!((record.moves().count(), warnings), (0, vec![]), "{moves}");
+        }
+    }
+    assert_holds(&refusal("[White \"a\"]\n[Black \"b\"]\n1. e4 e5 1-0"), "it may be chess");
+    assert_eq!(main_line(&clean("[Black \"a\"]\n[White \"b\"]\n1. e4 e5 1-0")), "e4e5");
 }
 
 #[test]

@@ -165,7 +165,10 @@ fn stderr(manager: &mut Manager) -> Outcome {
 
 fn crlf(manager: &mut Manager) -> Outcome {
     manager.line_end = "\r";
-    board(manager)
+    manager.start()?;
+    let mut position = positions::quiet(manager.trial);
+    manager.board(&mut position)?;
+    manager.turn(&mut position).map(drop)
 }
 
 /// The second game's stone is where the first game had one.

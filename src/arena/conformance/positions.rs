@@ -8,9 +8,10 @@ use crate::grid::Point;
 const LEAST_EMPTY_IN_RENJU: usize = 26;
 const LEAST_EMPTY: usize = 2;
 
-/// A level middle game, which takes all the time that it is given.
+/// A level game, which takes all the time that it is given. White is to move, so that no foul can fail a check that is
+/// about something else.
 pub fn quiet(trial: &Trial) -> Position {
-    around_centre(trial, &[(0, 0), (1, -1), (1, 0), (-1, 0), (-1, 2), (0, 1)])
+    around_centre(trial, &[(0, 0), (1, -1), (1, 0), (-1, 0), (-1, 2)])
 }
 
 /// Black has a four, which White must block at the point given.

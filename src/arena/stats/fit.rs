@@ -1,19 +1,20 @@
 //! The Bradley-Terry model: ratings under which every engine's expected points equal its real points.
 //!
-//! It is fitted by Newton's method. Each step is solved by conjugate gradients, which cost no more than the results do,
-//! however many engines there are. Errors carry the results' observed spread through the fit (the sandwich formula).
+//! It is fitted by Newton's method. Errors carry the results' observed spread through the fit (the sandwich formula).
 
+use rayon::prelude::{IntoParallelIterator, ParallelIterator};
+
+use super::cholesky::{Cholesky, SparseMatrix};
 use super::{DEVIATIONS_95, ELO_PER_LOGIT, EloEstimate, expected_score, normal_cdf};
 
-const MOST_NEWTON_STEPS: usize = 100;
-/// Keeps a step from overshooting where scores are lopsided.
+/// Only anchors that the games flatly contradict need so many.
+const MOST_NEWTON_STEPS: usize = 2000;
+/// A step that changes no lead by more than this cannot overshoot, however lopsided the scores are.
 const LONGEST_STEP_ELO: f64 = 200.0;
-const SHORTEST_STEP_ELO: f64 = 1e-7;
-const MOST_GRADIENT_STEPS: usize = 500;
-/// The share of the squared residual that a solution may leave.
-const RESIDUAL_LEFT: f64 = 1e-16;
-/// Above this product of engines and samples, an error treats the opponents' ratings as known, which needs no solving.
-const MOST_EXACT_WORK: usize = 5_000_000;
+/// Ratings that are closer than this are tied.
+const PRECISION_ELO: f64 = 1e-6;
+/// Keeps the Hessian invertible where an expected score rounds to 0 or 1.
+const LEAST_VARIANCE: f64 = 1e-9;
 
 /// Independent scores of one engine against another, each from 0 to 1.
 #[derive(Clone, Copy, Debug, Default)]
@@ -44,161 +45,143 @@ impl Sample {
         self
     }
 
-    /// The first engine's lead under `values`, of which the last is Black's advantage.
-    fn lead(&self, values: &[f64]) -> f64 {
-        let advantage = if self.first_has_black { values[values.len() - 1] } else { 0.0 };
-        values[self.engines[0]] - values[self.engines[1]] + advantage
+    /// What the first engine's lead is made of, as indices with their signs. `advantage` is the index of Black's.
+    fn terms(&self, advantage: usize) -> impl Iterator<Item = (usize, f64)> + Clone {
+        let [first, second] = self.engines;
+        [(first, 1.0), (second, -1.0)].into_iter().chain(self.first_has_black.then_some((advantage, 1.0)))
     }
 
-    /// The transpose of [`Self::lead`].
-    fn credit(&self, amount: f64, values: &mut [f64]) {
-        values[self.engines[0]] += amount;
-        values[self.engines[1]] -= amount;
-        if self.first_has_black {
-            values[values.len() - 1] += amount;
-        }
+    /// The first engine's lead under `elos`, of which the last is Black's advantage.
+    fn lead(&self, elos: &[f64]) -> f64 {
+        self.terms(elos.len() - 1).map(|(index, sign)| sign * elos[index]).sum()
+    }
+
+    /// The squared distances of its scores from `expected`.
+    fn spread(&self, expected: f64) -> f64 {
+        (self.sum_of_squares - expected * (2.0 * self.sum - self.count * expected)).max(0.0)
     }
 }
 
 pub struct Fit {
     samples: Vec<Sample>,
+    /// The [spread](Sample::spread) of each sample.
+    spreads: Vec<f64>,
     /// Each engine's rating, and then Black's advantage.
     elos: Vec<f64>,
-    /// For each sample, the points that one more Elo of lead would bring.
-    slopes: Vec<f64>,
-    /// For each sample, the squared distances of its scores from the expected one.
-    spreads: Vec<f64>,
-    /// For each of `elos`, the slopes of the samples that depend on it.
-    diagonal: Vec<f64>,
+    /// Which of `elos` were held, and not fitted.
+    is_fixed: Vec<bool>,
+    has_anchors: bool,
+    hessian: Cholesky,
 }
 
 impl Fit {
-    /// The samples must connect all the engines.
-    pub fn new(engines: usize, mut samples: Vec<Sample>) -> Self {
+    /// Each anchor is an engine with its rating, and the samples must connect every engine to one. With no anchors,
+    /// they must connect all the engines, whose ratings then average 0.
+    pub fn new(engines: usize, mut samples: Vec<Sample>, anchors: &[(usize, f64)]) -> Self {
         // A game of an engine against itself holds Black's advantage at 0 until there is evidence.
         samples.push(Sample::new([0, 0], true).with_prior(1.0));
-        let mut fit =
-            Self { samples, elos: vec![0.0; engines + 1], slopes: vec![], spreads: vec![], diagonal: vec![] };
-        for _ in 0..MOST_NEWTON_STEPS {
-            let surplus = fit.linearise();
-            let step = fit.solve(surplus);
-            let length = step.iter().fold(0.0, |length: f64, change| length.max(change.abs()));
-            if length < SHORTEST_STEP_ELO {
-                break;
-            }
+        // Results tell only of differences, so one rating is always held.
+        let fixed = if anchors.is_empty() { &[(0, 0.0)] } else { anchors };
+        let (mut elos, mut is_fixed) = (vec![fixed[0].1; engines], vec![false; engines + 1]);
+        elos.push(0.0);
+        fixed.iter().for_each(|&(engine, _)| is_fixed[engine] = true);
+        let mut steps = 0;
+        let hessian = loop {
+            let (step, hessian) = newton_step(&samples, &elos, fixed, &is_fixed);
+            let changes = samples.iter().map(|sample| sample.lead(&step).abs());
+            let length = changes.fold(0.0, f64::max);
             let scale = LONGEST_STEP_ELO / length.max(LONGEST_STEP_ELO);
-            fit.elos.iter_mut().zip(step).for_each(|(elo, change)| *elo += change * scale);
+            elos.iter_mut().zip(step).for_each(|(elo, change)| *elo += change * scale);
+            steps += 1;
+            if length < PRECISION_ELO || steps == MOST_NEWTON_STEPS {
+                break hessian;
+            }
+        };
+        let spreads =
+            samples.iter().map(|sample| sample.spread(expected_score(sample.lead(&elos)))).collect();
+        let base =
+            if anchors.is_empty() { elos[..engines].iter().sum::<f64>() / engines as f64 } else { 0.0 };
+        for elo in &mut elos[..engines] {
+            // Adding 0 turns -0 into 0.
+            *elo = ((*elo - base) / PRECISION_ELO).round() / PRECISION_ELO.recip() + 0.0;
         }
-        fit
+        Self { samples, spreads, elos, is_fixed, has_anchors: !anchors.is_empty(), hessian }
     }
 
-    /// Each engine's rating above `anchor`'s, or else above the mean. Its LOS is over the next engine down.
-    pub fn ratings(&self, anchor: Option<usize>) -> Vec<EloEstimate> {
-        let engines = self.elos.len() - 1;
-        let mut order: Vec<_> = (0..engines).collect();
-        order.sort_by(|&a, &b| self.elos[a].total_cmp(&self.elos[b]));
-        let mut mean = vec![1.0 / engines as f64; engines];
-        mean.push(0.0);
-        let base = anchor.map_or(mean, |anchor| self.unit(anchor));
-        let above = |engine: usize, base: &[f64]| {
-            let mut weights: Vec<_> = base.iter().map(|weight| -weight).collect();
-            weights[engine] += 1.0;
-            self.estimate(weights)
+    /// These engines from the strongest down, with their ratings. Tied ones keep their order.
+    ///
+    /// An interval is of the distance from the anchors, or else from the mean. The LOS is over the next one down.
+    pub fn ranking(&self, mut engines: Vec<usize>) -> Vec<(usize, EloEstimate)> {
+        engines.sort_by(|&a, &b| self.elos[b].total_cmp(&self.elos[a]));
+        let rate = |rank: usize| {
+            let engine = engines[rank];
+            let los = engines.get(rank + 1).and_then(|&next| {
+                let error = self.error(&[(engine, 1.0), (next, -1.0)]);
+                estimate(self.elos[engine] - self.elos[next], error).los
+            });
+            let count = self.elos.len() - 1;
+            let mean = (0..count).filter(|_| !self.has_anchors).map(|other| (other, -1.0 / count as f64));
+            let error = self.error(&mean.chain([(engine, 1.0)]).collect::<Vec<_>>());
+            (engine, EloEstimate { los, ..estimate(self.elos[engine], error) })
         };
-        let mut ratings: Vec<_> =
-            (0..engines).map(|engine| EloEstimate { los: None, ..above(engine, &base) }).collect();
-        for neighbours in order.windows(2) {
-            ratings[neighbours[1]].los = above(neighbours[1], &self.unit(neighbours[0])).los;
-        }
-        ratings
+        (0..engines.len()).into_par_iter().map(rate).collect()
     }
 
     /// What having Black is worth.
     pub fn black_advantage(&self) -> EloEstimate {
-        self.estimate(self.unit(self.elos.len() - 1))
+        let index = self.elos.len() - 1;
+        estimate(self.elos[index], self.error(&[(index, 1.0)]))
     }
 
-    fn unit(&self, index: usize) -> Vec<f64> {
-        (0..self.elos.len()).map(|other| f64::from(other == index)).collect()
-    }
-
-    /// A weighted sum of `elos`. The engines' weights must add up to 0.
-    fn estimate(&self, weights: Vec<f64>) -> EloEstimate {
-        let elo = dot(&weights, &self.elos);
-        let variance: f64 = if self.elos.len() * self.samples.len() <= MOST_EXACT_WORK {
-            let influence = self.solve(weights);
-            let terms = self.samples.iter().zip(&self.spreads);
-            terms.map(|(sample, spread)| sample.lead(&influence).powi(2) * spread).sum()
-        } else {
-            ELO_PER_LOGIT * dot(&weights, &self.precondition(&weights))
-        };
-        let error = variance.sqrt();
-        EloEstimate {
-            elo,
-            interval: Some([elo - DEVIATIONS_95 * error, elo + DEVIATIONS_95 * error]),
-            los: (error > 0.0).then(|| normal_cdf(elo / error)),
+    /// The standard error of a weighted sum of `elos`.
+    fn error(&self, terms: &[(usize, f64)]) -> f64 {
+        let mut weights = vec![0.0; self.elos.len()];
+        for &(index, weight) in terms.iter().filter(|&&(index, _)| !self.is_fixed[index]) {
+            weights[index] += weight;
         }
-    }
-
-    /// Takes the slopes at the present ratings, and returns how far the real points are above the expected ones.
-    fn linearise(&mut self) -> Vec<f64> {
-        let mut surplus = vec![0.0; self.elos.len()];
-        (self.slopes, self.spreads, self.diagonal) = (Vec::new(), Vec::new(), surplus.clone());
-        for sample in &self.samples {
-            let expected = expected_score(sample.lead(&self.elos));
-            let slope = sample.count * expected * (1.0 - expected) / ELO_PER_LOGIT;
-            sample.credit(sample.sum - sample.count * expected, &mut surplus);
-            self.slopes.push(slope);
-            self.spreads
-                .push(sample.sum_of_squares - expected * (2.0 * sample.sum - sample.count * expected));
-            let advantage = sample.first_has_black.then_some(self.elos.len() - 1);
-            for index in sample.engines.into_iter().chain(advantage) {
-                self.diagonal[index] += slope;
-            }
-        }
-        surplus
-    }
-
-    /// The change in `elos` that changes the expected points by `residual`.
-    fn solve(&self, mut residual: Vec<f64>) -> Vec<f64> {
-        let (mut solution, mut direction) = (vec![0.0; residual.len()], self.precondition(&residual));
-        let first_size = dot(&residual, &direction);
-        let mut size = first_size;
-        for _ in 0..MOST_GRADIENT_STEPS {
-            if size <= first_size * RESIDUAL_LEFT {
-                break;
-            }
-            let effect = self.effect(&direction);
-            let length = size / dot(&direction, &effect);
-            solution.iter_mut().zip(&direction).for_each(|(value, change)| *value += length * change);
-            residual.iter_mut().zip(effect).for_each(|(value, change)| *value -= length * change);
-            let downhill = self.precondition(&residual);
-            let last_size = std::mem::replace(&mut size, dot(&residual, &downhill));
-            direction.iter_mut().zip(downhill).for_each(|(old, new)| *old = new + *old * size / last_size);
-        }
-        solution
-    }
-
-    /// The change in expected points that a change in `elos` makes.
-    fn effect(&self, change: &[f64]) -> Vec<f64> {
-        // No result pins the ratings' mean, so this term does.
-        let engines = change.len() - 1;
-        let mut effect =
-            vec![change[..engines].iter().sum::<f64>() / (engines as f64 * ELO_PER_LOGIT); engines];
-        effect.push(0.0);
-        for (sample, slope) in self.samples.iter().zip(&self.slopes) {
-            sample.credit(slope * sample.lead(change), &mut effect);
-        }
-        effect
-    }
-
-    fn precondition(&self, values: &[f64]) -> Vec<f64> {
-        values.iter().zip(&self.diagonal).map(|(value, slope)| value / slope).collect()
+        let influence = self.hessian.solve(weights);
+        let samples = self.samples.iter().zip(&self.spreads);
+        samples.map(|(sample, spread)| sample.lead(&influence).powi(2) * spread).sum::<f64>().sqrt()
     }
 }
 
-fn dot(first: &[f64], second: &[f64]) -> f64 {
-    first.iter().zip(second).map(|(a, b)| a * b).sum()
+fn estimate(elo: f64, error: f64) -> EloEstimate {
+    EloEstimate {
+        elo,
+        interval: Some([elo - DEVIATIONS_95 * error, elo + DEVIATIONS_95 * error]),
+        los: (error > 0.0).then(|| normal_cdf(elo / error)),
+    }
+}
+
+/// The change in `elos` that takes the fixed ones to their ratings, and would make the expected points of the others
+/// right if those were linear. The Hessian has a row of the identity for each fixed one.
+fn newton_step(
+    samples: &[Sample],
+    elos: &[f64],
+    fixed: &[(usize, f64)],
+    is_fixed: &[bool],
+) -> (Vec<f64>, Cholesky) {
+    let mut fixed_step = vec![0.0; elos.len()];
+    fixed.iter().for_each(|&(engine, elo)| fixed_step[engine] = elo - elos[engine]);
+    let mut gradient = fixed_step.clone();
+    let mut diagonal: Vec<_> = is_fixed.iter().map(|&is_fixed| f64::from(is_fixed)).collect();
+    let mut hessian: SparseMatrix = vec![Vec::new(); elos.len()];
+    for sample in samples {
+        let expected = expected_score(sample.lead(elos));
+        let points_per_elo = sample.count * (expected * (1.0 - expected)).max(LEAST_VARIANCE) / ELO_PER_LOGIT;
+        let surplus = sample.sum - sample.count * expected - points_per_elo * sample.lead(&fixed_step);
+        let terms = sample.terms(elos.len() - 1).filter(|&(index, _)| !is_fixed[index]);
+        for (row, row_sign) in terms.clone() {
+            gradient[row] += row_sign * surplus;
+            for (column, column_sign) in terms.clone() {
+                let value = row_sign * column_sign * points_per_elo;
+                if row == column { diagonal[row] += value } else { hessian[row].push((column, value)) }
+            }
+        }
+    }
+    hessian.iter_mut().zip(diagonal).enumerate().for_each(|(index, (row, value))| row.push((index, value)));
+    let hessian = Cholesky::new(&hessian);
+    (hessian.solve(gradient), hessian)
 }
 
 #[cfg(test)]
@@ -222,23 +205,67 @@ mod tests {
                 samples.push(sample);
             }
         }
-        (elos, Fit::new(engines, samples))
+        (elos, Fit::new(engines, samples, &[]))
     }
 
-    /// The larger field takes the short way to its errors.
     #[test]
     fn intervals_hold_the_truth_nineteen_times_in_twenty() {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
-        for (engines, games, fits) in [(5, 30, 400), (200, 1, 10)] {
+        for (engines, games, fits) in [(5, 30, 400), (40, 1, 50)] {
             let (mut hits, mut advantage) = (0, 0.0);
             for _ in 0..fits {
                 let (elos, fit) = simulate(engines, games, &mut random);
-                let intervals = fit.ratings(None).into_iter().map(|rating| rating.interval.unwrap());
-                hits += intervals.zip(elos).filter(|([low, high], elo)| low <= elo && elo <= high).count();
+                for (engine, rating) in fit.ranking((0..engines).collect()) {
+                    let [low, high] = rating.interval.unwrap();
+                    hits += usize::from((low..=high).contains(&elos[engine]));
+                }
                 advantage += fit.black_advantage().elo / fits as f64;
             }
             assert_near(hits as f64 / (engines * fits) as f64, 0.95, 0.017);
             assert_near(advantage, 80.0, 3.0);
+        }
+    }
+
+    fn sample(engines: [usize; 2], wins: f64, losses: f64) -> Sample {
+        let mut sample = Sample::new(engines, false);
+        sample.add(1.0, wins);
+        sample.add(0.0, losses);
+        sample
+    }
+
+    fn margin(rating: &EloEstimate) -> f64 {
+        rating.interval.unwrap()[1] - rating.elo
+    }
+
+    /// The rungs are independent, so their leads and their variances add up.
+    #[test]
+    fn a_long_ladder_is_the_sum_of_its_rungs() {
+        let samples = (1..1000).map(|engine| sample([engine, engine - 1], 30.0, 10.0)).collect();
+        let (top, rating) = Fit::new(1000, samples, &[(0, 0.0)]).ranking((0..1000).collect())[0];
+        assert_eq!(top, 999);
+        assert_near(rating.elo, 999.0 * 400.0 * 3.0_f64.log10(), 1e-3);
+        assert_near(margin(&rating), DEVIATIONS_95 * ELO_PER_LOGIT * (999.0_f64 / 7.5).sqrt(), 1e-3);
+    }
+
+    /// One win and one loss give the gap between the groups an error of √2 logits, and the mean lies halfway.
+    #[test]
+    fn two_groups_are_only_as_certain_as_the_games_that_join_them() {
+        for half in [10, 130] {
+            let pairs = (0..2 * half).flat_map(|a| (a / half * half..a).map(move |b| [a, b]));
+            let samples = pairs.map(|pair| sample(pair, 50.0, 50.0)).chain([sample([0, half], 1.0, 1.0)]);
+            for (_, rating) in Fit::new(2 * half, samples.collect(), &[]).ranking(vec![1, half + 1]) {
+                assert_near(margin(&rating), DEVIATIONS_95 * ELO_PER_LOGIT * 2.0_f64.sqrt() / 2.0, 2.0);
+            }
+        }
+    }
+
+    #[test]
+    fn anchors_hold_even_if_the_games_deny_them() {
+        for gap in [100.0, 100_000.0] {
+            let samples = vec![sample([0, 1], 5.0, 5.0), sample([1, 2], 5.0, 5.0), sample([3, 4], 1.0, 1.0)];
+            let fit = Fit::new(5, samples, &[(0, 0.0), (2, gap), (4, -7.0)]);
+            assert_eq!([0, 2, 3, 4].map(|engine| fit.elos[engine]), [0.0, gap, -7.0, -7.0]);
+            assert!((0.0..gap).contains(&fit.elos[1]), "{}", fit.elos[1]);
         }
     }
 }

@@ -3,6 +3,7 @@
 //! The two games from one opening are not independent: if it favours Black, each engine tends to win one. So the unit of
 //! evidence is the pair, with its five possible scores, and a game counts only once its pair is complete.
 
+mod cholesky;
 mod fit;
 mod pentanomial;
 mod ratings;

@@ -4,12 +4,10 @@ use super::{EloEstimate, Fit, Pentanomial, Sample};
 
 /// Ratings with a mean of 0. Each pairing is given one extra level pair, so that a clean sweep leaves them finite.
 ///
-/// `results` holds two engines and the first one's pairs, and must connect all the engines.
-pub fn ratings(
-    engines: usize,
-    results: impl IntoIterator<Item = ([usize; 2], Pentanomial)>,
-) -> Vec<EloEstimate> {
-    let sample = |(engines, pairs): ([usize; 2], Pentanomial)| {
+/// `results` holds two engines and the first one's pairs, and must connect all the engines. An engine that has not
+/// finished a pair has no rating.
+pub fn ratings(engines: usize, results: &[([usize; 2], Pentanomial)]) -> Vec<Option<EloEstimate>> {
+    let sample = |&(engines, pairs): &([usize; 2], Pentanomial)| {
         let mut sample = Sample::new(engines, false).with_prior(1.0);
         Pentanomial::SCORES
             .into_iter()
@@ -17,7 +15,14 @@ pub fn ratings(
             .for_each(|(score, count)| sample.add(score, count as f64));
         sample
     };
-    Fit::new(engines, results.into_iter().map(sample).collect()).ratings(None)
+    let has_pair =
+        |engine: &usize| results.iter().any(|(two, pairs)| two.contains(engine) && pairs.count() > 0);
+    let (fit, mut ratings) =
+        (Fit::new(engines, results.iter().map(sample).collect(), &[]), vec![None; engines]);
+    for (engine, rating) in fit.ranking((0..engines).filter(has_pair).collect()) {
+        ratings[engine] = Some(rating);
+    }
+    ratings
 }
 
 #[cfg(test)]
@@ -29,7 +34,8 @@ mod tests {
     #[test]
     fn a_round_robin_matches_worked_values() {
         let results = [([0, 1], [2, 3, 20, 9, 16]), ([0, 2], [0, 1, 9, 5, 35]), ([1, 2], [4, 2, 21, 6, 17])];
-        let estimates = ratings(3, results.map(|(engines, counts)| (engines, Pentanomial(counts))));
+        let results = results.map(|(engines, counts)| (engines, Pentanomial(counts)));
+        let estimates: Vec<_> = ratings(3, &results).into_iter().flatten().collect();
         for (estimate, (elo, margin)) in
             estimates.iter().zip([(140.816, 33.376), (-5.299, 31.296), (-135.517, 34.424)])
         {
@@ -43,10 +49,18 @@ mod tests {
     #[test]
     fn a_gauntlet_of_sweeps_stays_finite() {
         let estimates =
-            ratings(3, [([0, 1], Pentanomial([0, 0, 0, 0, 99])), ([0, 2], Pentanomial([99, 0, 0, 0, 0]))]);
+            ratings(3, &[([0, 1], Pentanomial([0, 0, 0, 0, 99])), ([0, 2], Pentanomial([99, 0, 0, 0, 0]))]);
         let gap = 400.0 * 199.0_f64.log10();
         for (estimate, elo) in estimates.iter().zip([0.0, -gap, gap]) {
-            assert_near(estimate.elo, elo, 1e-6);
+            assert_near(estimate.unwrap().elo, elo, 1e-6);
         }
+    }
+
+    #[test]
+    fn the_los_is_over_the_next_engine_that_is_listed() {
+        let level = Pentanomial([1, 0, 0, 0, 1]);
+        let results = [([0, 1], level), ([0, 2], level), ([0, 3], Pentanomial::default())];
+        let los: Vec<_> = ratings(4, &results).iter().map(|rating| rating.map(|rating| rating.los)).collect();
+        assert_eq!(los, [Some(Some(0.5)), Some(Some(0.5)), Some(None), None]);
     }
 }

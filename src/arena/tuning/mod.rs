@@ -42,6 +42,8 @@ use spsa::Spsa;
 const TOTAL_RATE: f64 = 10.0;
 /// At a higher rate, single games would throw the values about.
 const HIGHEST_RATE: f64 = 0.1;
+/// A run gives up once it has this many pairs, if all their games were forfeited.
+const MOST_FORFEITED_PAIRS: u64 = 10;
 
 /// What is tuned, and in which games.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -144,7 +146,8 @@ impl Tuning {
 
     /// Plays the pairs that are left, and calls `on_event` on this thread as each game ends.
     ///
-    /// If it fails or is [stopped](MatchError::Stopped), the pairs that were finished stay counted and saved.
+    /// If it fails or is [stopped](MatchError::Stopped), the pairs that were finished stay counted and saved. It fails
+    /// if [every game is forfeited](MatchError::AllForfeited).
     pub fn play(&mut self, mut on_event: impl FnMut(&Self, Event)) -> Result<(), MatchError> {
         let (settings, games, options) = (self.settings.clone(), self.games.clone(), self.options.clone());
         let (identities, schedule) = (self.identities.clone(), Schedule::new(&games));
@@ -167,8 +170,9 @@ impl Tuning {
         let mut waiting = BTreeMap::<u64, PlayedGame>::new();
         let played = runner.run(assignments, |game, _| {
             let pair = (game.number - 1) / 2;
-            match waiting.remove(&pair) {
-                Some(other) => self.add(pair, [&other, &game])?,
+            let other = waiting.remove(&pair);
+            match &other {
+                Some(other) => self.add(pair, [other, &game])?,
                 None => _ = waiting.insert(pair, game.clone()),
             }
             latest().copy_from_slice(self.values());
@@ -176,9 +180,14 @@ impl Tuning {
                 game.lapses().flat_map(|(_, lapses)| lapses.complaint_texts.clone()).collect();
             self.new_complaints(&texts).into_iter().for_each(|notice| on_event(self, Event::Notice(notice)));
             on_event(self, Event::Game(&game));
-            Ok(ControlFlow::Continue(()))
+            let gives_up =
+                other.is_some() && self.pairs() >= MOST_FORFEITED_PAIRS && self.has_only_forfeits();
+            Ok(if gives_up { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         });
         played.and(self.journal.as_mut().map_or(Ok(()), TuningJournal::sync))?;
+        if self.pairs() > 0 && self.has_only_forfeits() {
+            return Err(MatchError::AllForfeited(self.forfeits()));
+        }
         if self.pairs() == settings.pairs() { Ok(()) } else { Err(MatchError::Stopped) }
     }
 
@@ -205,6 +214,11 @@ impl Tuning {
     /// How many games were lost by forfeit.
     pub fn forfeits(&self) -> u64 {
         self.results.iter().map(|result| u64::from(result.forfeits)).sum()
+    }
+
+    /// Is there no game that was played to its end? The values then mean nothing.
+    pub fn has_only_forfeits(&self) -> bool {
+        self.forfeits() == 2 * self.pairs()
     }
 
     /// In how many pairs both games had the same moves. If all did, the parameters have no effect.

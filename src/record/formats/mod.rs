@@ -3,6 +3,7 @@
 mod competition;
 pub(super) mod link;
 pub(super) mod moves;
+pub(super) mod pgn;
 mod plain;
 mod playok;
 mod psq;
@@ -51,7 +52,7 @@ pub(super) static BINARY_READERS: [BinaryReader; 2] = [
 pub(super) static TEXT_READERS: [TextReader; 10] = [
     TextReader::new(renjunet::starts, renjunet::games),
     TextReader::new(competition::starts, competition::games),
-    TextReader::new(playok::starts, playok::games),
+    TextReader::new(pgn::starts, pgn::games),
     TextReader::new(psq::starts, psq::games),
     TextReader::new(sgf::starts, sgf::games),
     TextReader::new(rec::starts, rec::games),

@@ -5,55 +5,18 @@
 
 use std::iter;
 
-use super::{Games, terms};
+use super::pgn::{Entry, Tag};
+use super::terms;
 use crate::game::{Colour, Outcome, Rule};
 use crate::grid::{Size, Token, tokens};
 use crate::record::builder::Builder;
 use crate::record::problem::Place;
-use crate::record::text::{self, NumberedLine, Passage};
+use crate::record::text::{self, NumberedLine};
 use crate::record::{Game, Problem};
 
 /// PlayOK's number for gomoku, in `[GameType "61,15"]`. The size follows it.
 const GOMOKU: &str = "61";
 const EMPTY_PLACE: &str = "--";
-const UNKNOWN_VALUES: [&str; 3] = ["", "?", "-"];
-/// The tags that are kept, and their SGF properties.
-const DETAILS: [(&str, &str); 4] = [("Event", "EV"), ("Site", "PC"), ("Round", "RO"), ("Date", "DT")];
-
-struct Tag<'a> {
-    line: usize,
-    name: &'a str,
-    value: &'a str,
-}
-
-/// The tags of a line, which has several if the record was copied from a web page.
-fn tags((number, line): NumberedLine<'_>) -> Option<Vec<Tag<'_>>> {
-    (line.strip_suffix("\"]")?.split("\"]"))
-        .map(|tag| {
-            let (name, value) = tag.trim_start().strip_prefix('[')?.split_once('"')?;
-            Some(Tag { line: number, name: name.trim(), value: value.trim() })
-        })
-        .collect()
-}
-
-pub(super) fn starts(passage: Passage) -> bool {
-    tags((passage.line, passage.first_line())).is_some()
-}
-
-pub(super) fn games(passage: Passage<'_>, size: Size) -> Games<'_> {
-    let mut lines = passage.lines().peekable();
-    Box::new(iter::from_fn(move || {
-        let &(first_line, _) = lines.peek()?;
-        let header: Vec<Tag> =
-            iter::from_fn(|| lines.next_if_map(|line| tags(line).ok_or(line))).flatten().collect();
-        let body: Vec<_> = iter::from_fn(|| lines.next_if(|&line| tags(line).is_none())).collect();
-        Some(read(first_line, &header, &body, size))
-    }))
-}
-
-fn find<'a, 't>(header: &'t [Tag<'a>], name: &str) -> Option<&'t Tag<'a>> {
-    header.iter().find(|tag| tag.name.eq_ignore_ascii_case(name) && !UNKNOWN_VALUES.contains(&tag.value))
-}
 
 fn board_size(game_type: &Tag, default: Size) -> Result<Size, Problem> {
     let mut fields = game_type.value.split(',').map(str::trim);
@@ -64,19 +27,10 @@ fn board_size(game_type: &Tag, default: Size) -> Result<Size, Problem> {
     fields.next().map_or(Ok(default), str::parse).map_err(|error| Problem::on_line(game_type.line, error))
 }
 
-fn read(first_line: usize, header: &[Tag], body: &[NumberedLine], size: Size) -> Result<Game, Problem> {
-    let game_type = find(header, "GameType");
-    let mut builder = Builder::new(game_type.map_or(Ok(size), |tag| board_size(tag, size))?);
-    let value = |name| find(header, name).map(|tag| tag.value);
-    for (name, property) in DETAILS {
-        // SGF writes a date with hyphens.
-        let value = value(name).unwrap_or_default();
-        builder.describe(property, &if property == "DT" { value.replace('.', "-") } else { value.into() });
-    }
-    builder.record.players.0 = ["Black", "White"].map(|seat| value(seat).map(str::to_owned));
-    builder.record.result = value("Result").and_then(terms::result);
-    let last_line = body.last().map_or(first_line, |line| line.0);
-    let Ending { is_swapped, has_score } = read_moves(&mut builder, body);
+pub(super) fn read(entry: &Entry, size: Size) -> Result<Game, Problem> {
+    let mut builder = entry.builder(entry.tag("GameType").map_or(Ok(size), |tag| board_size(tag, size))?);
+    let last_line = entry.body.last().map_or(entry.first_line(), |line| line.0);
+    let Ending { is_swapped, has_score } = read_moves(&mut builder, &entry.body);
     if !has_score && builder.record.result.is_some() {
         builder.report(Problem::cut_short(Place::Line(last_line)));
     }
@@ -86,12 +40,7 @@ fn read(first_line: usize, header: &[Tag], body: &[NumberedLine], size: Size) ->
             *winner = !*winner;
         }
     }
-    let game = builder.finish();
-    // Chess has the same tags, and moves such as e4.
-    if game_type.is_none() && !(game.warnings.is_empty() && game.record.has_stones()) {
-        return Err(Problem::on_line(first_line, "this PGN has no GameType, and its moves are not gomoku's"));
-    }
-    Ok(game)
+    Ok(builder.finish())
 }
 
 #[derive(Default)]

@@ -4,7 +4,7 @@ use std::iter;
 use std::time::Duration;
 
 use super::Games;
-use crate::game::{Colour, Rule, Stone};
+use crate::game::{Colour, Outcome, Rule, Stone};
 use crate::grid::{Size, fields};
 use crate::record::builder::{Builder, point_on};
 use crate::record::problem::Place;
@@ -12,6 +12,8 @@ use crate::record::text::{self, NumberedLine, Passage};
 use crate::record::{Game, Problem, Record};
 
 const SIGNATURE: &str = "piskvorky";
+/// The status of a game that was saved by hand, or by Gomocup's judge.
+const SAVED_STATUS: i64 = -1;
 const TIMEOUT_STATUS: i64 = 15;
 /// A game that is saved while it is played has a status from 1 to this.
 const MAX_LIVE_STATUS: i64 = 16;
@@ -52,7 +54,11 @@ fn read((header_line, header): NumberedLine, body: &[NumberedLine]) -> Result<Ga
         builder.set_time(milliseconds);
         trailer = rest;
     }
-    read_trailer(&mut builder, trailer);
+    let move_lines = body.len() - trailer.len();
+    if let Some(verdict) = read_trailer(&mut builder, trailer) {
+        builder.record.rule = rule_of_league(verdict.line);
+        builder.record.result = result(&verdict, &builder.record, move_lines);
+    }
     if settings.get(2).is_some_and(|first_player| first_player.trim() == "1") {
         builder.record.players.0.reverse();
     }
@@ -73,12 +79,21 @@ fn is_status(line: &str, lines_above: usize) -> bool {
     }
 }
 
-/// The trailer is two names, a status, and in Gomocup's archives a line like `1,Renju`. Any may be missing.
-fn read_trailer(builder: &mut Builder, trailer: &[NumberedLine]) {
+/// The last line of a game in Gomocup's archives.
+struct Verdict<'a> {
+    line: &'a str,
+    /// No unreadable line stands between the moves and the names.
+    follows_moves: bool,
+}
+
+/// The trailer is two names, a status, and in Gomocup's archives a verdict like `1,Renju`. Any may be missing.
+fn read_trailer<'a>(builder: &mut Builder, trailer: &[NumberedLine<'a>]) -> Option<Verdict<'a>> {
     let unplayed =
         trailer.iter().rposition(|(_, line)| parse_move(line).is_some()).map_or(0, |last| last + 1);
     let rest = &trailer[unplayed..];
-    let status = (0..rest.len()).rfind(|&index| is_status(rest[index].1, index));
+    // A verdict with no league would pass for a status too.
+    let status = (rest.iter().rposition(|(_, line)| text::numbers(line) == Some([SAVED_STATUS])))
+        .or_else(|| (0..rest.len()).rfind(|&index| is_status(rest[index].1, index)));
     let (names, ending) = rest.split_at(status.unwrap_or(rest.len()));
     let is_name =
         |(_, line): &NumberedLine| !line.starts_with(|c: char| c.is_ascii_digit()) || !line.contains(',');
@@ -86,13 +101,32 @@ fn read_trailer(builder: &mut Builder, trailer: &[NumberedLine]) {
     if let Some(players) = players {
         builder.record.players.0 = players.map(|(_, name)| read_name(name));
     }
-    if unplayed > 0 || names.len() > players.map_or(0, |players| players.len()) {
+    let is_damaged = unplayed > 0 || names.len() > players.map_or(0, |players| players.len());
+    let verdict = ending.get(1).map(|&(_, line)| line);
+    if is_damaged {
         let (number, line) = trailer[0];
         builder.cut(Place::Line(number), format_args!("'{}' is not a move", text::excerpt(line)));
     }
-    builder.record.rule = ending.get(1).and_then(|(_, league)| rule_of_league(league));
     if let Some(&(number, line)) = ending.get(2) {
         builder.report(Problem::outside_games(number, line));
+    }
+    verdict.map(|line| Verdict { line, follows_moves: !is_damaged })
+}
+
+/// A verdict starts with 0 for a draw. With 1 or 2, which is no colour, whoever made the last legal move has won.
+fn result(verdict: &Verdict, record: &Record, move_lines: usize) -> Option<Outcome> {
+    let stones = record.moves().count();
+    // The judge records a last move onto an occupied point. A bad move any earlier is damage, and hides the end.
+    let has_end = verdict.follows_moves && stones + 1 >= move_lines;
+    match fields(verdict.line).next()? {
+        "0" => Some(Outcome::Draw),
+        "1" | "2" if has_end => {
+            let mut position = record.final_position();
+            let ends_in_foul = position.undo().is_some_and(|last| position.check(last.point).is_err());
+            let next = Colour::after(stones);
+            Some(Outcome::Win(if ends_in_foul && stones == move_lines { next } else { !next }))
+        }
+        _ => None,
     }
 }
 
