@@ -123,6 +123,12 @@ impl Position {
         if 2 * black > self.stones.len() { Colour::White } else { Colour::Black }
     }
 
+    /// Have the sides taken turns from Black's first stone on, up to the side that is to move?
+    pub(crate) fn has_alternated(&self) -> bool {
+        let colours = self.stones.iter().map(|stone| stone.colour).chain([self.turn]);
+        colours.enumerate().all(|(ply, colour)| colour == Colour::after(ply))
+    }
+
     /// Gives the move to `colour`.
     pub fn set_turn(&mut self, colour: Colour) {
         self.turn = colour;

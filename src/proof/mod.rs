@@ -17,6 +17,8 @@ mod unfold;
 pub(crate) use builder::Builder;
 pub use check::{Checked, Flaw};
 pub use text::ReadError;
+#[cfg(feature = "study")]
+pub(crate) use unfold::{LOSING_MOVE, PROVED, WINNING_MOVE};
 
 use crate::game::Position;
 use crate::grid::Point;

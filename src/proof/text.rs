@@ -12,7 +12,7 @@
 //! 3 g8
 //! ```
 //!
-//! Step 1 plays j8. After g8, k8 or f8 the attacker goes on with step 2, and after anything else with step 3.
+//! Each side's stones are in the order of play. Step 1 plays j8. After g8, k8 or f8 the attacker goes on with step 2, and after anything else with step 3.
 
 use std::fmt;
 use std::str::FromStr;
@@ -65,9 +65,12 @@ impl fmt::Display for Proof {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let size = self.position.size();
         writeln!(f, "{SIGNATURE} {VERSION}\nrule {}\nsize {size}", self.position.rule())?;
-        for (label, content) in POINT_LISTS {
-            let points: Vec<_> =
-                size.points().filter(|&point| self.position.content(point) == content).collect();
+        let [black, white] = Colour::ALL.map(|colour| {
+            let stones = self.position.stones().iter().filter(|stone| stone.colour == colour);
+            stones.map(|stone| stone.point).collect::<Vec<_>>()
+        });
+        let walls = size.points().filter(|&point| self.position.content(point) == Content::Wall).collect();
+        for (label, points) in [("black", black), ("white", white), ("walls", walls)] {
             if !points.is_empty() {
                 writeln!(f, "{label} {}", size.names(&points).join(" "))?;
             }
@@ -86,13 +89,6 @@ impl fmt::Display for Proof {
         Ok(())
     }
 }
-
-/// The lines that list points, in their order. An empty list is left out.
-const POINT_LISTS: [(&str, Content); 3] = [
-    ("black", Content::Stone(Colour::Black)),
-    ("white", Content::Stone(Colour::White)),
-    ("walls", Content::Wall),
-];
 
 impl FromStr for Proof {
     type Err = ReadError;
@@ -146,16 +142,24 @@ impl<'a> Reader<'a> {
         let rule = self.required("rule")?.parse()?;
         let size: Size = self.required("size")?.parse()?;
         let mut position = Position::new(size, rule);
-        for (label, content) in POINT_LISTS {
-            for point in size.parse_points(self.optional(label).unwrap_or_default())? {
-                match content {
-                    Content::Stone(colour) => position.place(point, colour)?,
-                    _ => position.place_wall(point)?,
-                }
+        // Each list is tried as it is read, so that a fault is told with its line.
+        let (mut trial, mut stones) = (position.clone(), Vec::new());
+        for colour in Colour::ALL {
+            for (turn, point) in self.points(colour.name(), size)?.into_iter().enumerate() {
+                trial.place(point, colour)?;
+                stones.push((turn, point, colour));
             }
         }
+        stones.sort_by_key(|&(turn, ..)| turn);
+        stones.into_iter().try_for_each(|(_, point, colour)| position.place(point, colour))?;
+        self.points("walls", size)?.into_iter().try_for_each(|point| position.place_wall(point))?;
         position.set_turn(self.required("turn")?.parse()?);
         Ok(position)
+    }
+
+    /// An empty list is left out of the file.
+    fn points(&mut self, label: &str, size: Size) -> Result<Vec<Point>, PointError> {
+        size.parse_points(self.optional(label).unwrap_or_default())
     }
 
     fn required(&mut self, label: &str) -> Result<&'a str, Problem> {

@@ -17,6 +17,11 @@ use crate::record::{GameFile, Record, Tip};
 const MOST_ATTACKS: usize = 50_000;
 /// Enough for the signature, and any comments above it.
 const START_BYTES: usize = 4096;
+/// The reason for the record's result.
+pub(crate) const PROVED: &str = "proved";
+/// The first line of the comment on each of the attacker's moves, and on each of the defender's.
+pub(crate) const WINNING_MOVE: &str = "proved: win";
+pub(crate) const LOSING_MOVE: &str = "proved: loss";
 const OTHER_REPLIES: &str = "Any reply that has no variation loses in the same way as this pass.";
 const CUT: &str = "The proof goes on from here.";
 
@@ -59,15 +64,16 @@ impl Proof {
 
     /// The record of a proof that holds, and the number of its variations that were cut short.
     fn unfold(&self, most_attacks: usize) -> (Record, usize) {
-        let mut record = Record::from_setup(&self.position);
-        (record.result, record.reason) = (Some(Outcome::Win(self.position.turn())), Some("proved".into()));
-        let root = Bud { tip: Tip::ROOT, position: self.position.clone(), step: Some(0), is_main_line: true };
+        let (mut record, tip) = self.start();
+        (record.result, record.reason) = (Some(Outcome::Win(self.position.turn())), Some(PROVED.into()));
+        record.notes_at(tip).comment = LOSING_MOVE.into();
+        let root = Bud { tip, position: self.position.clone(), step: Some(0), is_main_line: true };
         let (mut buds, lengths) = (VecDeque::from([root]), self.lengths());
         let (mut attacks, mut cuts) = (0, 0);
         while let Some(bud) = buds.pop_front() {
             attacks += 1;
             if attacks > most_attacks && !bud.is_main_line {
-                record.notes_at(bud.tip).comment = CUT.into();
+                record.notes_at(bud.tip).comment.extend(["\n", CUT]);
                 cuts += 1;
             } else {
                 buds.extend(self.open(bud, &lengths, &mut record));
@@ -76,19 +82,35 @@ impl Proof {
         (record, cuts)
     }
 
+    /// The proof's position as moves, or as a set-up if the sides have not taken turns.
+    fn start(&self) -> (Record, Tip) {
+        if !self.position.has_alternated() {
+            return (Record::from_setup(&self.position), Tip::ROOT);
+        }
+        let mut record = Record::new(self.position.size());
+        record.rule = Some(self.position.rule());
+        let tip = record.grow_line(self.position.stones());
+        (record, tip)
+    }
+
     /// Adds the attacker's move and each defence against it.
     fn open(&self, bud: Bud, lengths: &[usize], record: &mut Record) -> Vec<Bud> {
         let Bud { tip, mut position, .. } = bud;
         let attacker = position.turn();
+        let mut attack = |point| {
+            let tip = record.grow(tip, attacker, Some(point));
+            record.notes_at(tip).comment = WINNING_MOVE.into();
+            tip
+        };
         if let Some(&five) = winning_points(&position, attacker).first() {
-            record.grow(tip, attacker, Some(five));
+            attack(five);
             return Vec::new();
         }
         let Some(step) = bud.step.map(|id| &self.steps[id]).filter(|step| position.play(step.attack).is_ok())
         else {
             return Vec::new();
         };
-        let tip = record.grow(tip, attacker, Some(step.attack));
+        let tip = attack(step.attack);
         let first = main_reply(step, &position, lengths);
         let others = step.branches.iter().map(|&(reply, _)| reply).filter(|&reply| Some(reply) != first);
         let replies = first.into_iter().chain(others).map(Some).chain(step.fallback.map(|_| None));
@@ -99,9 +121,8 @@ impl Proof {
                 None => position.set_turn(attacker),
             }
             let tip = record.grow(tip, !attacker, reply);
-            if reply.is_none() {
-                record.notes_at(tip).comment = OTHER_REPLIES.into();
-            }
+            record.notes_at(tip).comment =
+                if reply.is_some() { LOSING_MOVE.into() } else { format!("{LOSING_MOVE}\n{OTHER_REPLIES}") };
             let step = reply.and_then(|point| step.branch(point)).or(step.fallback);
             Some(Bud { tip, position, step, is_main_line: bud.is_main_line && reply == first })
         };
@@ -121,6 +142,9 @@ mod tests {
         assert_eq!(proof.unfold(MOST_ATTACKS).1, 0);
         let (record, cuts) = proof.unfold(1);
         assert_eq!(cuts, 3);
-        assert_eq!(record.moves().map(|(stone, _)| stone.point).collect::<Vec<_>>(), proof.main_line());
+        assert_eq!(
+            record.moves().skip(8).map(|(stone, _)| stone.point).collect::<Vec<_>>(),
+            proof.main_line()
+        );
     }
 }

@@ -14,10 +14,16 @@ impl Tip {
 }
 
 impl Record {
-    /// Adds a move, or with no point a pass, after any that follow `tip` already. The point must be empty there.
+    /// Adds a move, or with no point a pass, unless it follows `tip` already. The point must be empty there.
     pub(crate) fn grow(&mut self, tip: Tip, colour: Colour, point: Option<Point>) -> Tip {
         let played = point.map_or(Move::Pass(colour), |point| Move::Stone(Stone { point, colour }));
-        Tip(self.add_node(tip.0, Some(played)))
+        let known = self.children(tip.0).find(|&child| self.node(child).played == Some(played));
+        Tip(known.unwrap_or_else(|| self.add_node(tip.0, Some(played))))
+    }
+
+    /// Adds these moves from the root.
+    pub(crate) fn grow_line(&mut self, stones: &[Stone]) -> Tip {
+        stones.iter().fold(Tip::ROOT, |tip, stone| self.grow(tip, stone.colour, Some(stone.point)))
     }
 
     pub(crate) fn notes_at(&mut self, tip: Tip) -> &mut Notes {

@@ -17,6 +17,9 @@
 #[doc(hidden)]
 pub mod addition;
 mod builder;
+mod comment;
+#[cfg(feature = "study")]
+mod copies;
 mod encoding;
 mod file;
 mod formats;
@@ -36,6 +39,7 @@ pub mod text;
 mod tree;
 mod walk;
 
+pub(crate) use comment::MergedComment;
 pub use encoding::{Encoding, EncodingError};
 pub use file::{Game, GameFile};
 #[doc(hidden)]

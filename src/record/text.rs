@@ -118,20 +118,6 @@ pub fn one_line(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
-/// Adds `other` to `comment` as a paragraph, unless one of them already has all the other's lines in a row.
-pub(crate) fn merge_comments(comment: &mut String, other: &str) {
-    let holds = |whole: &str, part: &str| {
-        part.trim().is_empty() || format!("\n{}\n", whole.trim()).contains(&format!("\n{}\n", part.trim()))
-    };
-    if !holds(comment, other) {
-        *comment = if holds(other, comment) {
-            other.into()
-        } else {
-            format!("{}\n\n{}", comment.trim(), other.trim())
-        };
-    }
-}
-
 /// The start of `text`, for a message.
 pub(super) fn excerpt(text: &str) -> String {
     match text.char_indices().nth(EXCERPT_CHARS) {

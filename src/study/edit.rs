@@ -7,19 +7,28 @@ use redb::{ReadableTable, WriteTransaction};
 
 use super::appraisal::for_other_side;
 use super::file::{NOTES, SECTIONS};
-use super::games::Index;
+use super::games::{Copies, Index};
 use super::stored::{self, Board, NoteRow};
-use super::view::{View, after, earlier_positions};
+use super::view::{Key, View, after, earlier_positions};
 use super::{Note, StudyError};
 use crate::eval::Score;
 use crate::game::Position;
 use crate::grid::Point;
+use crate::record::MergedComment;
+
+/// A longer comment stays in memory while more is merged into it, so that it is not read and written each time.
+const LONG_COMMENT_BYTES: usize = 2048;
 
 /// Changes in the making. Dropping it undoes them.
 pub struct Edit {
     pub(super) tables: WriteTransaction,
     pub(super) index: Index,
+    pub(super) copies: Copies,
+    /// The rows of their notes have no comment until they are put back.
+    long_comments: AHashMap<Key, MergedComment>,
     pub(super) changes: Changes,
+    /// Something was written that `changes` does not count.
+    pub(super) has_other_changes: bool,
     /// How the numbers of notes and of games have changed.
     pub(super) growth: AHashMap<Board, (i64, i64)>,
 }
@@ -34,21 +43,33 @@ pub struct Changes {
     pub known_games: u64,
     /// The positions that got their first note.
     pub positions: u64,
-    /// How often a note that was there was changed or removed.
+    /// How often a note or a game that was there was changed or removed.
     pub updates: u64,
 }
 
 impl Edit {
     pub(super) fn new(tables: WriteTransaction) -> Self {
-        Self { tables, index: Index::default(), changes: Changes::default(), growth: AHashMap::new() }
+        Self {
+            tables,
+            index: Index::default(),
+            copies: Copies::default(),
+            long_comments: AHashMap::new(),
+            changes: Changes::default(),
+            has_other_changes: false,
+            growth: AHashMap::new(),
+        }
     }
 
     /// Once this returns, the changes are on the disk.
     pub fn commit(mut self) -> Result<Changes, StudyError> {
+        self.merge_copies()?;
         let Changes { games, positions, updates, .. } = self.changes;
-        if games + positions + updates == 0 {
+        if games + positions + updates == 0 && !self.has_other_changes {
             self.tables.abort()?;
             return Ok(self.changes);
+        }
+        for (key, comment) in std::mem::take(&mut self.long_comments) {
+            self.swap_comment(key, comment.into_text())?;
         }
         self.index.flush(&self.tables)?;
         let mut sections = self.tables.open_table(SECTIONS)?;
@@ -64,9 +85,22 @@ impl Edit {
 
     /// Changes the note on `position`, which starts empty if there is none.
     pub fn change(&mut self, position: &Position, change: impl FnOnce(&mut Note)) -> Result<(), StudyError> {
-        let (view, mut notes) = (View::of(position)?, self.tables.open_table(NOTES)?);
+        let view = View::of(position)?;
+        if let Some(comment) = self.long_comments.remove(&view.key()) {
+            self.swap_comment(view.key(), comment.into_text())?;
+        }
+        self.change_row(position, &view, change)
+    }
+
+    fn change_row(
+        &mut self,
+        position: &Position,
+        view: &View,
+        change: impl FnOnce(&mut Note),
+    ) -> Result<(), StudyError> {
+        let mut notes = self.tables.open_table(NOTES)?;
         let old = notes.get(view.key())?.map(|row| stored::decode::<NoteRow>(row.value())).transpose()?;
-        let old = old.map(|row| row.note(&view));
+        let old = old.map(|row| row.note(view));
         let mut note = old.clone().unwrap_or_default();
         change(&mut note);
         note.labels.retain(|&point, label| position.size().contains(point) && !label.is_empty());
@@ -78,13 +112,34 @@ impl Edit {
                 self.growth.entry(stored::pack_board(position.rule(), position.size())).or_default().0 += 1;
             }
         }
-        notes.insert(view.key(), &*stored::encode(&NoteRow::new(position, &view, note)))?;
+        notes.insert(view.key(), &*stored::encode(&NoteRow::new(position, view, note)))?;
         Ok(())
     }
 
     /// [Merges](Note::merge) `note` into the one on `position`.
-    pub fn merge(&mut self, position: &Position, note: Note) -> Result<(), StudyError> {
-        self.change(position, |known| known.merge(note))
+    pub fn merge(&mut self, position: &Position, mut note: Note) -> Result<(), StudyError> {
+        let (view, mut is_long) = (View::of(position)?, false);
+        if let Some(comment) = self.long_comments.get_mut(&view.key()) {
+            self.changes.updates += u64::from(comment.merge(&std::mem::take(&mut note.comment)));
+        }
+        self.change_row(position, &view, |known| {
+            known.merge(note);
+            is_long = known.comment.len() > LONG_COMMENT_BYTES;
+        })?;
+        if is_long {
+            let comment = self.swap_comment(view.key(), String::new())?;
+            self.long_comments.insert(view.key(), MergedComment::new(comment));
+        }
+        Ok(())
+    }
+
+    /// Puts `comment` in a row that exists, and returns the one that was there.
+    fn swap_comment(&self, key: Key, comment: String) -> Result<String, StudyError> {
+        let mut notes = self.tables.open_table(NOTES)?;
+        let mut row: NoteRow = stored::decode(notes.get(key)?.ok_or(StudyError::Damaged)?.value())?;
+        let old = std::mem::replace(&mut row.comment, comment);
+        notes.insert(key, &*stored::encode(&row))?;
+        Ok(old)
     }
 
     /// Makes `position` known, and the moves that led to it, so that it can be found from the empty board.
@@ -95,7 +150,9 @@ impl Edit {
 
     /// Removes the note on `position`. The games through it stay.
     pub fn remove(&mut self, position: &Position) -> Result<(), StudyError> {
-        if self.tables.open_table(NOTES)?.remove(View::of(position)?.key())?.is_some() {
+        let key = View::of(position)?.key();
+        self.long_comments.remove(&key);
+        if self.tables.open_table(NOTES)?.remove(key)?.is_some() {
             self.changes.updates += 1;
             self.growth.entry(stored::pack_board(position.rule(), position.size())).or_default().0 -= 1;
         }

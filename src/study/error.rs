@@ -6,6 +6,7 @@ use std::io::{self, ErrorKind};
 use thiserror::Error;
 
 use super::file::VERSION;
+use super::pages::FORMAT;
 
 /// Why a study cannot be used. The caller knows the file's name, and adds it.
 #[derive(Debug, Error)]
@@ -23,6 +24,9 @@ pub enum StudyError {
     /// A later Fivefold wrote the file.
     #[error("the study has version {0}, and this Fivefold reads version {VERSION}")]
     Version(u32),
+    /// The file is in another version of the format of redb, the library that stores it.
+    #[error("the study is in version {0} of redb's file format, and this Fivefold reads version {FORMAT}")]
+    RedbFormat(u8),
     /// Only one program may write to a study at a time.
     #[error("another program has the study open for writing")]
     InUse,
@@ -56,9 +60,15 @@ impl From<redb::Error> for StudyError {
                 Self::Damaged
             }
             Error::Io(error) => Self::Io(error),
-            Error::UpgradeRequired(_) | Error::TableTypeMismatch(_) => Self::Foreign,
+            Error::TableTypeMismatch(_) => Self::Foreign,
             other => Self::Io(io::Error::other(other.to_string())),
         }
+    }
+}
+
+impl From<redb::BackendError> for StudyError {
+    fn from(error: redb::BackendError) -> Self {
+        redb::StorageError::from(error).into()
     }
 }
 

@@ -1,15 +1,14 @@
 //! The redb database that holds a study. docs/studies.md lists its tables.
 
-use std::fs::{self, File};
-use std::io::{ErrorKind, Read};
-use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 
+use redb::backends::InMemoryBackend;
 use redb::{
-    Builder, ConcurrencyMode, Database, DatabaseError, ReadOnlyDatabase, ReadTransaction, ReadableDatabase,
-    ReadableTable, TableDefinition, TableError,
+    Builder, ConcurrencyMode, Database, ReadTransaction, ReadableDatabase, ReadableTable, TableDefinition,
+    TableError,
 };
 
+use super::storage::{self, Storage};
 use super::view::Key;
 use super::{Edit, StudyError, stored};
 use crate::game::Rule;
@@ -34,8 +33,6 @@ pub(super) const PLAYERS: TableDefinition<&str, &[u8]> = TableDefinition::new("p
 const CACHE_BYTES: usize = 128 << 20;
 /// A query reads few pages twice, and fresh memory to keep a page in costs more than reading it.
 const QUERY_CACHE_BYTES: usize = 256 << 10;
-/// Checking a larger file would take far longer than a query.
-const LARGEST_CHECKED_FOR_READING: u64 = 16 << 20;
 
 /// An open study. One program at a time may write to it, and any number may read it meanwhile.
 pub struct Study {
@@ -43,7 +40,7 @@ pub struct Study {
 }
 
 enum Handle {
-    Reader(ReadOnlyDatabase),
+    Reader(Box<dyn ReadableDatabase + Send + Sync>),
     Writer(Database),
 }
 
@@ -64,49 +61,47 @@ pub struct Section {
 impl Study {
     /// How a study's file starts, as that of any redb database does.
     #[doc(hidden)]
-    pub const MAGIC: &[u8] = b"redb\x1a\n\xa9\r\n";
+    pub const MAGIC: &[u8] = storage::MAGIC;
 
     /// Opens a study for writing, after checking all of it. A file that is missing or empty becomes a new study.
     pub fn open(path: &Path) -> Result<Self, StudyError> {
-        match fs::metadata(path) {
-            Err(error) if error.kind() != ErrorKind::NotFound => return Err(error.into()),
-            // Even opening a file for writing changes it, so it is first looked at as a reader.
-            Ok(metadata) if metadata.len() > 0 => drop(Self::open_checked(path)?),
-            _ => {}
+        // Even opening a file for writing changes it, so it is first looked at as a reader.
+        if path.try_exists()? {
+            Self::open_for_reading(path)?;
         }
-        let database = builder(false).create(path)?;
+        Self::writer(Storage::for_writing(path)?)
+    }
+
+    /// Opens a study for queries, each of which checks what it reads. The file is never written to.
+    pub fn open_for_reading(path: &Path) -> Result<Self, StudyError> {
+        Self::reader(Storage::for_reading(path)?, builder().set_cache_size(QUERY_CACHE_BYTES))
+    }
+
+    /// Opens a study for reading, after checking all of it.
+    pub fn open_checked(path: &Path) -> Result<Self, StudyError> {
+        Self::reader(Storage::for_reading(path)?, builder().set_check_integrity_on_open(true))
+    }
+
+    fn writer(storage: Storage) -> Result<Self, StudyError> {
+        let database = builder().set_check_integrity_on_open(true).create_with_backend(storage)?;
         if !has_tables(&database)? {
             create_tables(&database)?;
         }
         Ok(Self { handle: Handle::Writer(database) })
     }
 
-    /// Opens a study for queries. A file of over 16 MiB is not checked first, so damage may go unnoticed.
-    pub fn open_for_reading(path: &Path) -> Result<Self, StudyError> {
-        Self::reader(path, fs::metadata(path)?.len() <= LARGEST_CHECKED_FOR_READING, QUERY_CACHE_BYTES)
-    }
-
-    /// Opens a study for reading, after checking all of it.
-    pub fn open_checked(path: &Path) -> Result<Self, StudyError> {
-        Self::reader(path, true, CACHE_BYTES)
-    }
-
-    fn reader(path: &Path, checks: bool, cache_bytes: usize) -> Result<Self, StudyError> {
-        if head(path, Self::MAGIC.len())? != Self::MAGIC {
-            return Err(StudyError::Foreign);
+    fn reader(storage: Storage, builder: &Builder) -> Result<Self, StudyError> {
+        if !storage.is_blank()? {
+            storage.check_format()?;
+            let database = builder.open_read_only_with_backend(storage)?;
+            if has_tables(&database)? {
+                return Ok(Self { handle: Handle::Reader(Box::new(database)) });
+            }
         }
-        distrusting(|| {
-            let database = match builder(checks).set_cache_size(cache_bytes).open_read_only(path) {
-                // A writer was killed, and only another can clear away what it had begun.
-                Err(DatabaseError::RepairAborted) => {
-                    drop(builder(true).open(path)?);
-                    builder(false).open_read_only(path)?
-                }
-                opened => opened?,
-            };
-            has_tables(&database)?;
-            Ok(Self { handle: Handle::Reader(database) })
-        })
+        // A study whose creation was cut short is an empty one.
+        let empty = Builder::new().create_with_backend(InMemoryBackend::new())?;
+        create_tables(&empty)?;
+        Ok(Self { handle: Handle::Reader(Box::new(empty)) })
     }
 
     /// Begins a set of changes, of which none is kept until it is [committed](Edit::commit).
@@ -136,30 +131,17 @@ impl Study {
         &self,
         query: impl FnOnce(&ReadTransaction) -> Result<T, StudyError>,
     ) -> Result<T, StudyError> {
-        distrusting(|| match &self.handle {
+        match &self.handle {
             Handle::Reader(database) => query(&database.begin_read()?),
             Handle::Writer(database) => query(&database.begin_read()?),
-        })
+        }
     }
 }
 
-/// The first bytes of a file.
-pub(super) fn head(path: &Path, length: usize) -> Result<Vec<u8>, StudyError> {
-    let mut head = Vec::new();
-    File::open(path)?.take(length as u64).read_to_end(&mut head)?;
-    Ok(head)
-}
-
-fn builder(checks: bool) -> Builder {
+fn builder() -> Builder {
     let mut builder = Builder::new();
     builder.set_cache_size(CACHE_BYTES).set_concurrency_mode(ConcurrencyMode::SingleWriter);
-    builder.set_check_integrity_on_open(checks);
     builder
-}
-
-/// redb may panic on a damaged page of a file that it has not checked.
-fn distrusting<T>(work: impl FnOnce() -> Result<T, StudyError>) -> Result<T, StudyError> {
-    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or(Err(StudyError::Damaged))
 }
 
 /// A study has none only until its first commit. Any other database is refused.
@@ -193,7 +175,24 @@ fn create_tables(database: &Database) -> Result<(), StudyError> {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
+    use crate::game::Position;
+
+    #[test]
+    fn a_study_is_read_and_written_where_there_are_no_locks() {
+        let stored = include_bytes!("../../tests/fixtures/study/v1.study");
+        let reader = Study::reader(Storage::without_locks(stored, true), &builder()).unwrap();
+        let start = Position::new(Size::default(), Rule::Renju);
+        assert_eq!(reader.results(&start).unwrap().games, 2);
+
+        let writer = Study::writer(Storage::without_locks(&[], false)).unwrap();
+        let mut edit = writer.edit().unwrap();
+        edit.add_study(&reader).unwrap();
+        edit.commit().unwrap();
+        assert_eq!(writer.sections().unwrap(), reader.sections().unwrap());
+    }
 
     #[test]
     fn a_later_version_and_another_programs_database_are_left_alone() {

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::ops::Bound::Excluded;
 
+use ahash::AHashMap;
 use redb::{ReadTransaction, ReadableTable, ReadableTableMetadata, WriteTransaction};
 use serde::{Deserialize, Serialize};
 
 use super::file::{GAME_HASHES, GAMES, PLAYERS, VISITS};
 use super::stored::{self, Ending, GameIdentity, GameRow, Visit};
-use super::view::{self, Key, View};
+use super::view::{Key, View};
 use super::{Edit, Study, StudyError};
 use crate::game::{ByColour, Colour, Outcome, Position};
 use crate::grid::{Point, Size};
@@ -133,7 +134,7 @@ impl Study {
         })
     }
 
-    /// A game as it was first imported, with its variations and comments.
+    /// A game, with the variations and comments of all the copies of it that were imported.
     pub fn game(&self, number: u32) -> Result<Option<Record>, StudyError> {
         self.read(|tables| {
             tables.open_table(GAMES)?.get(number)?.map(|row| record_in(row.value())).transpose()
@@ -151,7 +152,10 @@ impl Study {
 }
 
 fn record_in(row: &[u8]) -> Result<Record, StudyError> {
-    let GameRow { sgf, .. } = stored::decode(row)?;
+    parse(stored::decode::<GameRow>(row)?.sgf)
+}
+
+fn parse(sgf: &str) -> Result<Record, StudyError> {
     let file = GameFile::decode(sgf.into(), "", Some(Encoding::UTF_8)).map_err(|_| StudyError::Damaged)?;
     let game = file.games(Size::default()).next().and_then(Result::ok);
     game.map(|game| game.record).ok_or(StudyError::Damaged)
@@ -213,7 +217,7 @@ fn ending_of(outcome: Option<Outcome>) -> Ending {
 }
 
 impl Edit {
-    /// Keeps a game, and counts its main line, unless the study has it already.
+    /// Keeps a game, and counts its main line. A copy of a known game only adds its annotations to that.
     pub(super) fn add_game(&mut self, record: &Record) -> Result<(), StudyError> {
         let last = record.final_position();
         let property = |name| record.notes().properties.iter().find(|property| property.name == name);
@@ -231,15 +235,18 @@ impl Edit {
             date: detail("DT"),
             stones: last.stones().iter().map(|stone| [stone.point.x, stone.point.y]).collect(),
         };
-        if self.tables.open_table(GAME_HASHES)?.insert(view::hash(&stored::encode(&identity)), ())?.is_some()
-        {
+        let (hash, sgf) = (identity.hash(), Format::Sgf.write(record).text);
+        if self.tables.open_table(GAME_HASHES)?.insert(hash, ())?.is_some() {
             self.changes.known_games += 1;
-            return Ok(());
+            return self.add_copy(hash, sgf);
         }
         let mut games = self.tables.open_table(GAMES)?;
         let game = u32::try_from(games.len()? + 1).map_err(|_| StudyError::Unfit("too many games".into()))?;
-        games.insert(game, &*stored::encode(&GameRow { identity, sgf: &Format::Sgf.write(record).text }))?;
+        games.insert(game, &*stored::encode(&GameRow { identity, sgf: &sgf }))?;
         drop(games);
+        if let Some(numbers) = &mut self.copies.numbers {
+            numbers.insert(hash, game);
+        }
         self.changes.games += 1;
         self.growth.entry(board).or_default().1 += 1;
         self.index.add(record, &last, Visit { game, next: Visit::NO_MOVE, ending });
@@ -248,6 +255,51 @@ impl Edit {
         }
         Ok(())
     }
+
+    fn add_copy(&mut self, hash: u64, sgf: String) -> Result<(), StudyError> {
+        let games = self.tables.open_table(GAMES)?;
+        if self.copies.numbers.is_none() {
+            let numbers = self.copies.numbers.insert(AHashMap::new());
+            for row in games.iter()? {
+                let (number, row) = row?;
+                numbers.insert(stored::decode::<GameRow>(row.value())?.identity.hash(), number.value());
+            }
+        }
+        let number = self.copies.numbers.as_ref().and_then(|numbers| numbers.get(&hash));
+        let &number = number.ok_or(StudyError::Damaged)?;
+        let row = games.get(number)?.ok_or(StudyError::Damaged)?;
+        // A row ends with its record.
+        if !row.value().ends_with(sgf.as_bytes()) {
+            self.copies.texts.entry(number).or_default().push(sgf);
+        }
+        Ok(())
+    }
+
+    pub(super) fn merge_copies(&mut self) -> Result<(), StudyError> {
+        let mut games = self.tables.open_table(GAMES)?;
+        for (number, texts) in std::mem::take(&mut self.copies.texts) {
+            let row = games.get(number)?.ok_or(StudyError::Damaged)?.value().to_vec();
+            let GameRow { identity, sgf } = stored::decode(&row)?;
+            let mut record = parse(sgf)?;
+            let before = Format::Sgf.write(&record).text;
+            record.absorb(texts.iter().map(|text| parse(text)).collect::<Result<Vec<_>, _>>()?);
+            let sgf = &Format::Sgf.write(&record).text;
+            if *sgf != before {
+                games.insert(number, &*stored::encode(&GameRow { identity, sgf }))?;
+                self.changes.updates += 1;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Copies of known games that differ from them. They wait for the commit, so that each game is rewritten once.
+#[derive(Default)]
+pub(super) struct Copies {
+    /// The number of each game by its hash, from when the first copy turns up.
+    numbers: Option<AHashMap<u64, u32>>,
+    /// As SGF, by the number of their game.
+    texts: BTreeMap<u32, Vec<String>>,
 }
 
 /// What is yet to go into the indexes. Keys are random, so in any order but theirs each would cost a page of the file.

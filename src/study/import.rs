@@ -1,8 +1,9 @@
 //! Fills a study from files and records.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
-use super::file::head;
 use super::{Edit, Note, Study, StudyError, trees, yixin};
 use crate::book::Book;
 use crate::record::{Encoding, Record, text};
@@ -24,7 +25,12 @@ pub enum Source {
 impl Source {
     /// Goes by the file's start. Yixin's own databases have no signature, so for them the name must end in `.db`.
     pub fn of(path: &Path) -> Self {
-        let head = path.is_file().then(|| head(path, yixin::HEAD_BYTES).ok()).flatten().unwrap_or_default();
+        let mut head = Vec::new();
+        if path.is_file() {
+            // Whoever goes on to read the file tells why it cannot be read.
+            let _ =
+                File::open(path).and_then(|file| file.take(yixin::HEAD_BYTES as u64).read_to_end(&mut head));
+        }
         let is_named = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("db"));
         match Self::of_start(&head) {
             Self::Records if is_named => Self::Database,
@@ -49,7 +55,7 @@ impl Source {
 impl Edit {
     /// Adds a record's variations, comments and labels. If it is a game, and not a library, its main line is counted.
     ///
-    /// A library has variations, and neither players nor a result.
+    /// A library has variations, and neither players nor a result. A proof is not counted either.
     pub fn add_record(&mut self, record: &Record) -> Result<(), StudyError> {
         let is_game = !trees::is_library(record);
         if is_game && !record.final_position().stones().is_empty() {

@@ -9,7 +9,7 @@ use super::appraisal::UNKNOWN_DISTANCE;
 use super::{Appraisal, Bound, Results};
 use crate::eval::Score;
 use crate::grid::Point;
-use crate::record::text::merge_comments;
+use crate::record::MergedComment;
 
 /// What a study says about a position, apart from its games.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -59,6 +59,8 @@ pub struct Value {
 impl Tag {
     /// The engine does not play a move with this mark.
     pub const AVOID: Self = Self::Mark(b'x');
+    /// The engine plays a move with this mark at once.
+    pub const PLAY: Self = Self::Mark(b'!');
 
     /// The tag that a character such as `w` stands for.
     pub fn from_character(character: u8) -> Option<Self> {
@@ -114,7 +116,9 @@ impl Note {
     /// Takes in `other`. Both comments stay, and the better result. Where the two are level, this note's stays.
     pub fn merge(&mut self, other: Self) {
         self.merge_result(&other, Ordering::is_gt);
-        merge_comments(&mut self.comment, &other.comment);
+        let mut comment = MergedComment::new(std::mem::take(&mut self.comment));
+        comment.merge(&other.comment);
+        self.comment = comment.into_text();
         for (point, label) in other.labels {
             self.labels.entry(point).or_insert(label);
         }

@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::view::View;
+use super::view::{self, View};
 use super::{Note, Results, StudyError, Tag, Value};
 use crate::game::{Colour, Position, Rule};
 use crate::grid::{Point, Size};
@@ -32,7 +32,7 @@ pub struct NoteRow {
     tag: Option<Tag>,
     value: Option<Value>,
     nodes: u64,
-    comment: String,
+    pub comment: String,
     labels: Vec<(Pair, String)>,
     book_results: Vec<(Pair, Results)>,
 }
@@ -101,6 +101,12 @@ pub struct GameIdentity<'a> {
     pub date: Option<&'a str>,
     /// The points of the main line's stones, with any set-up first.
     pub stones: Vec<Pair>,
+}
+
+impl GameIdentity<'_> {
+    pub fn hash(&self) -> u64 {
+        view::hash(&encode(self))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

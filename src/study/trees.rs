@@ -9,19 +9,20 @@ use super::stored::{self, NoteRow};
 use super::view::{Key, View, after, customary_order};
 use super::{Appraisal, Note, StudyError, Tag};
 use crate::eval::Score;
-use crate::game::{Colour, Position};
-use crate::grid::Point;
-use crate::record::{Notes, Property, Record, ReportedScore, SearchNote, Visit};
+use crate::game::Position;
+use crate::proof::{LOSING_MOVE, PROVED, WINNING_MOVE};
+use crate::record::{Notes, Property, Record, ReportedScore, SearchNote, Tip, Visit};
 
 /// The name by which a tree of ours is known from a game, even if it has only one line.
 const TREE_NAME: &str = "Fivefold study";
 /// For results whose distance is not known.
 const PROOF_LINES: [(Tag, &str); 3] =
-    [(Tag::Win, "proved: win"), (Tag::Loss, "proved: loss"), (Tag::Draw, "proved: draw")];
+    [(Tag::Win, WINNING_MOVE), (Tag::Loss, LOSING_MOVE), (Tag::Draw, "proved: draw")];
 
 pub fn is_library(record: &Record) -> bool {
-    let is_anonymous = record.result.is_none() && record.players.0.iter().all(Option::is_none);
-    is_anonymous && record.has_variations()
+    let is_anonymous = record.players.0.iter().all(Option::is_none);
+    let is_no_line = || record.has_variations() || record.final_position().stones().is_empty();
+    is_anonymous && (record.reason.as_deref() == Some(PROVED) || record.result.is_none() && is_no_line())
         || record.notes().properties.contains(&Property::new("GN", TREE_NAME))
 }
 
@@ -82,8 +83,8 @@ fn write_note(note: Note, notes: &mut Notes) {
 pub struct Forest {
     /// As they are stored, which is far smaller than a position and a note.
     rows: AHashMap<Key, Box<[u8]>>,
-    /// Each key, after the number of its stones.
-    order: Vec<(usize, Key)>,
+    /// Each key, after the number of its stones and whether only a pass or a set-up can lead to it.
+    order: Vec<(usize, bool, Key)>,
     placed: AHashSet<Key>,
 }
 
@@ -91,15 +92,15 @@ impl Forest {
     pub fn add(&mut self, position: &Position, note: Note) -> Result<(), StudyError> {
         let view = View::of(position)?;
         self.rows.insert(view.key(), stored::encode(&NoteRow::new(position, &view, note)).into());
-        self.order.push((position.stones().len(), view.key()));
+        self.order.push((position.stones().len(), position.turn() != position.turn_by_count(), view.key()));
         Ok(())
     }
 
-    /// A tree for each rule and size, and one with a set-up for each position that no game could reach.
+    /// A tree for each rule and size, and one with a set-up for each position that no line reaches.
     pub fn into_records(mut self) -> Vec<Record> {
         let (mut trees, mut by_board) = (Vec::new(), AHashMap::new());
         self.order.sort_unstable();
-        for (_, key) in std::mem::take(&mut self.order) {
+        for (.., key) in std::mem::take(&mut self.order) {
             if self.placed.contains(&key) {
                 continue;
             }
@@ -110,41 +111,46 @@ impl Forest {
                 trees.push(tree);
                 trees.len() - 1
             };
-            let colours = position.stones().iter().map(|stone| stone.colour).chain([position.turn()]);
-            if colours.enumerate().all(|(ply, colour)| colour == Colour::after(ply)) {
+            if position.has_alternated() {
                 let board = (position.rule(), position.size());
                 let index = *by_board.entry(board).or_insert_with(|| add_tree(Record::new(position.size())));
-                self.plant(&mut trees[index], position, 0);
+                let tip = trees[index].grow_line(position.stones());
+                self.plant(&mut trees[index], tip, position);
             } else {
-                let (index, set_up) = (add_tree(Record::from_setup(&position)), position.stones().len());
-                self.plant(&mut trees[index], position, set_up);
+                let index = add_tree(Record::from_setup(&position));
+                self.plant(&mut trees[index], Tip::ROOT, position);
             }
         }
         trees
     }
 
-    /// Adds `start` and all that follows from it. Where a position comes up again, its line ends.
-    fn plant(&mut self, tree: &mut Record, start: Position, set_up: usize) {
-        let mut pending = vec![start];
-        while let Some(position) = pending.pop() {
+    /// Adds all that follows from `start`, which is the position at `tip`. Where one comes up again, its line ends.
+    fn plant(&mut self, tree: &mut Record, tip: Tip, start: Position) {
+        let mut pending = vec![(tip, start)];
+        while let Some((tip, position)) = pending.pop() {
             let view = View::of(&position).expect("a stored position has no dead points");
-            let (mut note, mut next) = (Note::default(), Vec::new());
-            if self.placed.insert(view.key()) {
-                note = self.row(view.key()).note(&view);
-                next.extend(
-                    position.empty_points().filter(|&point| self.rows.contains_key(&view.key_after(point))),
-                );
-                next.retain(|&point| view.twins(point)[0] == point);
-                next.sort_by_key(|&point| customary_order(point));
+            if !self.placed.insert(view.key()) {
+                continue;
             }
-            if next.is_empty() || note != Note::default() {
-                let line: Vec<Point> = position.stones()[set_up..].iter().map(|stone| stone.point).collect();
-                let notes = tree.add_line(0, &line).expect("the points are empty");
-                if note != Note::default() {
-                    write_note(note, notes);
-                }
+            let note = self.row(view.key()).note(&view);
+            if note != Note::default() {
+                write_note(note, tree.notes_at(tip));
             }
-            pending.extend(next.iter().rev().map(|&point| after(&position, point)));
+            let is_known = |key| self.rows.contains_key(&key);
+            let mut moves: Vec<_> =
+                position.empty_points().filter(|&point| is_known(view.key_after(point))).collect();
+            moves.retain(|&point| view.twins(point)[0] == point);
+            moves.sort_by_key(|&point| customary_order(point));
+            let (first, mover) = (pending.len(), position.turn());
+            pending.extend(
+                moves.into_iter().map(|point| (tree.grow(tip, mover, Some(point)), after(&position, point))),
+            );
+            if is_known(view.key_after_pass()) && !self.placed.contains(&view.key_after_pass()) {
+                let mut passed = position;
+                passed.set_turn(!mover);
+                pending.push((tree.grow(tip, mover, None), passed));
+            }
+            pending[first..].reverse();
         }
     }
 

@@ -60,6 +60,11 @@ impl View {
         self.images.iter().map(after).min().expect("the identity is an image")
     }
 
+    /// The key after the side to move passes.
+    pub fn key_after_pass(&self) -> Key {
+        self.images.iter().map(|(_, sum)| sum ^ WHITE_TO_MOVE).min().expect("the identity is an image")
+    }
+
     pub fn to_stored(&self, point: Point) -> Point {
         self.least().0.apply(point, self.size)
     }

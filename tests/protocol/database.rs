@@ -27,6 +27,15 @@ fn tag(client: &mut Client, character: u8, moves: &str) {
     client.send(&format!("yxedittvddatabase 1 {character} 0 0\n{moves}")).expect("MESSAGE DATABASE ONE *");
 }
 
+fn set_comment(client: &mut Client, text: &str, moves: &str) {
+    client.send(&format!("yxedittextdatabase \"{text}\"{}\ndone", moves.replace(' ', "\n")));
+}
+
+fn comment(client: &mut Client, moves: &str) -> String {
+    client.send(&format!("yxquerydatabasetext\n{}\ndone", moves.replace(' ', "\n")));
+    client.expect("MESSAGE DATABASE TEXT *").replace("MESSAGE DATABASE TEXT ", "").replace('"', "")
+}
+
 #[test]
 fn edits_outlast_a_kill() {
     let folder = Folder::new();
@@ -105,8 +114,9 @@ fn files_are_opened_imported_and_exported() {
     let (database, known) = (folder.read_bytes("old.db"), marks(&mut client, "7,7\n6,8\ndone"));
     assert_eq!(known.len(), 2);
 
-    client.send("yxsetdatabase\nnew.db").expect("MESSAGE DATABASE LOAD START new.db");
+    client.send("yxsetdatabase\nnew.db").expect("MESSAGE DATABASE LOAD START new.db.study");
     assert_eq!(marks(&mut client, "7,7\n6,8\ndone"), [""; 0]);
+    assert!(!folder.path("new.db").exists());
     client.send("yxsetdatabase\nold.db").expect("MESSAGE DATABASE LOAD START old.db.study");
     assert_eq!(marks(&mut client, "7,7\n6,8\ndone"), known);
     tag(&mut client, b'w', MOVES);
@@ -115,16 +125,98 @@ fn files_are_opened_imported_and_exported() {
 }
 
 #[test]
-fn a_second_engine_says_so_once_and_plays_on() {
+fn deleting_spares_what_another_line_or_a_game_leads_to() {
+    let folder = Folder::new().with("game.sgf", "(;RU[renju]PB[Ann];B[hh];W[aa];B[gj];W[ig])");
+    folder.run("study import fivefold.study game.sgf");
+    let mut client = gui(&folder);
+    let (start, kept) = ("7,7 6,8 9,6", "7,7 6,8 8,8 5,5 9,6");
+    let lines = [
+        kept,
+        "7,7 6,8 9,6 5,5 8,8 1,2",
+        "7,7 6,8 9,6 0,0",
+        "7,7 6,8 9,6 5,5 3,3",
+        "7,7 6,8 9,6 2,2 3,3 5,5",
+    ];
+    lines.iter().for_each(|line| set_comment(&mut client, "mine", line));
+    for (kind, count) in [("nonwlrecursive", 5), ("", 0)] {
+        client.send(&format!("yxdeletedatabaseall {kind}\n{}\ndone", start.replace(' ', "\n")));
+        client.expect(&format!("MESSAGE deleted {count} positions"));
+        assert_eq!(lines.map(|line| comment(&mut client, line)), ["mine", "mine", "mine", "", ""]);
+    }
+}
+
+#[test]
+fn a_move_that_is_marked_for_it_is_played_at_once() {
+    let folder = Folder::new();
+    let mut client = gui(&folder);
+    tag(&mut client, b'w', &MOVES.replace("done", "13,13\ndone"));
+    tag(&mut client, b'!', &MOVES.replace("done", "14,14\ndone"));
+    client.send(BOARD).expect("14,14");
+    assert!(!client.commentary.iter().any(|line| line.starts_with("MESSAGE depth")));
+    client.send("yxblock\n14,14\ndone").send(BOARD).expect("13,13");
+}
+
+#[test]
+fn the_changes_of_a_database_are_merged_and_own_edits_stay() {
+    let folder = Folder::new();
+    let save = |name: &str, first: &str, result: &str| {
+        let tree =
+            format!("(;RU[renju];B[hh]C[{first}](;W[hg]C[theirs])(;W[ig]C[proved: {result}])(;W[aa]))");
+        folder.write("tree.sgf", tree);
+        folder.run(&format!("study import {name}.study tree.sgf"));
+        folder.run(&format!("study export {name}.study {name}.db"));
+        fs::rename(folder.path(&format!("{name}.db")), folder.path("mine.db")).unwrap();
+    };
+    save("a", "first", "win");
+    let mut client = gui(&folder);
+    client.send("yxsetdatabase\nmine.db").expect("MESSAGE imported 5 new positions *");
+    set_comment(&mut client, "reworded", "7,7 6,7");
+    client.send("yxdeletedatabaseone\n7,7\n0,0\ndone\nend").expect_exit();
+
+    save("b", "second", "loss");
+    let mut client = gui(&folder);
+    client.send("info usedatabase 0\nyxsetdatabase\nmine.db\ninfo usedatabase 1");
+    assert_eq!(["7,7", "7,7 6,7"].map(|moves| comment(&mut client, moves)), ["second", "reworded"]);
+    client.send("yxquerydatabaseone\n7,7\n6,8\ndone").expect("MESSAGE DATABASE ONE 108 *");
+    client.send("yxquerydatabaseone\n7,7\n0,0\ndone").expect("MESSAGE DATABASE ONE 0 0 0 0");
+}
+
+#[test]
+fn a_second_engine_reads_and_tells_each_edit_that_it_cannot_keep() {
     let folder = Folder::new();
     let (mut first, mut second) = (gui(&folder), gui(&folder));
-    tag(&mut first, b'!', MOVES);
-    second.send(BOARD).expect_move();
-    second.send(BOARD).expect_move();
-    second.commentary.retain(|line| line.contains("warning"));
-    assert_eq!(second.commentary.len(), 1);
-    assert_holds(&second.commentary[0], "another program has the study open");
-    second
-        .send(&format!("info database_readonly 1\nyxquerydatabaseone\n{MOVES}"))
-        .expect("MESSAGE DATABASE ONE 33 *");
+    for text in ["one", "two"] {
+        set_comment(&mut first, text, "7,7");
+        assert_eq!([&mut first, &mut second].map(|client| comment(client, "7,7")), [text; 2]);
+        set_comment(&mut second, "lost", "7,7");
+        let warning = second.expect("MESSAGE warning: the comment is not kept: *");
+        assert_holds(&warning, "another program has the study open");
+    }
+    second.send("yxdeletedatabaseone\n7,7\ndone").expect("MESSAGE warning: the deletion is not kept: *");
+    second.send("INFO max_node 100000").send(BOARD).expect("MESSAGE warning: the analysis is not kept: *");
+    second.expect_move();
+
+    first.send("end").expect_exit();
+    set_comment(&mut second, "three", "7,7");
+    assert_eq!(comment(&mut second, "7,7"), "three");
+    for (setting, reason) in [("database_readonly 1", "*for reading only"), ("usedatabase 0", "*is off")] {
+        set_comment(second.send(&format!("info {setting}")), "lost", "7,7");
+        second.expect(&format!("MESSAGE warning: * is not kept: {reason}"));
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn on_a_full_disk_each_lost_edit_is_told_and_the_rest_is_read() {
+    let folder = Folder::new().with("tree.sgf", "(;RU[renju];B[hh]C[old](;W[hg])(;W[ig]))");
+    folder.run("study import fivefold.study tree.sgf");
+    let mut shell = folder.program("sh");
+    shell.args(["-c", "trap '' XFSZ; ulimit -f 8 && exec \"$0\" \"$@\"", PBRAIN]);
+    let mut client = Client::of(shell);
+    client.send("START 15\nINFO rule 4\ninfo usedatabase 1").expect("OK");
+    for _ in 0..2 {
+        set_comment(&mut client, "new", "7,7");
+        client.expect("MESSAGE warning: the comment is not kept: fivefold.study: File too large*");
+        assert_eq!(comment(&mut client, "7,7"), "old");
+    }
 }

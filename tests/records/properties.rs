@@ -94,7 +94,9 @@ fn proof_text() -> impl Strategy<Value = String> {
             let mut text = format!("fivefold proof 1\nrule {rule}\nsize {size}\n");
             for (kind, label) in ["black", "white", "walls"].into_iter().enumerate() {
                 let mut list: Vec<_> = game.moves.iter().copied().skip(kind).step_by(3).collect();
-                list.sort_by_key(|point| (point.y, point.x));
+                if label == "walls" {
+                    list.sort_by_key(|point| (point.y, point.x));
+                }
                 if !list.is_empty() {
                     text += &format!("{label} {}\n", size.names(&list).join(" "));
                 }

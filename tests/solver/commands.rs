@@ -29,7 +29,10 @@ fn a_proof_converts_to_a_game_whose_every_variation_wins() {
     let folder = Folder::new();
     let solved = folder.json(&format!("solve {WIN} --threads 1 --proof win.proof"));
     folder.run("convert win.proof win.sgf");
-    assert_eq!(folder.json("show win.sgf")["moves"], solved["line"]);
+    let moves = |list: &serde_json::Value| -> String {
+        list.as_array().unwrap().iter().map(|name| name.as_str().unwrap()).collect()
+    };
+    assert_eq!(moves(&folder.json("show win.sgf")["moves"]), format!("{WIN}{}", moves(&solved["line"])));
     let file = GameFile::open(folder.path("win.sgf")).unwrap();
     let (mut wins, mut passes) = (0, 0);
     file.games(Size::default()).next().unwrap().unwrap().record.walk(|visit| {

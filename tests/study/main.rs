@@ -5,6 +5,7 @@ mod common;
 mod damage;
 mod exchange;
 mod growth;
+mod merging;
 mod queries;
 
 use common::Folder;

@@ -97,6 +97,10 @@ impl Query {
     pub fn lists_moves(&self) -> bool {
         matches!(self, Self::Moves | Self::MovesAndComment)
     }
+
+    pub fn is_edit(&self) -> bool {
+        !self.lists_moves() && !matches!(self, Self::Value | Self::Comment)
+    }
 }
 
 fn parse_value_edit(text: &str) -> Result<ValueEdit, Refusal> {

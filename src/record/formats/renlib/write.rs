@@ -10,8 +10,8 @@ use super::{
 };
 use crate::game::{ByColour, Colour, Stone};
 use crate::grid::{Point, Size};
-use crate::record::text::{merge_comments, one_line};
-use crate::record::{Encoding, Loss, Node, Record};
+use crate::record::text::one_line;
+use crate::record::{Encoding, Loss, MergedComment, Node, Record};
 
 /// The first version with a root, which can have a comment and need not be followed by h8.
 const VERSION: [u8; 2] = [3, 4];
@@ -50,7 +50,7 @@ struct Entry {
     /// Otherwise it is there only for its label.
     is_move: bool,
     is_marked: bool,
-    comment: String,
+    comment: MergedComment,
     label: String,
     children: Vec<usize>,
 }
@@ -98,6 +98,7 @@ impl Library {
         while let Some((index, has_sibling)) = pending.pop() {
             let Entry { point, is_move, is_marked, comment, label, mut children } =
                 std::mem::take(&mut self.entries[index]);
+            let comment = comment.into_text();
             let flags = [
                 (HAS_SIBLING, has_sibling),
                 (IS_LEAF, children.is_empty()),
@@ -144,7 +145,7 @@ impl Library {
         let notes = node.notes();
         let has_others = notes.properties.iter().any(|property| !["LB", "HO"].contains(&&*property.name));
         self.note_losses([(Loss::Times, notes.time.is_some()), (Loss::OtherProperties, has_others)]);
-        merge_comments(&mut self.entries[entry].comment, &notes.comment);
+        self.entries[entry].comment.merge(&notes.comment);
         self.entries[entry].is_marked |= notes.properties.iter().any(|property| property.name == "HO");
         for (point, label) in notes.labels(Size::default()).filter(|label| !label.1.is_empty()) {
             let child = self.child(entry, Some(point));

@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use super::Session;
-use crate::protocol::gomocup::board::Board;
+use crate::game::Position;
+use crate::proof::Proof;
 use crate::protocol::gomocup::database::FileAction;
 use crate::protocol::refusal::Refusal;
-use crate::record::{Encoding, GameFile};
+use crate::record::{Encoding, GameFile, text};
 use crate::store::replace_file;
-use crate::study::{Edit, Selection, Source, Study, StudyError, StudyFormat};
+use crate::study::{Changes, Edit, Selection, Source, StudyError, StudyFormat};
 
 const MOST_WARNINGS: usize = 8;
 
@@ -20,6 +21,7 @@ impl Session {
         name: &str,
     ) {
         let path = Path::new(name);
+        self.catch_up();
         let outcome = match action {
             _ if name.is_empty() => Err(Refusal::error("the path is missing")),
             FileAction::Open => self.open_study(path),
@@ -35,31 +37,50 @@ impl Session {
 
     /// Every change is on the disk already.
     pub(in crate::protocol::gomocup::session) fn save_database(&mut self) {
-        if self.database.is_writable() && self.with_study(|_| Ok(())).is_some() {
-            self.tell_progress("SAVE");
+        if self.database.is_writable() {
+            self.catch_up();
+            let outcome = self.database.write(|_| Ok(()));
+            if self.warn_unless_kept("this engine's work", outcome).is_some() {
+                self.tell_progress("SAVE");
+            }
         }
     }
 
-    /// Another program's database is never written to. It fills a study beside it, the first time.
+    /// A `.db` is never written to. Its study lies beside it, and takes in its changes whenever it is opened.
     fn open_study(&mut self, path: &Path) -> Result<(), Refusal> {
-        let is_foreign = path.exists() && Source::of(path) == Source::Database;
-        let own_path = if is_foreign { path.with_added_extension("study") } else { path.to_owned() };
+        let is_database = Source::of(path) == Source::Database;
+        let own_path = if is_database { path.with_added_extension("study") } else { path.to_owned() };
         let former_path = std::mem::replace(&mut self.database.path, own_path);
+        let has_content = path.metadata().is_ok_and(|file| file.len() > 0);
+        self.database.source = (is_database && has_content).then(|| path.to_owned());
         self.database.close();
         if !self.database.is_on {
             return Ok(());
         }
-        let outcome = match self.database.open().and_then(Study::sections) {
-            Ok(sections) if is_foreign && sections.is_empty() => self.import(path),
-            opened => opened.map(drop).map_err(Refusal::from),
-        };
+        // A study that cannot be written to can still be read.
+        let outcome =
+            self.database.write(|_| Ok(())).or_else(|fault| self.database.read(|_| Ok(())).or(Err(fault)));
         if outcome.is_ok() {
+            self.catch_up();
             self.tell_progress("LOAD");
         } else {
-            self.database.path = former_path;
-            self.database.close();
+            (self.database.path, self.database.source) = (former_path, None);
         }
-        outcome
+        Ok(outcome?)
+    }
+
+    /// Merges the changes of a `.db` that has just been opened, or that was opened while the database was off.
+    pub(super) fn catch_up(&mut self) {
+        let Some(path) = self.database.source.take_if(|_| self.database.is_on) else { return };
+        let outcome = text::read_file(&path).map_err(Refusal::from).and_then(|bytes| {
+            if self.database.read(|study| study.has_followed(&bytes)).unwrap_or(false) {
+                return Ok(());
+            }
+            self.import_with(&path, |edit| edit.follow(bytes))
+        });
+        if let Err(refusal) = outcome {
+            self.message(format_args!("warning: {} is not merged: {}", path.display(), refusal.reason()));
+        }
     }
 
     fn tell_progress(&self, task: &str) {
@@ -68,22 +89,31 @@ impl Session {
     }
 
     fn import(&mut self, path: &Path) -> Result<(), Refusal> {
-        if self.database.is_read_only {
-            return Err(StudyError::ReadOnly.into());
+        if Source::of(path) != Source::Records {
+            return self.import_with(path, |edit| edit.add_file(path, None));
         }
-        let mut edit = self.database.open()?.edit()?;
-        let warnings = match Source::of(path) {
-            Source::Records => add_records(&mut edit, path, self.board()?)?,
-            _ => edit.add_file(path, None)?,
+        let (bytes, position) = (text::read_file(path)?, self.board()?.position.clone());
+        let file = match Proof::as_game_file(&bytes) {
+            Some(proof) => proof?,
+            None => GameFile::decode(bytes, path, None)?,
         };
-        let changes = edit.commit()?;
+        self.import_with(path, |edit| add_games(edit, &file, &position))
+    }
+
+    /// `add` returns the warnings about the file at `path`.
+    fn import_with(
+        &mut self,
+        path: &Path,
+        add: impl FnOnce(&mut Edit) -> Result<Vec<String>, StudyError>,
+    ) -> Result<(), Refusal> {
+        let (warnings, Changes { positions, games, .. }) = self.database.write(|study| {
+            let mut edit = study.edit()?;
+            Ok((add(&mut edit)?, edit.commit()?))
+        })?;
         for warning in warnings.iter().take(MOST_WARNINGS) {
             self.message(format_args!("warning: {}: {warning}", path.display()));
         }
-        self.message(format_args!(
-            "imported {} new positions and {} new games",
-            changes.positions, changes.games
-        ));
+        self.message(format_args!("imported {positions} new positions and {games} new games"));
         Ok(())
     }
 
@@ -94,7 +124,7 @@ impl Session {
             return Err(Refusal::error("the file exists, so it is left alone"));
         }
         let selection = Selection::branch(&self.board()?.position);
-        let exported = self.database.open()?.export(format, &selection)?;
+        let exported = self.database.read(|study| study.export(format, &selection))?;
         replace_file(path, exported.bytes)?;
         exported.warnings.iter().for_each(|warning| self.message(format_args!("warning: {warning}")));
         self.message(format_args!("wrote {}", path.display()));
@@ -102,15 +132,14 @@ impl Session {
     }
 }
 
-/// Returns the warnings. A record that names no rule gets that of the `board`.
-fn add_records(edit: &mut Edit, path: &Path, board: &Board) -> Result<Vec<String>, Refusal> {
-    let file = GameFile::open(path)?;
+/// Returns the warnings. A record that names no rule or size gets those of `position`.
+fn add_games(edit: &mut Edit, file: &GameFile, position: &Position) -> Result<Vec<String>, StudyError> {
     let mut warnings: Vec<String> = file.warnings().iter().map(ToString::to_string).collect();
-    for game in file.games(board.position.size()) {
+    for game in file.games(position.size()) {
         match game {
             Ok(mut game) => {
                 warnings.extend(game.warnings.iter().map(ToString::to_string));
-                game.record.rule.get_or_insert(board.position.rule());
+                game.record.rule.get_or_insert(position.rule());
                 edit.add_record(&game.record)?;
             }
             Err(error) => warnings.push(error.to_string()),

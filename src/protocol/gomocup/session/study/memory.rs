@@ -17,6 +17,8 @@ const LEAST_DEPTH: usize = 4;
 /// What a study knows that bears on a search.
 #[derive(Default)]
 struct Memory {
+    /// A move that is marked to be played at once.
+    marked: Option<Point>,
     /// A move that wins, or that is as good as the position and was searched as deep.
     best: Option<(Point, Appraisal)>,
     /// The losing move that holds out longest.
@@ -32,16 +34,18 @@ impl Memory {
         let points_of = |is_wanted: fn(&KnownMove) -> bool| {
             moves.iter().filter(|known| is_wanted(known)).flat_map(KnownMove::points).collect()
         };
+        let allowed = |known: &KnownMove| {
+            known.points().find(|point| !excluded.contains(point) && position.check(*point).is_ok())
+        };
         let playable = moves.iter().filter(|known| known.note.tag != Some(Tag::AVOID)).filter_map(|known| {
-            let point =
-                known.points().find(|point| !excluded.contains(point) && position.check(*point).is_ok())?;
-            Some((point, known.appraisal().filter(|known| known.is_two_sided())?))
+            Some((allowed(known)?, known.appraisal().filter(|known| known.is_two_sided())?))
         });
         let is_best = |known: Appraisal| {
             known.score.is_win()
                 || own.is_some_and(|own| known.score >= own.score && known.depth >= own.depth)
         };
         Ok(Self {
+            marked: moves.iter().filter(|known| known.note.tag == Some(Tag::PLAY)).find_map(allowed),
             best: playable.clone().find(|&(_, known)| is_best(known) && !known.score.is_loss()),
             toughest: playable.clone().find(|(_, known)| known.score.is_loss()),
             refuted: points_of(|known| known.score().is_some_and(Score::is_loss)),
@@ -79,6 +83,7 @@ impl Session {
         if !self.database.is_on || !self.player.is_at_full_strength() {
             return think(self, limits).map(|decision| decision.point);
         }
+        self.catch_up();
         let position = &board.position;
         // A stored mistake must not miss a five.
         let is_five = |point| Colour::ALL.iter().any(|&colour| position.would_win(point, colour));
@@ -86,8 +91,16 @@ impl Session {
         let recalled =
             is_steered.then(|| self.read_study(|study| Memory::recall(study, position, &limits.excluded)));
         let memory = recalled.flatten().unwrap_or_default();
+        if let Some(point) = memory.marked.filter(|_| !limits.analysing) {
+            self.message("study marked !");
+            return Ok(point);
+        }
         if let Some(known) = memory.ready_answer(&limits) {
             return Ok(self.announce(known));
+        }
+        // Opening a large study for writing takes time, which is better spent while the clock is watched.
+        if self.database.path.exists() {
+            let _ = self.database.write(|_| Ok(()));
         }
         let has_every_move = limits.excluded.is_empty() && memory.avoided.is_empty();
         limits.excluded.extend(memory.refuted.iter().chain(&memory.avoided));
@@ -100,14 +113,17 @@ impl Session {
         let scores: Vec<(Point, Score)> = (report.lines.iter().map(|line| (line.moves[0], line.score)))
             .filter(|(_, score)| report.depth >= LEAST_DEPTH || score.is_decisive())
             .collect();
-        if !scores.is_empty() && position.outcome().is_none() {
-            self.edit_study(position, |edit| {
+        if !scores.is_empty() && position.outcome().is_none() && self.database.is_writable() {
+            let outcome = self.database.edit(position, |edit| {
                 if has_every_move {
                     let longer = better.map(|(_, known)| known.score).filter(|score| score.is_decisive());
                     edit.add_score(position, longer.unwrap_or(report.score()), report.depth, None)?;
                 }
                 edit.add_move_scores(position, &scores, report.depth, None)
             });
+            if !matches!(outcome, Err(StudyError::Walls)) {
+                self.warn_unless_kept("the analysis", outcome);
+            }
         }
         Ok(better.map_or(point, |known| self.announce(known)))
     }

@@ -1,10 +1,9 @@
 //! Yixin-Board's database, which is a [`Study`].
 //!
-//! A fault in the file is told as a message, and the engine plays on without it.
+//! A fault in the file is told as a message, and the engine plays on. Each edit that is not kept is told too.
 
 mod files;
 mod memory;
-mod pruning;
 mod queries;
 
 use std::path::PathBuf;
@@ -20,15 +19,24 @@ pub struct Database {
     path: PathBuf,
     is_on: bool,
     is_read_only: bool,
-    /// It is opened when it is needed, and created when there is something to keep.
-    study: Option<Study>,
-    /// The client has been told, and is not told again on each move and keystroke.
+    /// A `.db` whose changes are yet to be merged into the study.
+    source: Option<PathBuf>,
+    /// It is opened when there is something to keep, and from then on keeps other writers out.
+    writer: Option<Study>,
+    /// Why the study could not be read. The client has been told, and is not told again on each move.
     last_fault: Option<String>,
 }
 
 impl Default for Database {
     fn default() -> Self {
-        Self { path: DEFAULT_PATH.into(), is_on: false, is_read_only: false, study: None, last_fault: None }
+        Self {
+            path: DEFAULT_PATH.into(),
+            is_on: false,
+            is_read_only: false,
+            source: None,
+            writer: None,
+            last_fault: None,
+        }
     }
 }
 
@@ -44,52 +52,70 @@ impl Database {
     }
 
     fn close(&mut self) {
-        (self.study, self.last_fault) = (None, None);
+        (self.writer, self.last_fault) = (None, None);
     }
 
     fn is_writable(&self) -> bool {
         self.is_on && !self.is_read_only
     }
 
-    fn open(&mut self) -> Result<&Study, StudyError> {
-        let open = if self.is_read_only { Study::open_checked } else { Study::open };
-        let study = self.study.take().map_or_else(|| open(&self.path), Ok)?;
-        Ok(self.study.insert(study))
+    fn read<T>(&self, read: impl FnOnce(&Study) -> Result<T, StudyError>) -> Result<T, StudyError> {
+        match &self.writer {
+            Some(study) => read(study),
+            None => read(&Study::open_for_reading(&self.path)?),
+        }
+    }
+
+    fn write<T>(&mut self, write: impl FnOnce(&Study) -> Result<T, StudyError>) -> Result<T, StudyError> {
+        if !self.is_writable() {
+            return Err(StudyError::ReadOnly);
+        }
+        let study = self.writer.take().map_or_else(|| Study::open(&self.path), Ok)?;
+        let outcome = write(&study);
+        // After a failed write, the file serves again only if it is opened anew.
+        self.writer = Some(study).filter(|_| !matches!(outcome, Err(StudyError::Io(_))));
+        outcome
+    }
+
+    /// Makes a change about `position`, which can then be found from the empty board.
+    fn edit(
+        &mut self,
+        position: &Position,
+        change: impl FnOnce(&mut Edit) -> Result<(), StudyError>,
+    ) -> Result<(), StudyError> {
+        self.write(|study| {
+            let mut edit = study.edit()?;
+            edit.add_path(position)?;
+            change(&mut edit)?;
+            edit.commit().map(drop)
+        })
     }
 }
 
 impl Session {
     /// `None` if the database is off, has no file yet, or fails.
     fn read_study<T>(&mut self, read: impl FnOnce(&Study) -> Result<T, StudyError>) -> Option<T> {
-        let has_file = self.database.is_on && (self.database.study.is_some() || self.database.path.exists());
-        has_file.then(|| self.with_study(read))?
-    }
-
-    /// Makes a change about `position`, unless the database is off or read-only.
-    fn edit_study(&mut self, position: &Position, change: impl FnOnce(&mut Edit) -> Result<(), StudyError>) {
-        if self.database.is_writable() {
-            self.with_study(|study| {
-                let mut edit = study.edit()?;
-                edit.add_path(position)?;
-                change(&mut edit)?;
-                edit.commit()
-            });
+        if !self.database.is_on || !self.database.path.exists() {
+            return None;
         }
-    }
-
-    fn with_study<T>(&mut self, work: impl FnOnce(&Study) -> Result<T, StudyError>) -> Option<T> {
-        match self.database.open().and_then(work) {
+        match self.database.read(read) {
             Ok(result) => return Some(result),
             Err(StudyError::Walls) => {}
             Err(error) => {
-                // After a failed write, the file serves again only if it is opened anew.
-                self.database.study = None;
                 let fault = format!("{}: {error}", self.database.path.display());
                 if self.database.last_fault.replace(fault.clone()).is_none_or(|last| last != fault) {
-                    self.message(format_args!("warning: nothing is read or kept: {fault}"));
+                    self.message(format_args!("warning: nothing is read: {fault}"));
                 }
             }
         }
         None
+    }
+
+    /// Tells the client if `what` was not kept.
+    fn warn_unless_kept<T>(&self, what: &str, outcome: Result<T, StudyError>) -> Option<T> {
+        let path = self.database.path.display();
+        let warn =
+            |error: &StudyError| self.message(format_args!("warning: {what} is not kept: {path}: {error}"));
+        outcome.inspect_err(warn).ok()
     }
 }

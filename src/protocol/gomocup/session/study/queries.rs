@@ -7,10 +7,10 @@ use crate::game::Position;
 use crate::grid::Point;
 use crate::protocol::gomocup::board::Board;
 use crate::protocol::gomocup::command::Pair;
-use crate::protocol::gomocup::database::{Query, ValueEdit};
+use crate::protocol::gomocup::database::{Pruning, Query, ValueEdit, Victims};
 use crate::protocol::refusal::Refusal;
 use crate::study::view::View;
-use crate::study::{Appraisal, Note, Study, StudyError, Tag, Value};
+use crate::study::{Appraisal, KnownMove, Note, Study, StudyError, Tag, Value};
 
 /// The GUI's room for a label.
 const LABEL_BYTES: usize = 6;
@@ -32,9 +32,12 @@ impl Session {
             if query.lists_moves() {
                 self.tell("REFRESH");
                 self.tell("DONE");
+            } else if query.is_edit() {
+                self.message("warning: the edit is not kept: the database is off");
             }
             return Ok(());
         }
+        self.catch_up();
         let empty = self.board()?.emptied();
         let board = empty.after(&empty.points(moves)?)?;
         let position = &board.position;
@@ -47,11 +50,11 @@ impl Session {
             Query::Value => self.tell_value(position),
             Query::Comment => self.tell_comment(position),
             Query::SetValue(fields) => {
-                self.edit_study(position, |edit| edit.change(position, |note| set_fields(note, fields)));
+                self.change_note("the result", position, |note| set_fields(note, fields));
                 self.tell_value(position);
             }
             Query::SetComment(comment) => {
-                self.edit_study(position, |edit| edit.change(position, |note| note.comment = comment));
+                self.change_note("the comment", position, |note| note.comment = comment)
             }
             Query::SetLabel(pair, label) => {
                 let point = board.point(pair)?;
@@ -60,18 +63,33 @@ impl Session {
                     note.labels.retain(|labelled, _| !twins.contains(labelled));
                     note.labels.insert(point, label);
                 };
-                self.edit_study(position, |edit| edit.change(position, relabel));
+                self.change_note("the label", position, relabel);
             }
-            Query::Delete if self.database.is_writable() => {
-                self.read_study(|study| super::pruning::remove(study, [position]));
+            Query::Delete => {
+                self.delete(|study| {
+                    let mut edit = study.edit()?;
+                    edit.remove(position)?;
+                    Ok(edit.commit()?.updates)
+                });
             }
-            Query::DeleteBelow(pruning) if self.database.is_writable() => {
-                let count = self.read_study(|study| super::pruning::prune(study, position, pruning));
-                self.message(format_args!("deleted {} positions", count.unwrap_or(0)));
+            Query::DeleteBelow(Pruning { victims, is_recursive }) => {
+                let count = self
+                    .delete(|study| study.prune(position, |known| is_victim(known, victims), is_recursive));
+                self.message(format_args!("deleted {count} positions"));
             }
-            Query::Delete | Query::DeleteBelow(_) => {}
         }
         Ok(())
+    }
+
+    fn change_note(&mut self, what: &str, position: &Position, change: impl FnOnce(&mut Note)) {
+        let outcome = self.database.edit(position, |edit| edit.change(position, change));
+        self.warn_unless_kept(what, outcome);
+    }
+
+    /// Returns how many notes went.
+    fn delete(&mut self, delete: impl FnOnce(&Study) -> Result<u64, StudyError>) -> u64 {
+        let outcome = if self.database.path.exists() { self.database.write(delete) } else { Ok(0) };
+        self.warn_unless_kept("the deletion", outcome).unwrap_or(0)
     }
 
     fn tell_moves(&mut self, board: &Board) {
@@ -140,6 +158,21 @@ fn sign(note: &Note) -> String {
         (Some(tag), _) => char::from(tag.character()).into(),
         (None, Some(known)) => format!("{:.0}%", (100.0 * known.score.winning_chance()).clamp(1.0, 99.0)),
         (None, None) => String::new(),
+    }
+}
+
+fn is_victim(known: &KnownMove, victims: Victims) -> bool {
+    let decided = known.appraisal().filter(|known| known.score.is_decisive());
+    match victims {
+        Victims::All => true,
+        Victims::Wins => decided.is_some_and(|known| known.score.is_win()),
+        Victims::Losses => decided.is_some_and(|known| known.score.is_loss()),
+        Victims::Decided => decided.is_some(),
+        Victims::Undecided => decided.is_none(),
+        Victims::DecidedWithoutDistance => decided.is_some_and(|known| known.distance().is_none()),
+        Victims::DecidedWithin(most) => {
+            decided.and_then(Appraisal::distance).is_some_and(|plies| plies <= most)
+        }
     }
 }
 

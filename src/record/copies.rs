@@ -1,0 +1,72 @@
+//! Makes one record of several copies of a game.
+
+use ahash::AHashMap;
+
+use super::node::{NodeData, NodeId};
+use super::{MergedComment, Notes, Record};
+
+/// The SGF properties that mark points, of which a node may have any number.
+const POINT_LISTS: [&str; 5] = ["LB", "CR", "MA", "SQ", "TR"];
+
+impl Record {
+    /// Takes in the comments, variations and other details of `copies`. Where they differ, this record's stay.
+    pub(crate) fn absorb(&mut self, copies: impl IntoIterator<Item = Self>) {
+        let mut comments = AHashMap::new();
+        for copy in copies {
+            self.reason = self.reason.take().or(copy.reason.clone());
+            let mut pending = vec![(NodeId::ROOT, NodeId::ROOT)];
+            while let Some((ours, theirs)) = pending.pop() {
+                let (notes, more) =
+                    (&mut self.node_mut(ours).details_mut().notes, &copy.node(theirs).details().notes);
+                let comment =
+                    comments.entry(ours.0).or_insert_with(|| MergedComment::new(notes.comment.clone()));
+                comment.merge(&more.comment);
+                notes.add_details(more);
+                // Below another set-up, the copy's moves may not be playable.
+                if is_same_step(self.node(ours), copy.node(theirs)) {
+                    pending.extend(
+                        copy.children(theirs).map(|child| (self.twin(ours, copy.node(child)), child)),
+                    );
+                }
+            }
+        }
+        for (id, comment) in comments {
+            self.node_mut(NodeId(id)).details_mut().notes.comment = comment.into_text();
+        }
+    }
+
+    /// The child of `parent` that does what `node` does. It is added if there is none.
+    fn twin(&mut self, parent: NodeId, node: &NodeData) -> NodeId {
+        let known = self.children(parent).find(|&child| is_same_step(self.node(child), node));
+        known.unwrap_or_else(|| {
+            let child = self.add_node(parent, node.played);
+            self.node_mut(child).details.clone_from(&node.details);
+            child
+        })
+    }
+}
+
+fn is_same_step(a: &NodeData, b: &NodeData) -> bool {
+    (a.played, &a.details().setup, a.details().turn) == (b.played, &b.details().setup, b.details().turn)
+}
+
+impl Notes {
+    fn add_details(&mut self, more: &Self) {
+        self.time = self.time.or(more.time);
+        for property in &more.properties {
+            match self.properties.iter_mut().find(|known| known.name == property.name) {
+                None => self.properties.push(property.clone()),
+                Some(known) if POINT_LISTS.contains(&&*known.name) => {
+                    let new: Vec<_> = property
+                        .values
+                        .iter()
+                        .filter(|value| !known.values.contains(value))
+                        .cloned()
+                        .collect();
+                    known.values.extend(new);
+                }
+                Some(_) => {}
+            }
+        }
+    }
+}
