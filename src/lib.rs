@@ -124,6 +124,10 @@ pub mod train;
 // The programs.
 
 #[doc(hidden)]
+#[cfg(any(unix, windows))]
+pub mod source;
+
+#[doc(hidden)]
 pub mod cluster;
 
 #[doc(hidden)]

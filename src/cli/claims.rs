@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use same_file::Handle;
 
+use crate::source::files_of;
 use crate::store::{check_replaceable, check_writable, is_same_file, is_within, replace_file, resolve};
 pub use kind::Kind;
 
@@ -57,9 +58,10 @@ impl Claims {
         Self { force, ..self }
     }
 
-    /// Claims files that are only read. `-` is standard input, and a folder stands for all that is in it.
+    /// Claims files that are only read. `-` is standard input, and a match's folder stands for the match's own files.
     pub fn read(&mut self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
-        paths.into_iter().try_for_each(|path| self.add(path.as_ref(), Access::Read))
+        let mut files = paths.into_iter().flat_map(|path| files_of(path.as_ref()));
+        files.try_for_each(|file| self.add(&file, Access::Read))
     }
 
     /// Claims a file to be written whole. It may be no input, and hold no work unless `--force` was given.

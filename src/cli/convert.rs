@@ -8,8 +8,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use super::claims::{Claims, Force, Kind, Output};
 use super::options::LibraryOptions;
-use super::position::ReadOptions;
-use super::{output, sources};
+use super::output;
+use super::position::{ReadOptions, for_each_game};
 use crate::record::{Format, Library, Loss, PositionTable, Record};
 use crate::store::is_same_file;
 
@@ -67,8 +67,11 @@ fn parse_target(text: &str) -> Result<Target, String> {
 impl Args {
     /// Returns the number of warnings.
     fn for_each_game(&self, mut visit: impl FnMut(Record)) -> Result<usize> {
-        let mut visit = |record: Record| visit(self.moves.map(|moves| record.up_to(moves)).unwrap_or(record));
-        self.inputs.iter().map(|path| sources::for_each_game(path, self.reading, self.game, &mut visit)).sum()
+        let mut visit = |_, record: Record| {
+            visit(self.moves.map(|moves| record.up_to(moves)).unwrap_or(record));
+            Ok(())
+        };
+        self.inputs.iter().map(|path| for_each_game(path, self.reading, self.game, &mut visit)).sum()
     }
 }
 
@@ -76,7 +79,7 @@ pub fn run(args: Args) -> Result<()> {
     let extension = args.output.extension().unwrap_or(args.output.as_os_str()).to_string_lossy();
     let target = args.to.map_or_else(|| parse_target(&extension), Ok);
     let mut claims = Claims::default().with(args.force);
-    sources::claim(&mut claims, &args.inputs)?;
+    claims.read(&args.inputs)?;
     match target.map_err(|error| anyhow!("{}: {error}", args.output.display()))? {
         Target::Games(format) => write_games(&args, claims, format),
         Target::Library => write_library(&args, claims),

@@ -30,7 +30,6 @@ mod selfplay;
 mod serve;
 mod show;
 mod solve;
-mod sources;
 mod study;
 mod table;
 #[cfg(test)]

@@ -5,15 +5,16 @@ mod file;
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::game::{Colour, Position};
-use crate::record::{Record, is_link_or_numbered, parse_moves};
+use crate::record::{MoveListError, Record, is_link_or_numbered, parse_game};
+use crate::source::is_match_folder;
 pub use file::{ReadOptions, for_each_game, open, read_game};
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct PositionArgs {
-    /// Moves like h8i9j7 or "1. h8 i9", a gomocalc or PlayOK link, or a game file (- for standard input) [default: the empty board]
+    /// Moves like h8i9j7 or "1. h8 i9", a gomocalc or PlayOK link, a game file (- for standard input), or a match's folder [default: the empty board]
     #[arg(value_name = "POSITION", conflicts_with_all = ["black", "white"])]
     words: Vec<String>,
     /// Which game of the file, from 1
@@ -87,23 +88,29 @@ impl PositionArgs {
         moves_up_to(record, self.moves)
     }
 
-    /// The file that is named: a word that is a file's name, or that no move string could be.
+    /// The file or folder that is named: a word that is the name of one, or that looks like a path.
     pub fn file(&self) -> Option<&Path> {
         let [word] = &self.words[..] else { return None };
         let looks_like_path = word == "-" || word.contains(['.', '/', '\\']) && !is_link_or_numbered(word);
-        Some(Path::new(word)).filter(|path| looks_like_path || path.is_file())
+        let is_moves = || parse_game(word, self.reading.board.size()).is_ok();
+        Some(Path::new(word)).filter(|path| {
+            looks_like_path || path.is_file() || is_match_folder(path) || path.is_dir() && !is_moves()
+        })
     }
 
     fn typed_record(&self) -> Result<Record> {
         ensure!(self.game.is_none_or(|game| game.get() == 1), "--game needs a file of several games");
         let size = self.reading.board.size();
-        let mut record = if self.black.is_some() || self.white.is_some() {
+        let is_setup = self.black.is_some() || self.white.is_some();
+        let mut record = if is_setup {
             Record::from_setup(&self.setup()?)
         } else {
-            let moves = parse_moves(&self.words.join(" "), size);
-            Record::from_moves(size, &moves.context("the position is neither a file nor a move string")?)?
+            parse_game(&self.words.join(" "), size).map_err(|error| match error {
+                MoveListError::Illegal(_) | MoveListError::Record(_) => error.into(),
+                _ => anyhow!(error).context("the position is neither a file nor a move string"),
+            })?
         };
-        record.rule = self.reading.board.rule;
+        record.rule = self.reading.board.rule.or(record.rule.filter(|_| !is_setup));
         Ok(record)
     }
 

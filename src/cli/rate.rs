@@ -9,9 +9,9 @@ use serde_json::{Value, json};
 
 use super::claims::{Claims, Force, Kind};
 use super::figures::{RESULT_HEADINGS, cross_table, range, result_cells, result_json, signed};
-use super::position::ReadOptions;
+use super::output;
+use super::position::{ReadOptions, for_each_game};
 use super::table::{NAME_THEN_FIGURES, columns};
-use super::{output, sources};
 use crate::arena::{Rating, RatingList, RatingPool, Unrated};
 use crate::record::Record;
 
@@ -48,7 +48,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let mut claims = Claims::default().with(args.force);
-    sources::claim(&mut claims, &args.paths)?;
+    claims.read(&args.paths)?;
     let pgn = claims.replace_if_given(args.pgn.as_deref(), Kind::Results)?;
 
     let pool = read_pool(&args)?;
@@ -79,13 +79,14 @@ pub fn run(args: Args) -> Result<()> {
 
 fn read_pool(args: &Args) -> Result<RatingPool> {
     let (mut pool, mut left_out) = (RatingPool::default(), BTreeMap::new());
-    let mut add = |record: Record| {
+    let mut add = |_, record: Record| {
         if let Err(reason) = pool.add(&record) {
             *left_out.entry(reason).or_insert(0_u64) += 1;
         }
+        Ok(())
     };
     for path in &args.paths {
-        sources::for_each_game(path, args.reading, None, &mut add)?;
+        for_each_game(path, args.reading, None, &mut add)?;
     }
     for (reason, games) in left_out {
         ensure!(reason != Unrated::TooManyPlayers, "cannot rate {} {reason}", count_games(games));

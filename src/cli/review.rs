@@ -17,6 +17,7 @@ use super::table::columns;
 use crate::record::picture::{self, Page};
 use crate::record::{Format, GameFile, Record};
 use crate::review::{Mark, Review, Reviewer, Verdict};
+use crate::source::GameSource;
 use crate::store::is_same_file;
 
 const DEFAULT_TIME: Duration = Duration::from_millis(200);
@@ -29,6 +30,7 @@ const NOT_SGF: &str = "it is the input, and only SGF in UTF-8 can be annotated i
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   fivefold review game.psq --rule renju
+  fivefold review match-folder --game 7
   fivefold review match.sgf --game 3 --time 1s --html review.html --sgf reviewed.sgf")]
 pub struct Args {
     #[command(flatten)]
@@ -111,7 +113,9 @@ impl SgfOutput {
                 games: BTreeMap::new(),
             });
         }
-        let collection = position::open(path, input.reading)?;
+        let (GameSource::File(collection), _) = position::open(path, input.reading)? else {
+            bail!("{}: {NOT_SGF}", refusal());
+        };
         check_nothing_is_lost(&collection, input).with_context(refusal)?;
         Ok(Self {
             file: claims.rewrite(path, Kind::Games)?,

@@ -15,13 +15,13 @@ use crate::record::picture::{self, Figure, Page};
 
 /// Draw a position or game
 ///
-/// Stones carry their move numbers. Every game of a file is shown, unless --game or --move picks one.
+/// Stones carry their move numbers. Every game of a file or of a match's folder is shown, unless --game or --move picks one.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   fivefold show h8i9j7
   fivefold show https://www.gomocalc.com/#/h8i9j7
   fivefold show game.psq --move 20 --svg game.svg
-  fivefold show match.sgf --html match.html")]
+  fivefold show match-folder --html match.html")]
 pub struct Args {
     #[command(flatten)]
     position: PositionArgs,

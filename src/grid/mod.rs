@@ -12,7 +12,7 @@ mod symmetry;
 pub use bitboard::{Bitboard, Cell, CellMap};
 #[doc(hidden)]
 pub use diagram::diagram;
-pub(crate) use notation::{Token, fields, tokens};
+pub(crate) use notation::{PASS, Token, fields, tokens};
 #[doc(hidden)]
 pub use point::Direction;
 pub use point::Point;

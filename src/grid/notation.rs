@@ -2,6 +2,9 @@
 
 use std::iter;
 
+/// Stands for a pass in a list of moves.
+pub const PASS: &str = "--";
+
 /// A piece of a list of points.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token<'a> {
@@ -52,6 +55,8 @@ fn split_name(field: &str) -> Option<(Token<'_>, &str)> {
     Some(if letter.is_ascii_alphabetic() && digits > 0 {
         (Token::Name(&field[..=digits]), &field[digits + 1..])
     } else {
-        (Token::Word(field), "")
+        // In `h8--i9`, a pass stands between two names. A longer run of dashes is only a divider.
+        let after_pass = field.strip_prefix(PASS).filter(|rest| rest.starts_with(char::is_alphabetic));
+        after_pass.map_or((Token::Word(field), ""), |rest| (Token::Word(PASS), rest))
     })
 }

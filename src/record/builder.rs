@@ -5,9 +5,19 @@ use std::time::Duration;
 
 use super::node::{Details, Move, NodeId};
 use super::problem::{GAME_IS_KEPT, Place, VARIATION_IS_KEPT};
-use super::{Game, Notes, Problem, Property, Record, text};
+use super::{Notes, Problem, Property, Record, text};
 use crate::game::{Colour, Stone};
 use crate::grid::{Point, PointError, Size};
+
+/// A game as it was read.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Game {
+    /// All that made sense.
+    pub record: Record,
+    /// What did not, for the user to see.
+    pub warnings: Vec<Problem>,
+}
 
 /// A spot in the tree, to which a [`Builder`] can return for the next variation.
 #[derive(Clone, Copy)]

@@ -4,26 +4,19 @@ use std::path::Path;
 
 use flate2::read::MultiGzDecoder;
 
-use super::formats::{BINARY_READERS, BinaryReader, Games, TEXT_READERS, TextReader, one_game, sgf, terms};
+use super::formats::{
+    BINARY_READERS, BinaryReader, Games, TEXT_READERS, TextReader, moves, one_game, sgf, terms,
+};
+use super::problem::MAX_FILE_BYTES;
 use super::text::{self, Passage, Text};
-use super::{Encoding, Format, Problem, ReadError, Record};
+use super::{Encoding, Format, Game, Problem, ReadError, Record};
 use crate::grid::Size;
 
 /// How many lines of title may stand above the first game.
 const MAX_TITLE_LINES: usize = 20;
 const GZIP_MAGIC: &[u8] = b"\x1f\x8b\x08";
-/// A binary file longer than this cannot also be a faultless game in text, and is not tried as one.
+/// RenLib's .pos has no signature, so a short text may pass for one. Up to this length, text is tried first.
 const MAX_AMBIGUOUS_BYTES: usize = 256;
-
-/// A game as it was read.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Game {
-    /// All that made sense.
-    pub record: Record,
-    /// What did not, for the user to see.
-    pub warnings: Vec<Problem>,
-}
 
 /// The content of a game file in any format that can be read. Its games are parsed one at a time.
 ///
@@ -79,13 +72,14 @@ impl GameFile {
 
     /// As [`from_bytes`](Self::from_bytes), with the file's name and, if it is known, its encoding.
     ///
-    /// The name settles just one doubt: a lone move on each line is one game, but in a `.pos` file each line is.
+    /// The name matters twice. A lone move on each line is one game, but in a `.pos` file each line is. The name of
+    /// one of Gomocup's old `.rec` files says which player has Black.
     pub fn decode(
         mut bytes: Vec<u8>,
         name: impl AsRef<Path>,
         encoding: Option<Encoding>,
     ) -> Result<Self, ReadError> {
-        if bytes.len() as u64 > text::MAX_FILE_BYTES {
+        if bytes.len() as u64 > MAX_FILE_BYTES {
             return Err(ReadError::TooLarge);
         }
         let binary_reader = |bytes: &[u8]| BINARY_READERS.iter().find(|reader| (reader.fits)(bytes));
@@ -105,7 +99,7 @@ impl GameFile {
         }
     }
 
-    /// A file that a later module has read, with its doubt about the whole.
+    /// Wraps a record that another module has made from a file, such as a proof. `doubt` becomes its warning.
     pub(crate) fn converted(record: Record, doubt: Option<String>) -> Self {
         let warnings = doubt.into_iter().map(|doubt| Problem::on_line(1, doubt)).collect();
         Self { content: Content::Converted(Box::new(record)), warnings }
@@ -113,13 +107,11 @@ impl GameFile {
 
     fn from_text(decoded: Text, name: &Path, is_packed: bool) -> Result<Self, ReadError> {
         let Text { content: text, encoding, doubt } = decoded;
-        let extension = name.extension().unwrap_or_default();
-        let fits = |reader: &TextReader, passage| {
-            reader.unless_named.is_none_or(|other| !extension.eq_ignore_ascii_case(other))
-                && (reader.starts)(passage)
-        };
+        let fits = |reader: &TextReader, passage| (reader.fits_name)(name) && (reader.starts)(passage);
         let first = Passage::whole(&text).tails().next().ok_or(ReadError::Empty)?;
         let (reader, passage) = (first.tails().take(MAX_TITLE_LINES))
+            // Below other text, a lone word like `A4` is the end of that text.
+            .filter(|tail| tail.line == first.line || !moves::is_one_word(*tail))
             .find_map(|tail| Some((TEXT_READERS.iter().find(|reader| fits(reader, tail))?, tail)))
             .ok_or_else(|| unknown_format(first))?;
         let title = (passage.line > first.line).then(|| {

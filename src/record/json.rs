@@ -8,8 +8,7 @@ use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 use super::builder::Builder;
-use super::formats::sgf::FIFTH_MOVES;
-use super::node::{Details, Move, NodeData, NodeId};
+use super::node::{Details, FIFTH_MOVES, Move, NodeData, NodeId};
 use super::problem::Place;
 use super::{Notes, Property, Record, text};
 use crate::game::{ByColour, Colour, Outcome, Position};

@@ -32,6 +32,7 @@ pub mod openings;
 #[doc(hidden)]
 pub mod picture;
 mod problem;
+mod quoting;
 mod search_note;
 mod spreadsheet;
 #[doc(hidden)]
@@ -39,12 +40,13 @@ pub mod text;
 mod tree;
 mod walk;
 
+pub use builder::Game;
 pub(crate) use comment::MergedComment;
 pub use encoding::{Encoding, EncodingError};
-pub use file::{Game, GameFile};
+pub use file::GameFile;
 #[doc(hidden)]
 pub use formats::moves::is_link_or_numbered;
-pub use formats::moves::{MoveListError, parse_moves};
+pub use formats::moves::{MoveListError, parse_game, parse_moves};
 #[cfg(any(unix, windows))]
 pub(crate) use formats::pgn::write_result as result_as_pgn;
 pub use formats::renlib::{Library, LibrarySizeError};

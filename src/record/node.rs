@@ -5,6 +5,9 @@ use std::time::Duration;
 use crate::game::{ByColour, Colour, Position, Stone};
 use crate::grid::Point;
 
+/// The SGF property for the fifth moves that were offered. No other has a digit in its name.
+pub(super) const FIFTH_MOVES: &str = "5A";
+
 /// What a record says about a move, or about the game as a whole.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

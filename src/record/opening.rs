@@ -2,7 +2,8 @@
 //!
 //! They are a line of the game's comment, where any program shows them: `Opening (rif): h8 h9 j10 swap g8 ?g9 ?i9 !i9`.
 
-use super::formats::sgf::{FIFTH_MOVES, point_name};
+use super::formats::sgf::point_name;
+use super::node::FIFTH_MOVES;
 use super::{Property, Record};
 use crate::game::opening::{Action, Opening};
 

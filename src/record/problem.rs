@@ -4,8 +4,9 @@ use std::{fmt, io};
 
 use thiserror::Error;
 
-use super::text::{MAX_FILE_BYTES, excerpt};
+use super::quoting::excerpt;
 
+pub(super) const MAX_FILE_BYTES: u64 = 1 << 30;
 pub(super) const GAME_IS_KEPT: &str = "the game is kept up to there";
 pub(super) const VARIATION_IS_KEPT: &str = "the variation is kept up to there";
 
@@ -64,7 +65,7 @@ impl Problem {
         Self::new(place, "the file is cut short").with_recovery(GAME_IS_KEPT)
     }
 
-    /// `text` is where no game is.
+    /// `text` stands between games, or after the last.
     pub(super) fn outside_games(line: usize, text: &str) -> Self {
         Self::on_line(line, format_args!("'{}' stands outside any game", excerpt(text)))
     }

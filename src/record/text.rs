@@ -5,13 +5,12 @@ use std::io::Read;
 use std::iter;
 use std::path::Path;
 
-use super::problem::Place;
+use super::problem::{MAX_FILE_BYTES, Place};
+pub(super) use super::quoting::excerpt;
+pub use super::quoting::one_line;
 use super::{Encoding, Problem, ReadError};
 use crate::grid::fields;
 
-pub(super) const MAX_FILE_BYTES: u64 = 1 << 30;
-/// How much of a user's text a message repeats.
-const EXCERPT_CHARS: usize = 40;
 /// DOS editors end a file with this.
 const END_OF_FILE: char = '\x1a';
 
@@ -111,17 +110,4 @@ pub(super) fn numbers<const N: usize>(line: &str) -> Option<[i64; N]> {
         *number = fields.next()?.parse().ok()?;
     }
     fields.next().is_none().then_some(numbers)
-}
-
-/// `text` with line ends and other control characters made spaces, so that it is safe on a terminal.
-pub fn one_line(text: &str) -> String {
-    text.replace(char::is_control, " ")
-}
-
-/// The start of `text`, for a message.
-pub(super) fn excerpt(text: &str) -> String {
-    match text.char_indices().nth(EXCERPT_CHARS) {
-        Some((end, _)) => one_line(&text[..end]) + "...",
-        None => one_line(text),
-    }
 }

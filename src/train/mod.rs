@@ -26,3 +26,4 @@ mod tests;
 mod wander;
 
 pub use dataset::{Dataset, DatasetError};
+pub use game::SelfPlayGame;

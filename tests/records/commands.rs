@@ -49,6 +49,41 @@ fn links_and_numbered_lists_are_positions() {
 }
 
 #[test]
+fn a_typed_list_may_have_passes_and_a_winner() {
+    let game = Folder::new().json("show 'white h8 -- i9'");
+    assert_eq!([&game["stones"]["black"], &game["result"]], [&json!(["h8", "i9"]), &json!("white")]);
+}
+
+#[test]
+fn a_match_folder_is_a_source_of_games() {
+    let folder = Folder::new();
+    // The folder's name is a point too.
+    folder.run("match --engine random --engine random --size 7 --games 2 --out m1");
+    folder.run("convert m1 all.sgf");
+    assert_eq!(folder.json_lines("show m1").len(), 2);
+    for command in ["show {}", "show {} --game 2 --move 3", "review {} --game 2 --nodes 50 --threads 1"] {
+        let [from_folder, from_file] =
+            ["m1", "all.sgf"].map(|name| folder.json_lines(&command.replace("{}", name)));
+        assert_eq!(from_folder, from_file, "{command}");
+    }
+    folder.run("show m1 --html m1/page.html");
+    folder.refuses("review m1 --sgf m1/games/00001.sgf --force", "this command reads");
+    folder.run("show m1 --rule renju").saying("--rule is ignored, as the game was played under freestyle");
+    folder.refuses("show m1 --game 3", "there is no game 3");
+    folder.refuses("show m1/games", "not the folder of a match");
+}
+
+#[test]
+fn a_rule_that_is_not_known_is_reported() {
+    let folder = Folder::new()
+        .with("a.sgf", "(;RU[basicruleCON7];B[hh])".repeat(2))
+        .with("go.sgf", "(;RU[Japanese];B[hh])");
+    let warning = "warning: a.sgf, game 1: 'basicruleCON7' is not a known rule; see --rule\n";
+    assert_eq!(folder.run("show a.sgf").stderr, warning);
+    assert_eq!(folder.run("show a.sgf --rule renju").stderr + &folder.run("show go.sgf").stderr, "");
+}
+
+#[test]
 fn the_end_and_the_forbidden_points_are_reported() {
     let folder =
         Folder::new().with("a.sgf", "(;RE[W+T];B[hh];W[aa];B[ih];W[ac];B[jh];W[ae];B[kh];W[ag];B[lh])");

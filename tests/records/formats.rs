@@ -1,8 +1,9 @@
 //! What each program's files mean, and files that are no games.
 
+use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD, Engine};
 use fivefold::game::{Colour, Outcome, Rule};
 use fivefold::grid::Size;
-use fivefold::record::GameFile;
+use fivefold::record::{Format, GameFile, parse_game, parse_moves};
 
 use crate::support::*;
 
@@ -38,6 +39,9 @@ fn sgf_rules() {
     for (properties, rule) in [
         ("RU[Tarannikov]", renju),
         ("RU[Opening: Soosõrv-N]", renju),
+        ("RU[basicruleRENJUvcnruleNOVCfirstpasswin0maxmoves0]", renju),
+        ("RU[basicruleSTANDARDkomi0]", Some(Rule::Standard)),
+        ("RU[basicruleFREESTYLE]", freestyle),
         ("RU[有禁手]", renju),
         ("RU[无禁手]", freestyle),
         ("RU[Gomoku Swap2]", Some(Rule::Standard)),
@@ -120,6 +124,90 @@ fn renjunet_goes_by_its_own_table_of_rules() {
     let text = String::from_utf8(fixture("game.rif")).unwrap();
     let record = clean(text.replace("round=", "rule='8' round=").replace("h8 i9 j7", ""));
     assert_eq!((record.rule, main_line(&record).as_str()), (Some(Rule::Standard), ""));
+}
+
+#[test]
+fn renjunet_rules_of_category_1_are_renju_under_any_name() {
+    let text = String::from_utf8(fixture("game.rif")).unwrap();
+    for name in ["Classic", "Swap2", ""] {
+        let record = clean(text.replace("Taraguchi-10", name));
+        assert_eq!(record.rule, Some(Rule::Renju), "{name}");
+        assert_eq!(clean(Format::Sgf.write(&record).text).rule, Some(Rule::Renju), "{name}");
+    }
+}
+
+#[test]
+fn a_move_list_may_have_passes_and_start_with_its_winner() {
+    for text in ["h8 -- i9 j7", "h8--i9j7", "1. h8 -- 2. i9 j7", "h8\n--\ni9\nj7"] {
+        assert_eq!(sgf_body(&clean(text)), ";B[hh];W[];B[ig];W[ji])", "{text}");
+    }
+    let read = games("black h8 i9\nWhite 1. h8 -- 2. j7\ndraw h8 g7\nh8 a1\n");
+    let found: Vec<_> = read.iter().map(|game| (main_line(&game.record), game.record.result)).collect();
+    let expected =
+        [("h8i9", BLACK_WINS), ("h8j7", WHITE_WINS), ("h8g7", Some(Outcome::Draw)), ("h8a1", None)];
+    assert_eq!(found, expected.map(|(line, result)| (line.to_owned(), result)));
+    assert!(read.iter().all(|game| game.warnings.is_empty()));
+    assert_holds(&games("black h8 i9 0-1")[0].warnings[0].to_string(), "two results");
+}
+
+#[test]
+fn an_old_rec_is_whole_and_its_name_says_who_had_black() {
+    let text = "first\nsecond\n9,9,5\n10,11,70\n";
+    for (name, black) in [
+        ("old/0304AIxy12.rec", "second"),
+        ("0304AIxy11.rec", "first"),
+        ("1x2-30(2).rec", "first"),
+        ("game000002.rec", "first"),
+    ] {
+        let file = GameFile::decode(text.into(), name, None).unwrap();
+        let game = file.games(Size::default()).next().unwrap().unwrap();
+        assert_eq!((main_line(&game.record).as_str(), players(&game.record)[0]), ("j11k9", black), "{name}");
+        assert_eq!(game.warnings, []);
+    }
+    let cut = games("first\nsecond\n9,9,5\n10,1").remove(0);
+    assert_eq!(main_line(&cut.record), "j11");
+    assert_holds(&cut.warnings[0].to_string(), "line 4: the file is cut short");
+}
+
+#[test]
+fn a_playok_link_may_hold_a_whole_record() {
+    // The names bring in the characters in which Base64's two alphabets differ.
+    let record = "[Black \"a>>>???\"]\r\n[White \"Jiří\"]\r\n[GameType \"61,15\"]\r\n\r\n1. h8 i9 2. j7 black 3. a1 1-0";
+    let standard = BASE64_STANDARD.encode(record);
+    assert!(standard.contains('+') && standard.contains('/') && standard.ends_with('='));
+    let escaped = standard.replace('+', "%2B").replace('/', "%2F").replace('=', "%3D");
+    for encoded in [standard.clone(), escaped, BASE64_URL_SAFE_NO_PAD.encode(record)] {
+        let link = format!("https://www.playok.com/p/?g=gm.{encoded}#4");
+        for record in [clean(link.clone()), parse_game(&link, Size::default()).unwrap()] {
+            assert_eq!((main_line(&record).as_str(), record.result), ("h8i9j7a1", WHITE_WINS));
+            assert_eq!(players(&record), ["Jiří", "a>>>???"]);
+        }
+        assert_eq!(Size::default().names(&parse_moves(&link, Size::default()).unwrap()).concat(), "h8i9j7a1");
+    }
+    let link = |text: &str| format!("playok.com/p/?g=gm.{}", BASE64_STANDARD.encode(text));
+    assert_eq!(main_line(&clean(link("1. h8 i9\n2. j7"))), "h8i9j7");
+    assert_holds(&refusal(link("no game")), "the record in the link is damaged");
+    let damaged = parse_game(&link(&record.replace("a1", "h8")), Size::default());
+    assert_holds(&damaged.unwrap_err().to_string(), "move 4: h8 is occupied");
+}
+
+#[test]
+fn prose_that_has_a_point_in_it_is_no_game() {
+    for text in [
+        "A4 paper",
+        "To buy\nA4 paper\npens",
+        "A4 A3 paper",
+        "milk\nB12\neggs\ntea",
+        "Paper size:\nA4",
+        "Black h8\nWhite i9",
+        "Regards\n--\n",
+    ] {
+        assert_holds(&refusal(text), "does not start a game in any format");
+    }
+    let file = GameFile::from_bytes("h8i9j7\nA4 paper\nh8i9 oops\n".into()).unwrap();
+    let read =
+        file.games(Size::default()).map(|game| game.map_or_else(|e| e.to_string(), |g| main_line(&g.record)));
+    assert_eq!(read.collect::<Vec<_>>(), ["h8i9j7", "line 2: 'A4 paper' is not a move string", "h8i9"]);
 }
 
 #[test]

@@ -144,6 +144,8 @@ fn convert_merges_games_into_one_library() {
     assert_holds(&back, "LB[aa:x]C[Top](;B[hh]LB[hg:a][ig:b](;W[hg]C[onetwo3];B[];W[ii]HO[1])(;W[ig]C[é]))");
     folder.run("convert a.sgf b.lib --lib-encoding latin1");
     assert!(folder.read_bytes("b.lib").ends_with(b"\xe9\0b\0\x01\x43\0\x01x\0"));
-    folder.run("convert a.sgf b.lib --force --lib-encoding koi8-r").saying("characters that the encoding lacks");
+    folder
+        .run("convert a.sgf b.lib --force --lib-encoding koi8-r")
+        .saying("characters that the encoding lacks");
     folder.refuses("convert big.sgf c.lib", "is for the board of 15, and not 19");
 }

@@ -1,15 +1,16 @@
-//! Reads game files for a command, and prints their warnings.
+//! Reads games for a command, and prints their warnings.
 
-use std::io;
 use std::num::NonZeroUsize;
 use std::path::Path;
+use std::{io, mem};
 
 use anyhow::{Context, Result, anyhow, bail};
 
 use crate::cli::options::BoardOptions;
 use crate::cli::output;
-use crate::proof::Proof;
-use crate::record::{Encoding, GameFile, Problem, ReadError, Record, text};
+use crate::game::Rule;
+use crate::record::{Encoding, Problem, ReadError, Record, text};
+use crate::source::{GameSource, SourceError};
 
 /// A damaged collection could have a warning for each of its games.
 const MAX_WARNINGS: usize = 20;
@@ -24,23 +25,18 @@ pub struct ReadOptions {
     pub encoding: Option<Encoding>,
 }
 
-/// Reads a whole file, or standard input for `-`.
-fn read_input(path: &Path) -> Result<Vec<u8>> {
-    let bytes = if path == Path::new("-") { text::read_all(io::stdin()) } else { text::read_file(path) };
-    bytes.with_context(|| path.display().to_string())
-}
-
-/// Reads a game file or a proof, or standard input for `-`, and prints nothing.
-pub fn open(path: &Path, options: ReadOptions) -> Result<GameFile> {
-    let bytes = read_input(path)?;
-    if let Some(file) = Proof::as_game_file(&bytes) {
-        return file.with_context(|| path.display().to_string());
-    }
-    let file = GameFile::decode(bytes, path, options.encoding).map_err(|error| match error {
-        ReadError::Invalid(problem) => anyhow!(explain(&problem)),
-        error => error.into(),
-    });
-    file.with_context(|| path.display().to_string())
+/// Opens `path`, or standard input for `-`, and prints nothing. It also returns whether a journal has lost games.
+pub fn open(path: &Path, options: ReadOptions) -> Result<(GameSource, bool)> {
+    let from_stdin =
+        || Ok((GameSource::from_bytes(text::read_all(io::stdin())?, path, options.encoding)?, false));
+    let source = if path == Path::new("-") { from_stdin() } else { GameSource::open(path, options.encoding) };
+    source.map_err(|error| match error {
+        SourceError::Match(_) | SourceError::Journal(_) => error.into(),
+        SourceError::File(ReadError::Invalid(problem)) => {
+            anyhow!("{}: {}", path.display(), explain(&problem))
+        }
+        error => anyhow!("{}: {error}", path.display()),
+    })
 }
 
 /// Reads one game of a file, by default the first.
@@ -62,11 +58,16 @@ pub fn for_each_game(
     only: Option<NonZeroUsize>,
     mut visit: impl FnMut(usize, Record) -> Result<()>,
 ) -> Result<usize> {
-    let (name, board, file) = (path.display(), options.board, open(path, options)?);
+    let (name, board, (source, is_damaged)) = (path.display(), options.board, open(path, options)?);
     let mut warnings = Warnings::default();
-    file.warnings().iter().for_each(|problem| warnings.add(format!("{name}: {}", explain(problem))));
-    let (mut count, mut visited) = (0, 0);
-    let mut games = file.games(board.size()).take(only.map_or(usize::MAX, NonZeroUsize::get)).peekable();
+    for problem in source.file().iter().flat_map(|file| file.warnings()) {
+        warnings.add(format!("{name}: {}", explain(problem)));
+    }
+    if is_damaged {
+        warnings.add(format!("{name} has damaged games, which are left out"));
+    }
+    let (mut count, mut visited, mut has_doubted_rule) = (0, 0, false);
+    let mut games = source.games(board.size()).take(only.map_or(usize::MAX, NonZeroUsize::get)).peekable();
     while let Some(game) = games.next() {
         count += 1;
         let is_last = games.peek().is_none();
@@ -85,16 +86,31 @@ pub fn for_each_game(
                 if board.size.is_some_and(|wanted| wanted != size) {
                     warnings.add(format!("{}: --size is ignored, as the game's size is {size}", place()));
                 }
-                game.record.rule = board.rule.or(game.record.rule);
+                // It is said once, and is not counted, since the record keeps the field as it was.
+                if let Some(doubt) = settle_rule(&mut game.record, board.rule, source.file().is_some())
+                    && !mem::replace(&mut has_doubted_rule, true)
+                {
+                    output::warn(format_args!("{}: {doubt}", place()));
+                }
                 visited += 1;
                 visit(count, game.record)?;
             }
         }
     }
     if let (0, Some(only)) = (visited, only) {
-        bail!("{name}: there is no game {only}, as the file holds {count}");
+        bail!("{name}: there is no game {only}, as it holds {count}");
     }
     Ok(warnings.0)
+}
+
+/// Applies `--rule`, and returns any doubt about the rule. A file may be wrong about it, but a match or self-play cannot.
+fn settle_rule(record: &mut Record, wanted: Option<Rule>, is_file: bool) -> Option<String> {
+    if is_file {
+        record.rule = wanted.or(record.rule);
+        return record.unknown_rule().map(|field| format!("'{field}' is not a known rule; see --rule"));
+    }
+    let played = record.rule.filter(|&played| wanted.is_some_and(|wanted| wanted != played))?;
+    Some(format!("--rule is ignored, as the game was played under {played}"))
 }
 
 fn explain(problem: &Problem) -> String {

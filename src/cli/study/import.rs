@@ -8,8 +8,7 @@ use serde_json::json;
 use super::{InFile, sections_json, sections_table};
 use crate::cli::claims::Claims;
 use crate::cli::output::{print, warn};
-use crate::cli::position::ReadOptions;
-use crate::cli::sources;
+use crate::cli::position::{ReadOptions, for_each_game};
 use crate::study::{Changes, Edit, Source, Study, StudyError};
 
 /// Add games, libraries, databases, books and other studies
@@ -35,7 +34,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let mut claims = Claims::default();
-    sources::claim(&mut claims, &args.files)?;
+    claims.read(&args.files)?;
     claims.keep(&args.study)?;
     let study = Study::open(&args.study).in_file(&args.study)?;
     let mut edit = study.edit().in_file(&args.study)?;
@@ -68,15 +67,13 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 fn add_records(edit: &mut Edit, file: &Path, args: &Args) -> Result<()> {
-    let (mut outcome, mut lacks_rule) = (Ok(()), false);
-    sources::for_each_game(file, args.reading, None, |record| {
+    let mut lacks_rule = false;
+    for_each_game(file, args.reading, None, |_, record| {
         lacks_rule |= record.rule.is_none();
-        if outcome.is_ok() {
-            outcome = edit.add_record(&record);
-        }
+        edit.add_record(&record).in_file(&args.study)
     })?;
     if lacks_rule {
         warn(format_args!("{}: where it names no rule, freestyle is taken; see --rule", file.display()));
     }
-    outcome.in_file(&args.study)
+    Ok(())
 }

@@ -17,6 +17,7 @@ pub(super) mod terms;
 pub(super) mod writing;
 
 use std::iter;
+use std::path::Path;
 
 use super::text::Passage;
 use super::{Encoding, Game, Problem};
@@ -39,8 +40,8 @@ pub(super) struct TextReader {
     pub starts: fn(Passage) -> bool,
     /// The size serves for games that state none.
     pub games: fn(Passage<'_>, Size) -> Games<'_>,
-    /// Content that fits is still another format in a file with this extension.
-    pub unless_named: Option<&'static str>,
+    /// May a file of this name be read so? Only two readers need to ask.
+    pub fits_name: fn(&Path) -> bool,
 }
 
 pub(super) static BINARY_READERS: [BinaryReader; 2] = [
@@ -49,23 +50,24 @@ pub(super) static BINARY_READERS: [BinaryReader; 2] = [
 ];
 
 /// The first that fits is taken, so the loosest come last.
-pub(super) static TEXT_READERS: [TextReader; 10] = [
+pub(super) static TEXT_READERS: [TextReader; 11] = [
     TextReader::new(renjunet::starts, renjunet::games),
     TextReader::new(competition::starts, competition::games),
     TextReader::new(pgn::starts, pgn::games),
     TextReader::new(psq::starts, psq::games),
     TextReader::new(sgf::starts, sgf::games),
+    TextReader { fits_name: rec::lists_white_first, ..TextReader::new(rec::starts, rec::white_first) },
     TextReader::new(rec::starts, rec::games),
     TextReader::new(sav::starts, sav::games),
     TextReader::new(plain::starts, plain::games),
     // Only the name tells a game that is written downwards from a list of one-move games.
-    TextReader { unless_named: Some("pos"), ..TextReader::new(moves::is_column, moves::column) },
+    TextReader { fits_name: moves::may_be_column, ..TextReader::new(moves::is_column, moves::column) },
     TextReader::new(moves::starts, moves::games),
 ];
 
 impl TextReader {
     const fn new(starts: fn(Passage) -> bool, games: fn(Passage<'_>, Size) -> Games<'_>) -> Self {
-        Self { starts, games, unless_named: None }
+        Self { starts, games, fits_name: |_| true }
     }
 }
 

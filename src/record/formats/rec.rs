@@ -1,4 +1,6 @@
-//! Piskvork's .rec: two names, `x,y,milliseconds` for each move on 20x20 counted from 0, and a status.
+//! Piskvork's .rec: two names, `x,y,milliseconds` for each move on 20x20 counted from 0, and perhaps a status.
+
+use std::path::Path;
 
 use super::{Games, one_game, psq};
 use crate::grid::Size;
@@ -21,6 +23,20 @@ pub(super) fn games(passage: Passage<'_>, _: Size) -> Games<'_> {
     one_game(read(passage))
 }
 
+/// Gomocup's old files have names like `0102AIBe02.rec`. An even last digit means that the second player has Black.
+pub(super) fn lists_white_first(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    let Some(&[a, b, c, d, _, _, _, _, tens, units, b'.']) = name.first_chunk() else { return false };
+    [a, b, c, d, tens, units].iter().all(u8::is_ascii_digit) && units.is_multiple_of(2)
+}
+
+pub(super) fn white_first(passage: Passage<'_>, _: Size) -> Games<'_> {
+    one_game(read(passage).map(|mut game| {
+        game.record.players.0.reverse();
+        game
+    }))
+}
+
 fn read(passage: Passage) -> Result<Game, Problem> {
     let size = Size::square(SIDE).map_err(|error| Problem::on_line(passage.line, error))?;
     let mut builder = Builder::new(size);
@@ -32,15 +48,17 @@ fn read(passage: Passage) -> Result<Game, Problem> {
         if is_last && text::numbers::<1>(line).is_some() {
             break;
         }
+        // Every move has its time, so `9,1` at the very end may be the stump of `9,13,250`.
+        if is_last && text::numbers::<2>(line).is_some() {
+            builder.report(Problem::cut_short(place));
+            break;
+        }
         match psq::parse_move(line) {
             Some([x, y, milliseconds]) => {
                 builder.play(place, point_on(size, x, y, line), builder.turn());
                 builder.set_time(milliseconds);
             }
             None => builder.cut(place, format_args!("'{}' is not a move", text::excerpt(line))),
-        }
-        if is_last {
-            builder.report(Problem::cut_short(place));
         }
     }
     Ok(builder.finish())

@@ -13,11 +13,13 @@ use super::{Games, sgf, terms};
 use crate::game::{Colour, Outcome, Rule};
 use crate::grid::{Size, Token, tokens};
 use crate::record::builder::Builder;
+use crate::record::node::FIFTH_MOVES;
 use crate::record::problem::Place;
 use crate::record::text::{self, Passage};
 use crate::record::{Game, Problem, Property};
 
 const OPENINGS: [&str; 4] = ["<?xml", "<!--", "<!DOCTYPE database", "<database"];
+const RENJU_CATEGORY: &str = "1";
 
 pub(super) fn starts(passage: Passage) -> bool {
     OPENINGS.iter().any(|opening| passage.first_line().starts_with(opening))
@@ -57,7 +59,8 @@ struct Database<'a> {
 #[derive(Default)]
 struct Tables {
     players: BTreeMap<String, String>,
-    rules: BTreeMap<String, String>,
+    /// Each opening rule's name, and the rule of the game that goes with it.
+    rules: BTreeMap<String, (String, Option<Rule>)>,
     tournaments: BTreeMap<String, Tournament>,
 }
 
@@ -154,7 +157,7 @@ impl Tables {
                 self.players.insert(get("id"), format!("{} {}", get("name"), get("surname")).trim().into());
             }
             "rule" => {
-                self.rules.insert(get("id"), get("name"));
+                self.rules.insert(get("id"), (get("name"), rule_of(&get("name"), &get("category"))));
             }
             "tournament" => {
                 let tournament = Tournament { name: get("name"), start: get("start"), rule: get("rule") };
@@ -179,22 +182,25 @@ impl Tables {
         let unknown = Tournament::default();
         let tournament = self.tournaments.get(&get("tournament")).unwrap_or(&unknown);
         let rule = [&get("rule"), &tournament.rule].into_iter().find_map(|id| self.rules.get(id));
-        record.rule = rule.and_then(|name| rule_of(name));
+        record.rule = rule.and_then(|&(_, rule)| rule);
         let size = record.size();
-        builder.describe("RU", rule.map_or("", String::as_str));
+        builder.describe("RU", rule.map_or("", |(name, _)| name));
         builder.describe("EV", &tournament.name);
         builder.describe("DT", &tournament.start);
         builder.describe("RO", &get("round"));
         let offers = size.parse_points(&get("alt")).unwrap_or_default();
         if !offers.is_empty() {
             let values = offers.into_iter().map(sgf::point_name).collect();
-            builder.root_notes().properties.push(Property { name: sgf::FIFTH_MOVES.into(), values });
+            builder.root_notes().properties.push(Property { name: FIFTH_MOVES.into(), values });
         }
     }
 }
 
-/// The table names opening rules. Those of gomoku say so, and go with exactly five.
-fn rule_of(name: &str) -> Option<Rule> {
+/// The table lists opening rules. Gomoku's have that word in their names, and go with exactly five.
+fn rule_of(name: &str, category: &str) -> Option<Rule> {
+    if category == RENJU_CATEGORY {
+        return Some(Rule::Renju);
+    }
     terms::rule_named(name).or_else(|| name.to_lowercase().contains("gomoku").then_some(Rule::Standard))
 }
 

@@ -1,17 +1,18 @@
 //! The words in which records name a rule or a result.
 
-use super::sgf::FIFTH_MOVES;
 use crate::game::{Colour, Outcome, Rule};
 use crate::record::Record;
+use crate::record::node::FIFTH_MOVES;
+use crate::record::text::excerpt;
 
 /// The properties for the name of a game, the remarks on it and its event.
 const DESCRIPTIONS: [&str; 3] = ["GN", "GC", "EV"];
 
-/// Chinese records say whether there are forbidden moves. Each denial holds the word that it denies, so comes first.
+/// Chinese records say whether there are forbidden moves. "Without" contains the word for "with", so is tried first.
 const FOUL_TERMS: [(Rule, &[&str]); 2] =
     [(Rule::Freestyle, &["无禁", "無禁", "没有禁", "沒有禁"]), (Rule::Renju, &["禁手", "有禁"])];
 
-/// A rule is often recorded under the name of its opening rule, which yields to a name of its own.
+/// Records often name only the opening rule. The rules' own names come first, so that they win where both appear.
 const RULE_NAMES: [(Rule, &[&str]); 5] = [
     (Rule::Freestyle, &["freestyle", "free-style", "free style"]),
     (Rule::Renju, &["renju", "连珠", "連珠", "rif"]),
@@ -19,6 +20,9 @@ const RULE_NAMES: [(Rule, &[&str]); 5] = [
     (Rule::Renju, &["soosyrv", "soosõrv", "soosorv", "索索夫"]),
     (Rule::Standard, &["swap2", "swap 2", "swap-2", "pro"]),
 ];
+
+/// Go editors write one of these into every file, so it says nothing about the game.
+const GO_RULES: [&str; 4] = ["japanese", "chinese", "korean", "aga"];
 
 const WORDS_FOR_RULE: [&str; 4] = ["rule", "rules", "规则", "規則"];
 
@@ -33,7 +37,24 @@ const NO_SCORE: &str = "*";
 
 /// The rule in a field that is meant for one, such as `Soosyrv-8`.
 pub(super) fn rule_named(field: &str) -> Option<Rule> {
-    field.parse().ok().or_else(|| find_rule(field, |_, _| true))
+    field.parse().ok().or_else(|| katagomo_rule(field)).or_else(|| find_rule(field, |_, _| true))
+}
+
+/// KataGomo runs all its settings together, as in `basicruleRENJUvcnruleNOVC`.
+fn katagomo_rule(field: &str) -> Option<Rule> {
+    let field = field.to_lowercase();
+    let (_, rest) = field.split_once("basicrule")?;
+    [Rule::Freestyle, Rule::Standard, Rule::Renju].into_iter().find(|rule| rest.starts_with(rule.name()))
+}
+
+impl Record {
+    /// What the record's field for the rule says, if no rule could be told from it or from anything else.
+    #[doc(hidden)]
+    pub fn unknown_rule(&self) -> Option<String> {
+        let field = self.notes().properties.iter().find(|property| property.name == "RU")?.values.first()?;
+        let is_blank = field.trim().is_empty() || GO_RULES.contains(&field.trim().to_lowercase().as_str());
+        (self.rule.is_none() && !is_blank).then(|| excerpt(field))
+    }
 }
 
 /// The rule of a game whose record has no field for it. Only renju has offers of fifth moves.
@@ -57,7 +78,7 @@ fn rule_mentioned(text: &str) -> Option<Rule> {
     })
 }
 
-/// `counts` is given the text before and after a name.
+/// The first rule that `text` names. `counts` accepts or rejects a name by the text before and after it.
 fn find_rule(text: &str, counts: impl Fn(&str, &str) -> bool) -> Option<Rule> {
     let text = text.to_lowercase();
     let is_letter = |c: char| c.is_ascii_alphabetic();

@@ -3,10 +3,8 @@
 use std::borrow::Cow;
 
 use crate::record::Property;
+use crate::record::node::FIFTH_MOVES;
 use crate::record::text::Passage;
-
-/// The fifth moves that were offered. No other property has a digit in its name.
-pub(in crate::record) const FIFTH_MOVES: &str = "5A";
 
 pub(super) enum Token<'a> {
     Open,

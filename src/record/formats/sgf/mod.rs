@@ -9,7 +9,6 @@ mod lexer;
 mod read;
 mod write;
 
-pub(in crate::record) use lexer::FIFTH_MOVES;
 pub(super) use read::games;
 pub(in crate::record) use read::spans;
 pub(super) use write::write;
