@@ -112,6 +112,9 @@ pub mod preparation;
 
 pub mod review;
 
+#[doc(hidden)]
+pub mod play;
+
 pub mod protocol;
 
 // It starts processes, which WebAssembly cannot.

@@ -1,18 +1,20 @@
 //! The one check that keeps a command from destroying a file.
 //!
-//! Before it starts work, a command claims each file that it will read or write. A claim is compared with all the earlier
-//! ones, by the file's identity and not its spelling. Only a claim gives an [`Output`], and only an `Output` can be written.
+//! Before it starts work, a command claims each file that it will read or write. Only a claim gives an
+//! [`Output`], and only an `Output` can be written.
 
 mod kind;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use same_file::Handle;
 
 use crate::source::files_of;
-use crate::store::{check_replaceable, check_writable, is_same_file, is_within, replace_file, resolve};
+use crate::store::{
+    Access, ClaimList, check_replaceable, check_writable, has_contents, replace_file, resolve,
+};
 pub use kind::Kind;
 
 /// The name of standard input or output.
@@ -29,27 +31,9 @@ pub struct Force {
 /// The files of one run of a command.
 #[derive(Debug, Default)]
 pub struct Claims {
-    claims: Vec<Claim>,
+    list: ClaimList,
     force: Force,
-    /// The folders that the command will make, which need not exist yet.
-    folders: Vec<PathBuf>,
-}
-
-#[derive(Debug)]
-struct Claim {
-    path: PathBuf,
-    access: Access,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Access {
-    Read,
-    /// What the file holds is lost.
-    Replace,
-    /// The new contents include the old, so the file may be an input too.
-    Rewrite,
-    /// The library keeps this file or folder up to date.
-    Keep,
+    reads_stdin: bool,
 }
 
 impl Claims {
@@ -60,8 +44,14 @@ impl Claims {
 
     /// Claims files that are only read. `-` is standard input, and a match's folder stands for the match's own files.
     pub fn read(&mut self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
-        let mut files = paths.into_iter().flat_map(|path| files_of(path.as_ref()));
-        files.try_for_each(|file| self.add(&file, Access::Read))
+        for file in paths.into_iter().flat_map(|path| files_of(path.as_ref())) {
+            if file == Path::new(STREAM) {
+                self.reads_stdin = true;
+            } else {
+                self.list.add(&file, Access::Read)?;
+            }
+        }
+        Ok(())
     }
 
     /// Claims a file to be written whole. It may be no input, and hold no work unless `--force` was given.
@@ -82,7 +72,7 @@ impl Claims {
     /// Claims a journal, book or study, which the library adds to, and refuses if it is any other file.
     pub fn keep(&mut self, path: &Path) -> Result<()> {
         self.add(path, Access::Keep)?;
-        self.check_folder_of(path)?;
+        self.list.check_place(path)?;
         check_writable(path).with_context(|| cannot_write(path))
     }
 
@@ -94,7 +84,7 @@ impl Claims {
 
     /// Says that the command makes this folder, and so those above it, before it writes there.
     pub fn will_make(&mut self, folder: &Path) {
-        self.folders.push(folder.to_owned());
+        self.list.will_make(folder);
     }
 
     fn output(&mut self, path: &Path, kind: Kind, access: Access) -> Result<Output> {
@@ -114,7 +104,7 @@ impl Claims {
             Target::File
         };
         if target == Target::File && !is_device {
-            self.check_folder_of(path)?;
+            self.list.check_place(path)?;
             if resolve(path).parent().is_some_and(Path::is_dir) {
                 check_replaceable(path).with_context(|| cannot_write(path))?;
             }
@@ -128,62 +118,15 @@ impl Claims {
         Ok(Output { path: path.to_owned(), target })
     }
 
-    fn check_folder_of(&self, path: &Path) -> Result<()> {
-        let will_be_folder =
-            |path: &Path| path.is_dir() || self.folders.iter().any(|made| is_within(made, path));
-        ensure!(!will_be_folder(path), "{}: it is a folder", cannot_write(path));
-        let has_folder = resolve(path).parent().is_some_and(will_be_folder);
-        let folder = path.parent().unwrap_or(path).display();
-        ensure!(has_folder, "{}: there is no folder {folder}", cannot_write(path));
-        Ok(())
-    }
-
     fn add(&mut self, path: &Path, access: Access) -> Result<()> {
-        let new = Claim { path: path.to_owned(), access };
-        for old in &self.claims {
-            let (written, other) = if access == Access::Read { (old, &new) } else { (&new, old) };
-            let verb = match (written.access, other.access) {
-                (Access::Read | Access::Rewrite, Access::Read) => continue,
-                (_, Access::Read) => "reads",
-                _ => "also writes",
-            };
-            if written.overlaps(other) {
-                bail!(
-                    "{}: this command {verb} {}; choose another name",
-                    cannot_write(&written.path),
-                    other.name()
-                );
-            }
-        }
-        self.claims.push(new);
-        Ok(())
+        let is_input = self.reads_stdin && access != Access::Rewrite && is_open_as(path, Handle::stdin());
+        ensure!(
+            !is_input,
+            "{}: this command reads it from standard input; choose another name",
+            cannot_write(path)
+        );
+        Ok(self.list.add(path, access)?)
     }
-}
-
-impl Claim {
-    fn is_stdin(&self) -> bool {
-        self.access == Access::Read && self.path == Path::new(STREAM)
-    }
-
-    fn overlaps(&self, other: &Self) -> bool {
-        if other.is_stdin() {
-            return is_open_as(&self.path, Handle::stdin());
-        }
-        let holds = |outer: &Self, inner: &Self| {
-            let can_be_folder = outer.access == Access::Keep || outer.path.is_dir();
-            // An input may lie inside a claimed folder, since reading it harms nothing. An output may not.
-            can_be_folder && inner.access != Access::Read && is_within(&inner.path, &outer.path)
-        };
-        is_same_file(&self.path, &other.path) || holds(self, other) || holds(other, self)
-    }
-
-    fn name(&self) -> String {
-        if self.is_stdin() { "it from standard input".into() } else { self.path.display().to_string() }
-    }
-}
-
-pub fn has_contents(path: &Path) -> bool {
-    path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0)
 }
 
 /// Has the shell connected this stream to the plain file at `path`?

@@ -66,12 +66,26 @@ fn parse_target(text: &str) -> Result<Target, String> {
 
 impl Args {
     /// Returns the number of warnings.
-    fn for_each_game(&self, mut visit: impl FnMut(Record)) -> Result<usize> {
-        let mut visit = |_, record: Record| {
-            visit(self.moves.map(|moves| record.up_to(moves)).unwrap_or(record));
-            Ok(())
-        };
+    fn for_each_game(&self, mut visit: impl FnMut(&Record) -> Result<()>) -> Result<usize> {
+        let mut visit =
+            |_, record: Record| visit(&self.moves.map(|moves| record.up_to(moves)).unwrap_or(record));
         self.inputs.iter().map(|path| for_each_game(path, self.reading, self.game, &mut visit)).sum()
+    }
+
+    /// Is the output one of the inputs, which is converted whole?
+    fn is_in_place(&self) -> bool {
+        let is_output = |input: &PathBuf| input != Path::new("-") && is_same_file(input, &self.output);
+        self.game.is_none() && self.moves.is_none() && self.inputs.iter().any(is_output)
+    }
+
+    /// Fails if the output is an input, unless the conversion `is_lossless`.
+    fn check_input_is_kept(&self, is_lossless: bool) -> Result<()> {
+        let name = self.output.display();
+        ensure!(
+            is_lossless || !self.is_in_place(),
+            "cannot write {name}: it is the input, and not all of it would be kept"
+        );
+        Ok(())
     }
 }
 
@@ -80,56 +94,45 @@ pub fn run(args: Args) -> Result<()> {
     let target = args.to.map_or_else(|| parse_target(&extension), Ok);
     let mut claims = Claims::default().with(args.force);
     claims.read(&args.inputs)?;
+    let claim = if args.is_in_place() { Claims::rewrite } else { Claims::replace };
     match target.map_err(|error| anyhow!("{}: {error}", args.output.display()))? {
-        Target::Games(format) => write_games(&args, claims, format),
-        Target::Library => write_library(&args, claims),
+        Target::Games(format) => write_games(&args, &claim(&mut claims, &args.output, Kind::Games)?, format),
+        Target::Library => write_library(&args, &claim(&mut claims, &args.output, Kind::Library)?),
         Target::Csv => {
             let (file, mut table) = (claims.replace(&args.output, Kind::Table)?, PositionTable::default());
-            args.for_each_game(|record| table.add(&record))?;
+            args.for_each_game(|record| {
+                table.add(record);
+                Ok(())
+            })?;
             file.write(table.into_csv())
         }
     }
 }
 
-/// The output, and whether it is an input too.
-fn claim_output(args: &Args, mut claims: Claims, kind: Kind) -> Result<(Output, bool)> {
-    let is_part = args.game.is_some() || args.moves.is_some();
-    let is_output = |input: &PathBuf| input != Path::new("-") && is_same_file(input, &args.output);
-    let is_in_place = !is_part && args.inputs.iter().any(is_output);
-    let claim = if is_in_place { Claims::rewrite } else { Claims::replace };
-    Ok((claim(&mut claims, &args.output, kind)?, is_in_place))
-}
-
-fn would_lose(args: &Args) -> String {
-    format!("cannot write {}: it is the input, and not all of it would be kept", args.output.display())
-}
-
-fn write_library(args: &Args, claims: Claims) -> Result<()> {
-    let (file, is_in_place) = claim_output(args, claims, Kind::Library)?;
-    let (mut library, mut outcome) = (Library::default(), Ok(()));
-    let warnings = args.for_each_game(|record| outcome = outcome.and(library.add(&record)))?;
-    outcome.with_context(|| format!("cannot write {}", args.output.display()))?;
+fn write_library(args: &Args, file: &Output) -> Result<()> {
+    let (mut library, refusal) = (Library::default(), || format!("cannot write {}", args.output.display()));
+    let warnings = args.for_each_game(|record| library.add(record).with_context(refusal))?;
     let (bytes, losses) = library.write(args.library.encoding());
-    ensure!(!is_in_place || warnings == 0 && losses.is_empty(), would_lose(args));
+    args.check_input_is_kept(warnings == 0 && losses.is_empty())?;
     file.write(bytes)?;
     warn_of_losses("lib", losses);
     Ok(())
 }
 
-fn write_games(args: &Args, claims: Claims, format: Format) -> Result<()> {
-    let (file, is_in_place) = claim_output(args, claims, Kind::Games)?;
+fn write_games(args: &Args, file: &Output, format: Format) -> Result<()> {
     let (mut text, mut losses, mut games) = (String::new(), BTreeSet::new(), 0);
     let warnings = args.for_each_game(|record| {
         games += 1;
         if games == 1 || format.holds_many_games() {
-            let written = format.write(&record);
+            let written = format.write(record);
             text += &written.text;
             losses.extend(written.losses);
         }
+        Ok(())
     })?;
     ensure!(games > 0, "there is no game to convert");
-    let is_whole = warnings == 0 && losses.is_empty() && (games == 1 || format.holds_many_games());
-    ensure!(is_whole || !is_in_place, would_lose(args));
+    let has_all_games = games == 1 || format.holds_many_games();
+    args.check_input_is_kept(warnings == 0 && losses.is_empty() && has_all_games)?;
     file.write(&text)?;
     let is_column =
         format == Format::Moves && games > 1 && text.matches(char::is_alphabetic).count() == games;
@@ -138,7 +141,7 @@ fn write_games(args: &Args, claims: Claims, format: Format) -> Result<()> {
             "each game has one move, so they are read back as one game unless the name ends in .pos",
         );
     }
-    if games > 1 && !format.holds_many_games() {
+    if !has_all_games {
         let extension = format.extension();
         output::warn(format_args!(
             "a .{extension} file holds one game, so only the first of {games} is written; pick another with --game"

@@ -3,10 +3,7 @@
 mod arguments;
 mod command;
 mod console;
-mod files;
-mod opening;
 mod session;
-mod sides;
 
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
@@ -21,12 +18,9 @@ use super::position::PositionArgs;
 use crate::book::Book;
 use crate::engine::{Engine, Strength};
 use crate::game::opening::{Opening, OpeningRule};
-use crate::record::{LiveGame, Record};
+use crate::play::{GameFiles, HumanGame, HumanSides};
 use console::Console;
-use files::Files;
-use opening::OpeningPlay;
 use session::{PlayOptions, Session};
-use sides::HumanSides;
 
 /// Play at the terminal: against the engine, against a friend, or watching the engine
 ///
@@ -78,19 +72,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let (game, opening) = match args.opening_rule {
-        Some(rule) => open_by(rule, &args)?,
-        None => {
-            let record = args.position.record()?;
-            let (moves, turn) =
-                (args.position.move_count(&record)?, args.position.position_in(&record)?.turn());
-            let (mut game, opening) = take_up(record, moves, args.side);
-            let opening = opening.filter(|_| turn == game.position().turn());
-            game.set_turn(turn);
-            (game, opening)
-        }
-    };
-    let mut files = Files::default();
+    let game = args.opening_rule.map_or_else(|| resume(&args), |rule| open_by(rule, &args))?;
+    let mut files = GameFiles::default();
     files.start_game(args.position.file(), args.position.only_game());
     let mut engine = Engine::new();
     engine.set_book(match &args.book {
@@ -99,29 +82,23 @@ pub fn run(args: Args) -> Result<()> {
     });
     engine.set_threads(args.threads.count());
     engine.set_seed(args.seed.unwrap_or_else(|| RandomState::new().hash_one(())));
-    let Args { side: humans, time, strength, .. } = args;
-    let options =
-        PlayOptions { reading: args.position.reading, humans, time, strength, force: args.force.force };
-    Session::new(game, opening, files, engine, options, Console::open()?).run()
+    let Args { time, strength, .. } = args;
+    let options = PlayOptions { reading: args.position.reading, time, strength, force: args.force.force };
+    Session::new(game, files, engine, options, Console::open()?).run()
 }
 
-fn open_by(rule: OpeningRule, args: &Args) -> Result<(LiveGame, Option<OpeningPlay>)> {
+fn resume(args: &Args) -> Result<HumanGame> {
+    let record = args.position.record()?;
+    let (moves, turn) = (args.position.move_count(&record)?, args.position.position_in(&record)?.turn());
+    let mut game = HumanGame::resume(record, moves, args.side);
+    game.set_turn(turn);
+    Ok(game)
+}
+
+fn open_by(rule: OpeningRule, args: &Args) -> Result<HumanGame> {
     let words =
         args.position.words().context("--opening-rule starts a new game, so it takes no file or set-up")?;
     let board = args.position.reading.board;
     let opening = Opening::new(rule, board.size(), board.rule.unwrap_or(rule.usual_rule()))?;
-    let mut play = OpeningPlay { opening, humans_at_start: args.side };
-    Ok((LiveGame::resume(&play.follow(&words)?, usize::MAX), Some(play)))
-}
-
-/// A game that was saved during its opening goes on from there. `humans` are people's colours at that point.
-fn take_up(mut record: Record, moves: usize, humans: HumanSides) -> (LiveGame, Option<OpeningPlay>) {
-    let is_unfinished =
-        |opening: &Opening| opening.step().is_some() && opening.position().stones().len() == moves;
-    let opening = record.opening().filter(is_unfinished).map(|opening| {
-        let play = OpeningPlay { opening, humans_at_start: humans };
-        OpeningPlay { humans_at_start: play.humans(), ..play }
-    });
-    humans.name_players(&mut record);
-    (LiveGame::resume(&record, moves), opening)
+    Ok(HumanGame::open(opening, &words, args.side)?)
 }

@@ -14,8 +14,6 @@
 //! # Ok::<(), fivefold::record::ReadError>(())
 //! ```
 
-#[doc(hidden)]
-pub mod addition;
 mod builder;
 mod comment;
 #[cfg(feature = "study")]

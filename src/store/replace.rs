@@ -52,6 +52,11 @@ pub fn check_writable(path: &Path) -> io::Result<()> {
     }
 }
 
+/// Is there a file at `path` that is not empty?
+pub fn has_contents(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0)
+}
+
 /// Makes the name of a new file survive a power cut, on the systems that can sync a folder.
 pub(super) fn sync_name(path: &Path) {
     let _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());

@@ -6,7 +6,8 @@ use crate::record::{LiveGame, Record};
 const ENGINE_NAME: &str = "Fivefold";
 const PERSON_NAME: &str = "Player";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum HumanSides {
     /// You move first
     Black,

@@ -1,8 +1,6 @@
 //! A game's opening under a tournament rule, as people take part in it.
 
-use anyhow::{Result, ensure};
-
-use super::sides::HumanSides;
+use super::{HumanSides, TurnError};
 use crate::game::opening::{Action, Opening, Seat, Step, ThirdWay, opening_name};
 use crate::game::{Colour, Rule};
 use crate::record::Record;
@@ -15,8 +13,8 @@ pub struct OpeningPlay {
 }
 
 impl OpeningPlay {
-    /// Follows `words`, and returns the record, with any moves that come after the opening.
-    pub fn follow(&mut self, words: &str) -> Result<Record> {
+    /// Plays the actions in `words`, and returns the record. It includes any moves that they make after the opening.
+    pub fn follow(&mut self, words: &str) -> Result<Record, TurnError> {
         let size = self.opening.position().size();
         self.opening = self.opening.after(&Action::parse_all(words, size)?)?;
         let record = self.record();
@@ -64,7 +62,7 @@ impl OpeningPlay {
         false
     }
 
-    /// What a line means at this step, if it is meant for it. Points and numbers need no marks.
+    /// The actions that a typed line stands for, if any. A bare colour, number or point is read as this step needs it.
     pub fn read(&self, line: &str) -> Option<Vec<Action>> {
         let (line, step) = (line.trim(), self.opening.step()?);
         let size = self.opening.position().size();
@@ -85,11 +83,12 @@ impl OpeningPlay {
     }
 
     /// Takes all of one player's `actions` or none, and says what they did.
-    pub fn play(&mut self, actions: &[Action]) -> Result<String> {
+    pub fn play(&mut self, actions: &[Action]) -> Result<String, TurnError> {
         let (mut after, seat, who) = (self.opening.clone(), self.opening.turn(), self.player());
         for &action in actions {
-            let name = action.name(after.position().size());
-            ensure!(after.step().is_some() && after.turn() == seat, "{name} must wait for its turn");
+            if after.step().is_none() || after.turn() != seat {
+                return Err(TurnError::OutOfTurn(action.name(after.position().size())));
+            }
             after.play(action)?;
         }
         self.opening = after;
