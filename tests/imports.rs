@@ -1,5 +1,7 @@
-//! A module imports only from those that `src/lib.rs` declares above it.
+//! A module imports only from those that `src/lib.rs` declares above it, and the parts of a layered module do not
+//! import each other in a circle.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -70,4 +72,137 @@ fn each_way_to_reach_a_later_module_is_seen() {
     for line in ["use crate::grid::Size;", "use super::search::Prover;", "/// See [`crate::search`]."] {
         assert!(!is_upward(line), "{line}");
     }
+}
+
+/// For each part of a module, the other parts that it imports from.
+type Graph = BTreeMap<String, BTreeSet<String>>;
+
+/// The modules whose parts, at every depth, are layers. In the others, types that work closely together know each other.
+const LAYERED: [&str; 4] = ["store", "record", "play", "arena/process"];
+const ROOT: &str = "(root)";
+
+fn identifier(text: &str) -> &str {
+    text.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default()
+}
+
+/// The code of a file, without its comments and unit tests.
+fn product_code(file: &Path) -> String {
+    let code = fs::read_to_string(file).unwrap();
+    let lines = code.lines().take_while(|&line| line != "mod tests {");
+    lines.filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n")
+}
+
+/// The names that come straight after `prefix`, alone or in a group.
+fn names_after<'a>(code: &'a str, prefix: &str) -> Vec<&'a str> {
+    let starts = code.match_indices(prefix).filter(|&(at, _)| !code[..at].ends_with(':'));
+    let mut names = Vec::new();
+    for path in starts.map(|(at, _)| &code[at + prefix.len()..]) {
+        names.push(identifier(path));
+        let mut depth = 0;
+        for (at, mark) in path.char_indices() {
+            depth += i32::from(mark == '{') - i32::from(mark == '}');
+            match (depth, mark) {
+                (0, _) => break,
+                (1, '{' | ',') => names.push(identifier(&path[at + 1..])),
+                _ => {}
+            }
+        }
+    }
+    names.retain(|name| !name.is_empty());
+    names
+}
+
+/// The name that a line defines at the top level of its file.
+fn defined_name(line: &str) -> Option<&str> {
+    let keywords = ["fn", "struct", "enum", "trait", "type", "const", "static"];
+    let mut words = line.split(' ').skip_while(|word| word.starts_with("pub") || word.ends_with(')'));
+    let (keyword, name) = (words.next()?, words.find(|word| !keywords.contains(word))?);
+    keywords.contains(&keyword).then(|| identifier(name))
+}
+
+/// A name that the module takes from one of its parts counts as that part. Its own code is the part [`ROOT`].
+fn imports_between_parts(module: &Path) -> Graph {
+    let root = files(&source(module), 0).first().map(|(file, _)| product_code(file)).unwrap_or_default();
+    let declared = root.lines().filter_map(|line| line.strip_suffix(';')?.rsplit_once("mod "));
+    let parts: Vec<&str> = declared.map(|(_, name)| name).filter(|name| !name.ends_with("tests")).collect();
+    let mut owners: BTreeMap<&str, &str> =
+        root.lines().filter_map(defined_name).map(|name| (name, ROOT)).collect();
+    owners.extend(parts.iter().map(|&part| (part, part)));
+    for import in root.split("use ").skip(1).filter_map(|rest| rest.split(';').next()) {
+        let Some(&part) = parts.iter().find(|&&part| part == identifier(import)) else { continue };
+        for name in import.split(['{', ',']).filter_map(|path| path.rsplit("::").next()).map(identifier) {
+            owners.entry(name).or_insert(part);
+        }
+    }
+    // A `pub use` only passes a name on.
+    let own_code: String =
+        root.lines().filter(|line| !(line.starts_with("pub") && line.contains(" use "))).collect();
+    let is_used = |part: &&str| {
+        own_code
+            .match_indices(&format!("{part}::"))
+            .any(|(at, _)| !own_code[..at].ends_with(|c: char| c.is_alphanumeric() || "_:".contains(c)))
+    };
+    let used_by_root = parts.iter().copied().filter(is_used).map(str::to_owned).collect();
+    let full_path: String = module.iter().map(|name| format!("{}::", name.display())).collect();
+    let imports_of = |part: &str| {
+        let mut imported = BTreeSet::new();
+        for (file, depth) in files(&source(module).join(part), 1) {
+            let code = if file.ends_with("tests.rs") { String::new() } else { product_code(&file) };
+            let prefixes = [format!("crate::{full_path}"), "super::".repeat(depth)];
+            let names = prefixes.iter().flat_map(|prefix| names_after(&code, prefix));
+            imported.extend(names.filter_map(|name| owners.get(name)).map(|&owner| owner.to_owned()));
+        }
+        imported.remove(part);
+        imported
+    };
+    parts
+        .iter()
+        .map(|&part| (part.to_owned(), imports_of(part)))
+        .chain([(ROOT.to_owned(), used_by_root)])
+        .collect()
+}
+
+/// What is left once the parts that start or end a chain of imports have been dropped, again and again.
+fn circles(mut graph: Graph) -> Graph {
+    loop {
+        let before = graph.clone();
+        graph.retain(|part, imports| {
+            imports.retain(|import| before.contains_key(import));
+            !imports.is_empty() && before.values().any(|others| others.contains(part))
+        });
+        if graph == before {
+            return graph;
+        }
+    }
+}
+
+#[test]
+fn the_parts_of_a_layered_module_import_in_no_circle() {
+    let (mut pending, mut faults) = (LAYERED.map(PathBuf::from).to_vec(), Vec::new());
+    assert!(pending.iter().all(|module| source(module).is_dir()), "a module of {LAYERED:?} has gone");
+    while let Some(module) = pending.pop() {
+        let graph = imports_between_parts(&module);
+        pending.extend(graph.keys().filter(|&part| part != ROOT).map(|part| module.join(part)));
+        let circles = circles(graph);
+        if !circles.is_empty() {
+            faults.push(format!("{}: {circles:?}", module.display()));
+        }
+    }
+    assert!(faults.is_empty(), "these parts import each other:\n{}", faults.join("\n"));
+}
+
+#[test]
+fn a_circle_is_seen_through_groups_and_exports() {
+    let code = "use super::{Alpha, beta::{self, Gamma}, delta};\nlet x = super::zeta::f(super::super::far);";
+    assert_eq!(names_after(code, "super::"), ["Alpha", "beta", "delta", "zeta", "super"]);
+    // `builder.rs` knows `Record` only as `super::Record`.
+    assert!(imports_between_parts(Path::new("record"))["builder"].contains("tree"));
+    assert!(imports_between_parts(Path::new("record/picture"))["svg"].contains(ROOT));
+
+    let graph = |edges: &[(&str, &str)]| -> Graph {
+        edges.iter().map(|&(from, to)| (from.to_owned(), BTreeSet::from([to.to_owned()]))).collect()
+    };
+    let circle = [("a", "b"), ("b", "c"), ("c", "a")];
+    assert_eq!(circles(graph(&[&circle[..], &[("d", "a"), ("e", "f")]].concat())), graph(&circle));
+    assert_eq!(circles(graph(&circle[..2])), Graph::new());
 }

@@ -82,7 +82,7 @@ pub fn run(args: Args) -> Result<()> {
             page.add_reviewed_game(part.as_ref().unwrap_or(&record), &review.assessments());
         }
         let report = if args.json { to_json(&record, &review) } else { to_text(number, &record, &review) };
-        // A closed pipe must not cost the files that were asked for.
+        // If files were asked for, the review goes on when stdout is closed.
         let printed = if count > 0 || args.json { output::print(report) } else { Ok(()) };
         if args.sgf.is_some() || args.html.is_some() { Ok(()) } else { Ok(printed?) }
     })?;
@@ -134,7 +134,7 @@ impl SgfOutput {
     }
 }
 
-/// A game is written back as it was read, so one that was not read whole must not be.
+/// Fails if a game to be reviewed was read only in part, since writing it back would lose the rest.
 fn check_nothing_is_lost(collection: &GameFile, input: &PositionArgs) -> Result<()> {
     ensure!(collection.with_games_replaced(|_| None).is_some(), NOT_SGF);
     for (number, game) in (1..).zip(collection.games(input.reading.board.size())) {

@@ -68,7 +68,7 @@ pub fn run(args: Args) -> Result<()> {
     let solution = solve_with(&position, args.method, &args.limits(), &stop);
     let elapsed = started.elapsed();
 
-    // Neither a closed pipe nor a full disk may cost the other half of the result.
+    // Both saving and printing are tried before either error is returned, so one failure does not lose the result.
     let saved = proof_file.map_or(Ok(()), |file| save(&solution.answer, &file));
     let printed = output::print(if args.json {
         serde_json::to_string(&Summary::new(&position, args.method, &solution, elapsed))?

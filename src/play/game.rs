@@ -28,7 +28,7 @@ impl HumanGame {
         let is_unfinished =
             |opening: &Opening| opening.step().is_some() && opening.position().stones().len() == moves;
         let opening = record.opening().filter(is_unfinished).map(|opening| {
-            // A swap undoes itself, so the same step leads from today's colours back to those at the start.
+            // `chosen` are the colours after any swap. Applying the swap once more gives those at the start.
             let play = OpeningPlay { opening, humans_at_start: chosen };
             OpeningPlay { humans_at_start: play.humans(), ..play }
         });

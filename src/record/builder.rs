@@ -1,6 +1,7 @@
 //! Grows a record for a reader, and cuts each line short at its first impossible move.
 
 use std::fmt::Display;
+use std::iter;
 use std::time::Duration;
 
 use super::node::{Details, Move, NodeId};
@@ -17,6 +18,14 @@ pub struct Game {
     pub record: Record,
     /// What did not, for the user to see.
     pub warnings: Vec<Problem>,
+}
+
+/// The games of a file, parsed one at a time.
+pub(super) type Games<'a> = Box<dyn Iterator<Item = Result<Game, Problem>> + 'a>;
+
+/// The games of a format that holds just one.
+pub(super) fn one_game<'a>(game: Result<Game, Problem>) -> Games<'a> {
+    Box::new(iter::once(game))
 }
 
 /// A spot in the tree, to which a [`Builder`] can return for the next variation.
@@ -36,7 +45,7 @@ pub(super) struct Builder {
     warnings: Vec<Problem>,
     cursor: Cursor,
     occupied: Vec<bool>,
-    /// The points whose occupancy has flipped along the current line.
+    /// The points that were filled or cleared along the current line, for `rewind` to restore.
     trail: Vec<usize>,
 }
 
@@ -142,7 +151,7 @@ impl Builder {
         self.cursor.is_cut = true;
     }
 
-    /// Stands in for a first branch that was cut at once, so that the next one does not take its place.
+    /// Adds an empty node if a fork's first branch had no legal move, so that a variation does not become the main line.
     pub fn hold_place(&mut self) {
         if !self.cursor.is_cut && !self.is_at_fork() {
             self.record.add_node(self.cursor.node, None);

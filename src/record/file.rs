@@ -4,9 +4,8 @@ use std::path::Path;
 
 use flate2::read::MultiGzDecoder;
 
-use super::formats::{
-    BINARY_READERS, BinaryReader, Games, TEXT_READERS, TextReader, moves, one_game, sgf, terms,
-};
+use super::builder::{Games, one_game};
+use super::formats::{BINARY_READERS, BinaryReader, TEXT_READERS, TextReader, moves, sgf, terms};
 use super::problem::MAX_FILE_BYTES;
 use super::text::{self, Passage, Text};
 use super::{Encoding, Format, Game, Problem, ReadError, Record};
@@ -189,7 +188,7 @@ fn unknown_format(passage: Passage) -> Problem {
     if line.contains('\0') { problem.about_encoding() } else { problem }
 }
 
-/// Content of which nothing could be read must not pass for a game with no moves.
+/// Turns the warning into an error if not one stone was read, so that junk is not taken for an empty game.
 fn refuse_if_empty(game: Game) -> Result<Game, Problem> {
     match game.warnings.iter().find_map(Problem::as_error) {
         Some(error) if !game.record.has_stones() => Err(error),

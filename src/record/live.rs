@@ -38,7 +38,7 @@ pub struct LiveGame {
 struct Moment {
     /// It has no variations.
     record: Record,
-    /// The players have ended the game here. A record that was taken up may be played on, whatever its result.
+    /// Was the game ended here by a resignation or two passes? A result that was only loaded does not stop play.
     is_agreed_end: bool,
 }
 

@@ -274,7 +274,7 @@ impl Record {
         &mut self.nodes[id.0 as usize]
     }
 
-    /// The caller answers for the move being playable. A node with a move has no set-up.
+    /// The caller must make sure that the move can be played. A node with a move has no set-up.
     pub(super) fn add_node(&mut self, parent: NodeId, played: Option<Move>) -> NodeId {
         let id = NodeId(u32::try_from(self.nodes.len()).expect("files are limited to fewer bytes than this"));
         self.nodes.push(NodeData { played, ..NodeData::default() });

@@ -1,8 +1,8 @@
 //! The frames that a journal is made of.
 //!
 //! A frame is a 2-byte marker, a tag, the payload's length, a CRC-32, and the payload. Numbers are little-endian
-//! `u32`. The checksum covers the tag, length and payload, and starts from a salt, so that a frame holds only in the
-//! journal it was written for. After damage, the marker shows where the next frame may start.
+//! `u32`. The checksum covers the tag, length and payload, and starts from a salt, so that a frame is valid only in
+//! the journal it was written for. After damage, the marker shows where the next frame may start.
 
 const MARKER: [u8; 2] = [0xF5, 0x1D];
 /// The bytes that a frame adds to its payload.

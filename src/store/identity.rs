@@ -8,7 +8,7 @@ const MAX_LINKS: usize = 40;
 
 /// Do two paths lead to one file or folder, through links of either kind, or will they once it is made?
 pub fn is_same_file(first: &Path, second: &Path) -> bool {
-    // Comparing opens both, and a named pipe would wait for its other end.
+    // `same_file` opens both paths, and opening a named pipe would block.
     let can_open = |path: &Path| path.is_file() || path.is_dir();
     if can_open(first)
         && can_open(second)

@@ -18,7 +18,7 @@ use super::{Format, SealError, seal, unseal};
 const FORMAT: Format = Format { name: "journal", magic: *b"5FOLDJNL", version: 1 };
 const HEADER_SALT: u32 = 0;
 const MAX_FILE_BYTES: u64 = 4 << 30;
-/// A killed process loses no record. This bounds how often we wait for the disk, against power cuts.
+/// How often records are synced to the disk. A power cut loses those since; a killed process loses none.
 const SYNC_INTERVAL: Duration = Duration::from_secs(2);
 
 /// A journal that is open for writing. No other writer can open it until this is dropped.
@@ -38,7 +38,7 @@ pub struct JournalContents {
     pub settings: String,
     /// The intact records, oldest first.
     pub records: Vec<Vec<u8>>,
-    /// What writers have said of themselves, each with the number of records before it.
+    /// The texts given to [`Journal::sign`], each with the number of records before it.
     pub signatures: Vec<(usize, String)>,
     /// How many stretches of the file are damaged or torn, not counting those that a writer has since resumed from.
     pub damaged: usize,
@@ -130,7 +130,7 @@ impl Journal {
         let header = Header::new(kind, settings);
         let mut bytes = read_start(&file, header.bytes.len() + MAX_FRAME)?;
         let has_header = bytes.starts_with(&header.bytes);
-        // Records hold only under their own header, so one that holds shows the header to be ours, but damaged.
+        // Records' checksums depend on the header. If one passes under ours, this is our journal with a damaged header.
         if !has_header && !header.bytes.starts_with(&bytes) && header.scan(&bytes).0.records.is_empty() {
             let found = Header::decode(&bytes, kind)?.settings;
             return Err(JournalFault::OtherSettings { found, wanted: header.settings });
@@ -215,7 +215,7 @@ impl Header {
     }
 }
 
-/// Enough to tell whether this is the journal that is wanted. Any other file, however large, is read no further.
+/// Reads only the first `length` bytes, so that a large file of another kind is refused quickly.
 fn read_start(file: &File, length: usize) -> Result<Vec<u8>, JournalFault> {
     if !file.metadata()?.is_file() {
         return Err(JournalFault::NoHeader);

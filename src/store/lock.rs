@@ -40,7 +40,7 @@ pub fn wait_for_lock(path: &Path) -> io::Result<File> {
     }
 }
 
-/// NFS with no lock daemon answers `ENOLCK`. Some other network file systems let out Linux's internal `ENOTSUPP`, which has no name in libc.
+/// NFS with no lock daemon answers `ENOLCK`. Some other network file systems return Linux's internal `ENOTSUPP`, which has no name in libc.
 fn means_no_locks(error: &io::Error) -> bool {
     #[cfg(unix)]
     {

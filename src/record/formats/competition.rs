@@ -3,10 +3,10 @@
 
 use std::iter;
 
-use super::{Games, terms};
+use super::terms;
 use crate::game::Colour;
 use crate::grid::{Size, fields};
-use crate::record::builder::Builder;
+use crate::record::builder::{Builder, Games};
 use crate::record::problem::Place;
 use crate::record::text::{self, Passage};
 use crate::record::{Game, Problem};

@@ -4,6 +4,7 @@ mod competition;
 pub(super) mod link;
 pub(super) mod moves;
 pub(super) mod pgn;
+mod pgn_entry;
 mod plain;
 mod playok;
 mod psq;
@@ -16,15 +17,12 @@ pub(super) mod sgf;
 pub(super) mod terms;
 pub(super) mod writing;
 
-use std::iter;
 use std::path::Path;
 
+use super::builder::Games;
 use super::text::Passage;
 use super::{Encoding, Game, Problem};
 use crate::grid::Size;
-
-/// The games of a file, parsed one at a time.
-pub(super) type Games<'a> = Box<dyn Iterator<Item = Result<Game, Problem>> + 'a>;
 
 /// A format that is read as bytes, and holds one game.
 #[derive(Debug)]
@@ -69,9 +67,4 @@ impl TextReader {
     const fn new(starts: fn(Passage) -> bool, games: fn(Passage<'_>, Size) -> Games<'_>) -> Self {
         Self { starts, games, fits_name: |_| true }
     }
-}
-
-/// The games of a format that holds just one.
-pub(super) fn one_game<'a>(game: Result<Game, Problem>) -> Games<'a> {
-    Box::new(iter::once(game))
 }

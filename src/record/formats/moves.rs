@@ -7,10 +7,10 @@ use std::path::Path;
 
 use thiserror::Error;
 
-use super::{Games, link, one_game, pgn, terms};
+use super::{link, pgn, terms};
 use crate::game::{IllegalMove, Outcome, Stone};
 use crate::grid::{PASS, Point, PointError, Size, Token, tokens};
-use crate::record::builder::Builder;
+use crate::record::builder::{Builder, Games, one_game};
 use crate::record::problem::Place;
 use crate::record::text::{self, NumberedLine, Passage};
 use crate::record::{Game, Problem, Record};
@@ -212,7 +212,7 @@ pub(super) fn games(passage: Passage<'_>, size: Size) -> Games<'_> {
     }))
 }
 
-/// Where a numbered list stands, for it may wrap anywhere.
+/// Follows a numbered list's pairs, to tell a wrapped line from the start of the next game.
 #[derive(Default)]
 struct Numbering {
     /// How many moves have followed the last number, if there was one.

@@ -3,36 +3,20 @@
 //! It comes in two kinds that give `1-0` opposite meanings. [PlayOK's records](super::playok) hold gomoku's moves, and
 //! put Black's score first. Lists of results, written for chess's rating programs, put White's first.
 
-use std::iter;
-
-use super::{Games, playok, terms};
+use super::pgn_entry::{Entry, entries, tags};
+use super::{playok, terms};
 use crate::game::{Outcome, Rule};
-use crate::grid::{Size, Token, tokens};
-use crate::record::builder::Builder;
-use crate::record::text::{NumberedLine, Passage};
+use crate::grid::Size;
+use crate::record::builder::Games;
+use crate::record::text::Passage;
 use crate::record::{Game, Problem};
 
-const UNKNOWN_VALUES: [&str; 3] = ["", "?", "-"];
-/// The tags that are kept, and their SGF properties.
-const DETAILS: [(&str, &str); 4] = [("Event", "EV"), ("Site", "PC"), ("Round", "RO"), ("Date", "DT")];
 /// What Gomocup's judge writes in place of each game's moves.
 const JUDGES_MOVES: &str = "d4 d5";
 /// Likewise for c-gomoku-cli, which adds the last move if a game's length is odd.
 const C_GOMOKU_CLI_MOVES: [&str; 2] = ["d4 Nf6 c4 e6 Nf3 d5 Nc3 Bb4", "d4 Nf6 c4 e6 Nf3 d5 Nc3 Bb4 Bg5"];
 /// The `Event` of our own lists goes on with the rule and the board.
 const OWN_EVENT: &str = "Fivefold rating list,";
-
-pub(super) struct Tag<'a> {
-    pub line: usize,
-    name: &'a str,
-    pub value: &'a str,
-}
-
-/// One game's part of a file.
-pub(super) struct Entry<'a> {
-    tags: Vec<Tag<'a>>,
-    pub body: Vec<NumberedLine<'a>>,
-}
 
 pub(super) fn starts(passage: Passage) -> bool {
     tags((passage.line, passage.first_line())).is_some()
@@ -43,32 +27,6 @@ pub(super) fn games(passage: Passage<'_>, size: Size) -> Games<'_> {
     let (first, mut others) = (all_moves.next().unwrap_or_default(), all_moves.peekable());
     let all_have_same_moves = others.peek().is_some() && others.all(|moves| moves == first);
     Box::new(entries(passage).map(move |entry| read(&entry, all_have_same_moves, size)))
-}
-
-/// The tags of a line, which has several if the record was copied from a web page.
-fn tags((number, line): NumberedLine<'_>) -> Option<Vec<Tag<'_>>> {
-    (line.strip_suffix("\"]")?.split("\"]"))
-        .map(|tag| {
-            let (name, value) = tag.trim_start().strip_prefix('[')?.split_once('"')?;
-            Some(Tag { line: number, name: name.trim(), value: value.trim() })
-        })
-        .collect()
-}
-
-fn entries(passage: Passage<'_>) -> impl Iterator<Item = Entry<'_>> {
-    let mut lines = passage.lines().peekable();
-    iter::from_fn(move || {
-        let mut header = tags(lines.next()?)?;
-        // A tag that comes again starts the next game, in a list that has nothing but tags.
-        let is_new = |tag: &Tag, header: &[Tag]| header.iter().all(|other| other.name != tag.name);
-        while let Some(more) =
-            lines.next_if_map(|line| tags(line).filter(|more| is_new(&more[0], &header)).ok_or(line))
-        {
-            header.extend(more);
-        }
-        let body = iter::from_fn(|| lines.next_if(|&line| tags(line).is_none())).collect();
-        Some(Entry { tags: header, body })
-    })
 }
 
 fn read(entry: &Entry, all_have_same_moves: bool, size: Size) -> Result<Game, Problem> {
@@ -128,56 +86,4 @@ pub(crate) fn write_result(rule: Option<Rule>, size: Size, names: [&str; 2], res
     format!(
         "[Event \"{event}\"]\n[White \"{white}\"]\n[Black \"{black}\"]\n[Result \"{score}\"]\n\n{score}\n\n"
     )
-}
-
-impl<'a> Entry<'a> {
-    pub fn first_line(&self) -> usize {
-        self.tags[0].line
-    }
-
-    pub fn tag(&self, name: &str) -> Option<&Tag<'a>> {
-        self.tags
-            .iter()
-            .find(|tag| tag.name.eq_ignore_ascii_case(name) && !UNKNOWN_VALUES.contains(&tag.value))
-    }
-
-    /// A record with what the tags say. It takes the first figure of the score for Black's.
-    pub fn builder(&self, size: Size) -> Builder {
-        let mut builder = Builder::new(size);
-        for (name, property) in DETAILS {
-            // SGF writes a date with hyphens.
-            let value = self.value(name).unwrap_or_default();
-            builder
-                .describe(property, &if property == "DT" { value.replace('.', "-") } else { value.into() });
-        }
-        let unescape = |name: &str| name.replace("\\\"", "\"").replace("\\\\", "\\");
-        builder.record.players.0 = ["Black", "White"].map(|seat| self.value(seat).map(unescape));
-        builder.record.result = self.value("Result").and_then(terms::result);
-        builder
-    }
-
-    fn value(&self, name: &str) -> Option<&'a str> {
-        self.tag(name).map(|tag| tag.value)
-    }
-
-    fn names_black_first(&self) -> bool {
-        let is = |tag: &Tag, name| tag.name.eq_ignore_ascii_case(name);
-        self.tags.iter().take_while(|tag| !is(tag, "White")).any(|tag| is(tag, "Black"))
-    }
-
-    /// The moves and the score, without numbers or `{comments}`.
-    fn words(&self) -> Vec<&'a str> {
-        let (mut words, mut in_comment) = (Vec::new(), false);
-        for piece in self.body.iter().flat_map(|(_, line)| line.split_inclusive(['{', '}'])) {
-            if !in_comment {
-                words.extend(tokens(piece.trim_end_matches('{')).filter_map(Token::text));
-            }
-            in_comment = piece.ends_with('{') || (in_comment && !piece.ends_with('}'));
-        }
-        words
-    }
-
-    fn moves(&self) -> String {
-        self.words().into_iter().filter(|word| !terms::is_score(word)).collect::<Vec<_>>().join(" ")
-    }
 }

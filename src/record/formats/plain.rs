@@ -2,15 +2,14 @@
 
 use std::iter;
 
-use super::{Games, one_game};
 use crate::game::{Colour, Stone};
 use crate::grid::{Size, fields};
-use crate::record::builder::{Builder, point_on};
+use crate::record::builder::{Builder, Games, one_game, point_on};
 use crate::record::problem::Place;
 use crate::record::text::{self, Passage};
 use crate::record::{Game, Problem};
 
-/// Whether the size is supported is another matter. A number below other text is no game unless moves follow.
+/// Any size counts here, so that `read` can report a bad one. Below other text, a lone number is not a game.
 pub(super) fn starts(passage: Passage) -> bool {
     size_text(passage.first_line()).is_some() && (passage.line == 1 || passage.lines().nth(1).is_some())
 }

@@ -5,7 +5,7 @@
 
 use std::iter;
 
-use super::pgn::{Entry, Tag};
+use super::pgn_entry::{Entry, Tag};
 use super::terms;
 use crate::game::{Colour, Outcome, Rule};
 use crate::grid::{Size, Token, tokens};

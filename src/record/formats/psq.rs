@@ -3,10 +3,9 @@
 use std::iter;
 use std::time::Duration;
 
-use super::Games;
 use crate::game::{Colour, Outcome, Rule, Stone};
 use crate::grid::{Size, fields};
-use crate::record::builder::{Builder, point_on};
+use crate::record::builder::{Builder, Games, point_on};
 use crate::record::problem::Place;
 use crate::record::text::{self, NumberedLine, Passage};
 use crate::record::{Game, Problem, Record};

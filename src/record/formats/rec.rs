@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::{Games, one_game, psq};
+use super::psq;
 use crate::grid::Size;
-use crate::record::builder::{Builder, point_on};
+use crate::record::builder::{Builder, Games, one_game, point_on};
 use crate::record::problem::Place;
 use crate::record::text::{self, Passage};
 use crate::record::{Game, Problem};

@@ -9,10 +9,10 @@ use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::{Games, sgf, terms};
+use super::{sgf, terms};
 use crate::game::{Colour, Outcome, Rule};
 use crate::grid::{Size, Token, tokens};
-use crate::record::builder::Builder;
+use crate::record::builder::{Builder, Games};
 use crate::record::node::FIFTH_MOVES;
 use crate::record::problem::Place;
 use crate::record::text::{self, Passage};

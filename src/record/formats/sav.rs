@@ -1,8 +1,7 @@
 //! Yixin-Board's .sav: the height, the width and the number of moves, then `row column` for each, counted from 0.
 
-use super::{Games, one_game};
 use crate::grid::Size;
-use crate::record::builder::{Builder, point_on};
+use crate::record::builder::{Builder, Games, one_game, point_on};
 use crate::record::problem::Place;
 use crate::record::text::{self, Passage};
 use crate::record::{Game, Problem};

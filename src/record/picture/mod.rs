@@ -46,7 +46,7 @@ impl<'a> Figure<'a> {
         format!("{} move{plural}, {}. {state}", self.moves, rule(self.record))
     }
 
-    /// What the board shows and the status does not: renju's opening, an end that a stated result hides, and the fouls.
+    /// Lines below the status: renju's opening, a win on the board beside a stated result, and forbidden points.
     fn remarks(&self) -> Vec<String> {
         let is_hidden = self.position.outcome().is_some() && self.stated_result().is_some();
         let ending = is_hidden.then(|| format!("On the board: {}", state(self.position)));
@@ -78,7 +78,7 @@ pub fn forbidden(position: &Position) -> Vec<String> {
     if position.outcome().is_some() { Vec::new() } else { names.collect() }
 }
 
-/// The rule, which decides what counts as a win, and so must not pass for known if it is not.
+/// The rule's name, marked as assumed if the record gives none.
 pub fn rule(record: &Record) -> String {
     record.rule.map_or_else(|| format!("{} assumed", Rule::default()), |rule| rule.to_string())
 }

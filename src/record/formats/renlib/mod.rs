@@ -146,7 +146,7 @@ pub(super) fn read(bytes: &[u8], encoding: Option<Encoding>) -> Result<Game, Pro
     Ok(builder.finish())
 }
 
-/// The file does not name its code page, and single comments are too short to show it.
+/// The file does not name its code page, so it is detected from all comments together. One alone is too short.
 fn settle_encoding(builder: &mut Builder, entries: Entries, given: Option<Encoding>) -> Encoding {
     let mut entries = entries.filter(|entry| !entry.comment.is_ascii() || !entry.label.is_ascii()).peekable();
     let first = Place::Byte(entries.peek().map_or(0, |entry| entry.offset));

@@ -26,7 +26,7 @@ pub(super) fn parse_size(value: &str) -> Result<Size, crate::grid::SizeError> {
     text::one_line(value).replace(':', "x").parse()
 }
 
-/// Notes what `property` says about the game, and returns whether that is all it says.
+/// Copies what `property` says into the record's fields. It returns false if the raw property must be kept too.
 pub(super) fn absorb(record: &mut Record, property: &RawProperty) -> bool {
     let value = property.value();
     let text = || (!value.is_empty()).then(|| value.to_owned());

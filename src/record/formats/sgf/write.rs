@@ -52,7 +52,7 @@ pub(in crate::record) fn write(record: &Record) -> String {
     writer.text + "\n"
 }
 
-/// A rule or result kept in the file's own words gives way once the record says otherwise.
+/// A raw `RU` or `RE` from the file is written back only while it agrees with the record's rule or result.
 fn is_current(record: &Record, property: &Property) -> bool {
     match property.name.as_str() {
         "RU" => property.values.first().and_then(|value| header::parse_rule(value)) == record.rule,
