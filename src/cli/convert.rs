@@ -9,8 +9,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use super::claims::{Claims, Force, Kind, Output};
 use super::options::LibraryOptions;
 use super::output;
-use super::position::{ReadOptions, for_each_game};
-use crate::record::{Format, Library, Loss, PositionTable, Record};
+use super::position::{ReadOptions, for_each_game, open};
+use crate::record::{Format, GameFile, Library, Loss, PositionTable, Record};
 use crate::store::is_same_file;
 
 /// Convert games to another format
@@ -78,13 +78,16 @@ impl Args {
         self.game.is_none() && self.moves.is_none() && self.inputs.iter().any(is_output)
     }
 
-    /// Fails if the output is an input, unless the conversion `is_lossless`.
+    /// Fails if the output is an input, unless that is a plain game file and the conversion `is_lossless`.
     fn check_input_is_kept(&self, is_lossless: bool) -> Result<()> {
-        let name = self.output.display();
-        ensure!(
-            is_lossless || !self.is_in_place(),
-            "cannot write {name}: it is the input, and not all of it would be kept"
-        );
+        if self.is_in_place() {
+            let (source, _) = open(&self.output, self.reading)?;
+            ensure!(
+                is_lossless && source.file().is_some_and(GameFile::holds_only_games),
+                "cannot write {}: it is the input, and not all of it would be kept",
+                self.output.display()
+            );
+        }
         Ok(())
     }
 }

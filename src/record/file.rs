@@ -167,6 +167,20 @@ impl GameFile {
         Some(text + &passage.text[copied..])
     }
 
+    /// Would writing its games back keep all of the file? Not so for a proof, or for a file with `#` comments.
+    #[doc(hidden)]
+    pub fn holds_only_games(&self) -> bool {
+        match &self.content {
+            Content::Binary { .. } => true,
+            Content::Converted(_) => false,
+            Content::Text(content) => {
+                // Inside SGF, such a line is part of a value.
+                let end = if sgf::starts(content.passage()) { content.start.0 } else { content.text.len() };
+                !content.text[..end].lines().any(|line| line.trim_start().starts_with('#'))
+            }
+        }
+    }
+
     fn is_faultless(&self) -> bool {
         self.warnings.is_empty()
             && self.games(Size::default()).all(|game| game.is_ok_and(|game| game.warnings.is_empty()))

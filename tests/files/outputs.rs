@@ -249,6 +249,17 @@ fn an_input_is_written_over_where_nothing_is_lost() {
 }
 
 #[test]
+fn an_input_that_holds_more_than_games_is_not_converted_in_place() {
+    let folder = workplace().with("notes.pos", "# mine\nh8i9\n");
+    for name in ["win.proof", "play.journal", "notes.pos"] {
+        for format in ["sgf", "pos"] {
+            let line = format!("convert {name} {name} --to {format} --force");
+            assert_refused(&folder, &line, "it is the input, and not all of it would be kept");
+        }
+    }
+}
+
+#[test]
 fn redirected_input_is_an_input() {
     let folder = workplace();
     let mut command = folder.command("convert - games.sgf --game 1 --force");

@@ -59,7 +59,7 @@ fn a_proof_that_is_no_game_is_refused_and_none_is_written_over() {
         folder.write("bad.proof", damaged);
         folder.refuses("convert bad.proof bad.sgf", message);
     }
-    folder.refuses("convert win.proof win.proof --to sgf", "it is left alone");
+    folder.refuses("convert win.proof win.proof --to sgf", "not all of it would be kept");
     folder.refuses("review win.proof --sgf win.proof", "cannot write win.proof");
     assert_eq!(folder.read("win.proof"), text);
 }
