@@ -80,8 +80,8 @@ fn folders_journals_and_files_become_one_table() {
 #[test]
 fn a_wildcard_does_not_cost_its_last_file() {
     let folder = Folder::new().with("a.pos", "h8i9\n").with("b.pos", "h8h9\n").with("c.pos", "a1b2\n");
-    folder.refuses("convert a.pos b.pos c.pos", "--replace");
+    folder.refuses("convert a.pos b.pos c.pos", "--force");
     assert_eq!(folder.read("c.pos"), "a1b2\n");
-    folder.run("convert a.pos b.pos c.pos --replace");
+    folder.run("convert a.pos b.pos c.pos --force");
     assert_eq!(folder.read("c.pos"), "h8i9\nh8h9\n");
 }
