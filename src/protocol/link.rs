@@ -1,7 +1,7 @@
-//! The connection to the client, and how it is minded during a search.
+//! The connection to the client, and how its input is handled during a search.
 //!
-//! A stop stays in the inbox until its turn, when it does nothing. So it ends every search that was asked for
-//! before it, and none that is asked for after it.
+//! Each search looks through the waiting requests for a stop, but leaves it in the queue. The stop is dropped only
+//! when it reaches the front. So it ends every search that was asked for before it, and none that is asked for after it.
 
 use std::any::Any;
 use std::io;
@@ -54,7 +54,7 @@ impl<C: Command> Request<C> {
     }
 }
 
-/// What ends a search, beside a stop.
+/// What ends a search, besides a stop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
     /// Its own limits.
@@ -114,14 +114,14 @@ impl<C: Command> Link<C> {
     pub fn think<T: Send>(&self, ending: Ending, job: impl FnOnce(&Stop) -> T + Send) -> Result<T, String> {
         let Some(stop) = self.interrupter.as_ref().map(Interrupter::begin) else {
             let stop = Stop::new();
-            return self.think_aside(ending, &stop, || job(&stop));
+            return self.think_on_thread(ending, &stop, || job(&stop));
         };
-        self.mind(&mut self.inbox.lock(), ending, &stop);
+        self.poll_input(&mut self.inbox.lock(), ending, &stop);
         panic::catch_unwind(AssertUnwindSafe(|| job(&stop))).map_err(|panic| message_of(&*panic))
     }
 
-    /// Runs `job` on a thread of its own, and minds the input meanwhile.
-    fn think_aside<T: Send>(
+    /// Runs `job` on a thread of its own, and watches the input meanwhile.
+    fn think_on_thread<T: Send>(
         &self,
         ending: Ending,
         stop: &Stop,
@@ -135,15 +135,15 @@ impl<C: Command> Link<C> {
             });
             let worker = worker.map_err(|error| error.to_string())?;
             drop(self.inbox.wait_until(|mail| {
-                self.mind(mail, ending, stop);
+                self.poll_input(mail, ending, stop);
                 is_done.load(Ordering::Relaxed) && (ending != Ending::Held || stop.is_requested())
             }));
             worker.join().map_err(|panic| message_of(&*panic))
         })
     }
 
-    fn mind(&self, mail: &mut Mail<C>, ending: Ending, stop: &Stop) {
-        // Pondering gives way to a ping, which may then have a fuller answer.
+    fn poll_input(&self, mail: &mut Mail<C>, ending: Ending, stop: &Stop) {
+        // A ping ends pondering instead, and is then answered in full like any other request.
         if ending != Ending::Idle {
             self.answer_pings(mail);
         }
@@ -182,7 +182,7 @@ fn message_of(panic: &(dyn Any + Send)) -> String {
     text.unwrap_or("a panic").to_owned()
 }
 
-/// Tells the minding thread that the job is over, even if it panics.
+/// Tells the thread that watches the input that the job is over, even if it panics.
 struct Announce<'a, C: Command> {
     is_done: &'a AtomicBool,
     inbox: &'a Inbox<C>,

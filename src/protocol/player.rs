@@ -71,7 +71,7 @@ impl Player {
         }
     }
 
-    pub fn set(&mut self, setting: Setting) -> Result<(), Refusal> {
+    pub fn set(&mut self, setting: Setting<'_>) -> Result<(), Refusal> {
         match setting {
             Setting::Threads(threads) => self.threads = threads.clamp(1, Engine::MAX_THREADS),
             Setting::Table(bytes) => self.table_bytes = bytes,
@@ -80,16 +80,15 @@ impl Player {
             Setting::Seed(seed) => {
                 (self.seed, self.random) = (Some(seed), Xoshiro256PlusPlus::seed_from_u64(seed))
             }
-            Setting::Weights(name) => self.engine.set_weights(Weights::named(Path::new(&name))?),
+            Setting::Weights(name) => self.engine.set_weights(Weights::named(Path::new(name))?),
             Setting::UsesBook(uses_book) => {
                 self.uses_book = uses_book;
                 self.set_book(self.book.clone());
             }
-            Setting::Knob(knob, value) => knob.set(value)?,
-            Setting::Book(name) if name == "embedded" => self.set_book(Some(Book::embedded())),
+            Setting::Book("embedded") => self.set_book(Some(Book::embedded())),
             Setting::Book(path) => {
                 self.set_book(None);
-                self.set_book(Some(Arc::new(Book::load(Path::new(&path))?)));
+                self.set_book(Some(Arc::new(Book::load(Path::new(path))?)));
             }
         }
         let (threads, table_bytes) = self.shares();

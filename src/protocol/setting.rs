@@ -1,10 +1,8 @@
 //! The options that both dialects have, each under its own names.
 
 use crate::engine::Strength;
-use crate::search::Knob;
 
-#[derive(Clone, Debug)]
-pub enum Setting {
+pub enum Setting<'a> {
     Threads(usize),
     /// The most bytes for the transposition table.
     Table(Option<u64>),
@@ -13,10 +11,8 @@ pub enum Setting {
     Strength(Strength),
     Seed(u64),
     /// A path, `embedded` or `untrained`.
-    Weights(String),
+    Weights(&'a str),
     UsesBook(bool),
     /// A path, or `embedded`.
-    Book(String),
-    /// A parameter of the search.
-    Knob(&'static Knob, i32),
+    Book(&'a str),
 }

@@ -1,6 +1,6 @@
 //! The time limits that the manager has set, and the game clock as far as it can be known.
 //!
-//! The manager's word on the time left always counts. Between such words, the engine keeps the clock itself.
+//! A `time_left` from the manager always wins. Until the next one, the engine keeps the clock itself.
 
 use std::time::Duration;
 
@@ -15,9 +15,9 @@ const ENDLESS_TURN: Duration = Duration::from_secs(2000);
 const ENDLESS_MATCH: Duration = Duration::from_secs(100_000);
 /// What a manager's timer may count for a move beyond what the engine measures.
 const UNSEEN_COST: Duration = Duration::from_millis(2);
-/// For so many moves, time is set aside for what the manager is seen to count beyond that.
+/// If the manager is seen to count more than that, the excess is set aside for this many moves.
 const RESERVED_MOVES: u32 = 100;
-/// Yet one part in so many of the clock is always there to think with.
+/// That reserve always leaves one part in this many of the clock.
 const FREE_PART: u32 = 8;
 
 #[derive(Debug, Default)]
@@ -30,7 +30,7 @@ pub struct GameClock {
     told: Option<Duration>,
     /// What our last move left, by our own count.
     counted: Option<Duration>,
-    /// By how much the manager's last two words exceeded our count. An increment may show in no other way.
+    /// By how much the last two values of `time_left` exceeded our count. An increment may show in no other way.
     gains: [Duration; 2],
     /// By how much they fell short of it. A GUI may count its own drawing as our time.
     losses: [Duration; 2],

@@ -1,7 +1,6 @@
 //! The commands of Gomocup and Yixin, and what their first line says.
 
 use super::database::{FileAction, Query};
-use super::info::Info;
 use crate::grid::Size;
 use crate::protocol::lines::split_word;
 use crate::protocol::link::{self, Urgency};
@@ -48,8 +47,10 @@ pub enum Command {
     Play(Pair),
     TakeBack(Pair),
     Board(Layout),
-    /// A key, and what its value says.
-    Info(String, Result<Info, Refusal>),
+    Info {
+        key: String,
+        value: String,
+    },
     Stop,
     End,
     /// `YXBOARD`, which asks for no move.
@@ -91,7 +92,10 @@ impl link::Command for Command {
     fn urgency(&self) -> Urgency {
         match self {
             Self::End => Urgency::Quits,
-            Self::Stop | Self::Info(_, Ok(Info::TurnTime(0))) => Urgency::Stops,
+            Self::Stop => Urgency::Stops,
+            Self::Info { key, value } if key == "timeout_turn" && matches!(number(value), Ok(..=0_i128)) => {
+                Urgency::Stops
+            }
             // Yixin-Board begins a new game with one of these, and no stop.
             Self::YixinStart(_) | Self::Swap2Open | Self::Soosorv(SoosorvStep::Open, _) => Urgency::Stops,
             Self::Database(query, _) if query.lists_moves() => Urgency::Ping(EMPTY_DATABASE),
@@ -150,8 +154,7 @@ pub fn parse_head(line: &str) -> Option<Result<Head, Refusal>> {
         "takeback" => parse_pair(rest).map(Command::TakeBack),
         "info" => {
             let (key, value) = split_word(rest);
-            let Some(info) = Info::parse(&key, value) else { return Some(Ok(Head::Ignored)) };
-            Ok(Command::Info(key, info))
+            Ok(Command::Info { key, value: value.to_owned() })
         }
         "stop" | "yxstop" => Ok(Command::Stop),
         "end" => Ok(Command::End),

@@ -7,7 +7,6 @@ mod clock;
 mod command;
 mod commentary;
 mod database;
-mod info;
 mod parser;
 mod session;
 

@@ -117,7 +117,7 @@ impl Parser {
                 None
             }
             // A GUI can send these at any moment, as they come straight from its user.
-            Some(Ok(Head::Command(Command::Info(..) | Command::Stop) | Head::Ignored)) => {
+            Some(Ok(Head::Command(Command::Info { .. } | Command::Stop) | Head::Ignored)) => {
                 self.begin(line, arrived)
             }
             Some(_) => {

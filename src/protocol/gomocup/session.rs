@@ -1,5 +1,6 @@
 //! What each command does.
 
+mod info;
 mod openings;
 mod searches;
 #[cfg_attr(not(feature = "study"), path = "session/no_study.rs")]
@@ -7,12 +8,10 @@ mod study;
 
 use std::fmt::Display;
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::board::{Axes, Board};
 use super::clock::GameClock;
 use super::command::Command;
-use super::info::Info;
 use super::parser::Parser;
 use crate::engine::{Engine, Limits};
 use crate::game::Rule;
@@ -31,8 +30,6 @@ const ABOUT: &str = concat!(
 );
 /// Yixin-Board offers tables of up to two to this power, in KiB.
 const LARGEST_TABLE_EXPONENT: u32 = 24;
-/// Renju to Yixin-Board, and a continuous game to everyone else.
-const YIXIN_RENJU: u8 = 2;
 const MOST_COMPLAINTS: usize = 8;
 
 pub struct Session {
@@ -95,9 +92,9 @@ impl Dialect for Session {
                 self.say("OK");
             }
             Command::Board(layout) => self.play(&self.board()?.with_layout(&layout)?, started)?,
-            Command::Info(key, info) => {
-                let refusal = info.and_then(|info| self.take_note(info)).err();
-                let complaint = refusal.map(|refusal| refusal.of_setting("INFO", &key));
+            Command::Info { key, value } => {
+                let complaint =
+                    self.set_info(&key, &value).err().map(|refusal| refusal.of_setting("INFO", &key));
                 self.complaints.extend(complaint.filter(|_| self.complaints.len() < MOST_COMPLAINTS));
             }
             Command::Stop | Command::End => self.awaits_reply = false,
@@ -163,36 +160,6 @@ impl Session {
         self.set_board(Board::new(size, self.rule, axes));
         self.clock.new_game();
         self.say("OK");
-    }
-
-    fn take_note(&mut self, info: Info) -> Result<(), Refusal> {
-        let ms = Duration::from_millis;
-        match info {
-            Info::TurnTime(time) => self.clock.turn = Some(ms(time)),
-            Info::MatchTime(time) => self.clock.set_match_time(ms(time)),
-            Info::TimeLeft(time) => self.clock.set_time_left(ms(time)),
-            Info::Increment(time) => self.clock.increment = Some(ms(time)),
-            Info::Depth(depth) => self.limits.depth = depth,
-            Info::Nodes(nodes) => self.limits.nodes = nodes,
-            Info::RuleCode(YIXIN_RENJU) if self.is_yixin_board => self.set_rule(Rule::Renju),
-            Info::RuleCode(code) => match Rule::from_gomocup_code(code) {
-                Some(rule) => self.set_rule(rule),
-                None => return Err(Refusal::error(format!("{code} is not a supported rule"))),
-            },
-            Info::Detail(detail) => self.detail = detail,
-            Info::Pondering(may_ponder) => self.may_ponder = may_ponder,
-            Info::UsesDatabase(is_on) => self.database.switch(is_on),
-            Info::DatabaseIsReadOnly(is_read_only) => self.database.set_read_only(is_read_only),
-            Info::Player(setting) => self.player.set(setting)?,
-        }
-        Ok(())
-    }
-
-    fn set_rule(&mut self, rule: Rule) {
-        self.rule = rule;
-        if let Some(board) = &mut self.board {
-            board.position.set_rule(rule);
-        }
     }
 
     fn set_blocked(&mut self, points: &[Point], is_blocked: bool) {

@@ -4,7 +4,6 @@ mod bench;
 mod command;
 mod games;
 mod go;
-mod marks;
 mod options;
 mod position;
 mod query;
@@ -28,7 +27,6 @@ use crate::stopwatch::Stopwatch;
 use command::{Command, Parser};
 use games::Shelf;
 use go::Go;
-use options::Change;
 use position::GameState;
 
 pub struct Session {
@@ -99,26 +97,6 @@ impl Dialect for Session {
 }
 
 impl Session {
-    fn set_option(&mut self, name: &str, value: &str) -> Result<(), Refusal> {
-        let (size, rule) = (self.game.position.size(), self.game.position.rule());
-        match options::parse(name, value)? {
-            Change::Rule(rule) => self.game.set_rule(rule),
-            Change::Size(other) if other != size => {
-                self.game = GameState::start(other, rule, self.opening_rule)?
-            }
-            Change::OpeningRule(other) if other != self.opening_rule => {
-                (self.game, self.opening_rule) = (GameState::start(size, rule, other)?, other);
-            }
-            Change::Lines(lines) => self.lines = lines,
-            Change::Analysing(is_analysing) => self.is_analysing = is_analysing,
-            Change::ShowsWdl(shows_wdl) => self.shows_wdl = shows_wdl,
-            Change::ClearTable => self.player.clear(),
-            Change::Player(setting) => self.player.set(setting)?,
-            Change::Size(_) | Change::OpeningRule(_) | Change::Nothing => {}
-        }
-        Ok(())
-    }
-
     fn go(&mut self, go: &Go, arrived: Stopwatch) -> Result<(), Refusal> {
         let mut limits = self.limits(go, arrived)?;
         if let Some(opening) = self.game.unfinished_opening().filter(|_| !limits.analysing && !go.is_ponder) {

@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+use super::Session;
+use super::position::GameState;
 use crate::engine::{Engine, Strength};
 use crate::game::Rule;
 use crate::game::opening::OpeningRule;
@@ -15,20 +17,6 @@ use crate::search::Knob;
 const HASH_MIB: RangeInclusive<usize> = 1..=1 << 20;
 const THREADS: RangeInclusive<usize> = 1..=Engine::MAX_THREADS;
 const LINES: RangeInclusive<usize> = 1..=Size::MAX_SIDE as usize * Size::MAX_SIDE as usize;
-
-#[derive(Debug)]
-pub enum Change {
-    Rule(Rule),
-    Size(Size),
-    OpeningRule(Option<OpeningRule>),
-    Lines(usize),
-    Analysing(bool),
-    ShowsWdl(bool),
-    ClearTable,
-    /// `Ponder` only announces that `go ponder` may come.
-    Nothing,
-    Player(Setting),
-}
 
 /// Each option's name and type, as they follow `option name`.
 pub fn descriptions() -> Vec<String> {
@@ -64,31 +52,44 @@ fn spin<N: Display>(name: &str, default: N, range: RangeInclusive<N>) -> String 
     format!("{name} type spin default {default} min {} max {}", range.start(), range.end())
 }
 
-/// What it means to give `value` to the option with this `name`, which is in lower case.
-pub fn parse(name: &str, value: &str) -> Result<Change, Refusal> {
-    Ok(match name {
-        "rule" => Change::Rule(value.parse()?),
-        "boardsize" => Change::Size(value.parse()?),
-        "openingrule" if value.eq_ignore_ascii_case("none") => Change::OpeningRule(None),
-        "openingrule" => Change::OpeningRule(Some(value.parse()?)),
-        "hash" => Change::Player(Setting::Table(Some((within(HASH_MIB, value)? as u64) << 20))),
-        "clear hash" => Change::ClearTable,
-        "threads" => Change::Player(Setting::Threads(within(THREADS, value)?)),
-        "multipv" => Change::Lines(within(LINES, value)?),
-        "uci_analysemode" => Change::Analysing(switch(value)?),
-        "uci_showwdl" => Change::ShowsWdl(switch(value)?),
-        "ponder" => switch(value).map(|_| Change::Nothing)?,
-        "strength" => Change::Player(Setting::Strength(value.parse()?)),
-        "seed" if value.is_empty() => Change::Nothing,
-        "seed" => Change::Player(Setting::Seed(number(value)?)),
-        "ownbook" => Change::Player(Setting::UsesBook(switch(value)?)),
-        "bookfile" => Change::Player(Setting::Book(file_or_embedded(value))),
-        "weights" => Change::Player(Setting::Weights(file_or_embedded(value))),
-        _ => {
-            let knob = Knob::named(name).ok_or_else(|| Refusal::error("there is no such option"))?;
-            Change::Player(Setting::Knob(knob, number(value)?))
+impl Session {
+    /// `name` is in lower case.
+    pub(super) fn set_option(&mut self, name: &str, value: &str) -> Result<(), Refusal> {
+        let file = if value.is_empty() { "embedded" } else { value };
+        let size = self.game.position.size();
+        match name {
+            "rule" => self.game.set_rule(value.parse()?),
+            "boardsize" => self.set_board(value.parse()?, self.opening_rule)?,
+            "openingrule" if value.eq_ignore_ascii_case("none") => self.set_board(size, None)?,
+            "openingrule" => self.set_board(size, Some(value.parse()?))?,
+            "hash" => self.player.set(Setting::Table(Some((within(HASH_MIB, value)? as u64) << 20)))?,
+            "clear hash" => self.player.clear(),
+            "threads" => self.player.set(Setting::Threads(within(THREADS, value)?))?,
+            "multipv" => self.lines = within(LINES, value)?,
+            "uci_analysemode" => self.is_analysing = switch(value)?,
+            "uci_showwdl" => self.shows_wdl = switch(value)?,
+            // It only announces that `go ponder` may come.
+            "ponder" => _ = switch(value)?,
+            "strength" => self.player.set(Setting::Strength(value.parse()?))?,
+            "seed" if value.is_empty() => {}
+            "seed" => self.player.set(Setting::Seed(number(value)?))?,
+            "ownbook" => self.player.set(Setting::UsesBook(switch(value)?))?,
+            "bookfile" => self.player.set(Setting::Book(file))?,
+            "weights" => self.player.set(Setting::Weights(file))?,
+            _ if let Some(knob) = Knob::named(name) => knob.set(number(value)?)?,
+            _ => return Err(Refusal::error("there is no such option")),
         }
-    })
+        Ok(())
+    }
+
+    /// A change of either empties the board.
+    fn set_board(&mut self, size: Size, opening_rule: Option<OpeningRule>) -> Result<(), Refusal> {
+        if (size, opening_rule) != (self.game.position.size(), self.opening_rule) {
+            self.game = GameState::start(size, self.game.position.rule(), opening_rule)?;
+            self.opening_rule = opening_rule;
+        }
+        Ok(())
+    }
 }
 
 /// Reads `name NAME [value VALUE]`, as the name in lower case with single spaces, and the value as it is.
@@ -107,10 +108,6 @@ pub fn split(text: &str) -> Result<(String, &str), Refusal> {
         name.push(word);
     }
     Ok((name.join(" "), if rest == "<empty>" { "" } else { rest }))
-}
-
-fn file_or_embedded(value: &str) -> String {
-    if value.is_empty() { "embedded" } else { value }.to_owned()
 }
 
 fn within(range: RangeInclusive<usize>, text: &str) -> Result<usize, Refusal> {

@@ -1,6 +1,5 @@
 //! Questions about the position that need no search, for scripts that have only the text protocol.
 
-use super::marks::marks;
 use super::position::GameState;
 use crate::game::opening::{Action, Step};
 use crate::game::{Colour, Outcome, Position};
@@ -48,6 +47,21 @@ impl Query {
                 format!("policy{}", policy.into_iter().map(describe).collect::<String>())
             }
         }
+    }
+}
+
+/// What a board shows beside its stones.
+fn marks(game: &GameState) -> String {
+    let position = &game.position;
+    let (keyword, points) = match (game.foul, position.winning_row()) {
+        (Some((point, _)), _) => ("foul", vec![point]),
+        (None, Some((_, row))) => ("row", row),
+        (None, None) => ("forbidden", position.forbidden_points().collect()),
+    };
+    if points.is_empty() {
+        "marks".to_owned()
+    } else {
+        format!("marks {keyword}{}", names(position, points.into_iter()))
     }
 }
 

@@ -66,7 +66,7 @@ impl Session {
         decision.inspect(|decision| commentary.conclude(decision)).ok_or_else(Refusal::full_board)
     }
 
-    /// Voices the complaints that were held back, and gives the limits in force.
+    /// Prints the warnings about earlier `INFO` lines, and returns the limits in force.
     pub(super) fn prepare(&mut self, started: &Stopwatch) -> Limits {
         for complaint in std::mem::take(&mut self.complaints) {
             self.message(format_args!("warning: {}", complaint.reason()));
