@@ -4,14 +4,13 @@ use std::io::{self, BufRead, BufReader, Write};
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
-use std::time::Duration;
 
 use fivefold::grid::{Point, Size};
 
 use crate::common::{PATIENCE, PBRAIN};
 
-/// A limit on time that no test outlasts.
-pub const AN_HOUR: &str = "INFO timeout_turn 3600000";
+/// A limit on time that no test outlasts, and a report of each iteration.
+pub const AN_HOUR: &str = "INFO timeout_turn 3600000\nINFO show_detail 1";
 /// Outside any book, and far from decided.
 pub const QUIET: &str = "b2d3c5e2";
 
@@ -87,13 +86,17 @@ impl Client {
         Point::new(x.parse().unwrap(), y.parse().unwrap())
     }
 
-    /// Nothing but commentary may come for a while.
+    /// The search must go on, without an answer, to a depth that one which was stopped at its start does not reach.
+    /// Gomocup reports its iterations only with `show_detail`.
     #[track_caller]
-    pub fn expect_silence(&mut self) -> &mut Self {
-        thread::sleep(Duration::from_millis(100));
-        self.commentary.extend(self.lines.try_iter());
-        assert_eq!(self.commentary.iter().find(|line| !is_commentary(line)), None);
-        self
+    pub fn expect_searching(&mut self) -> &mut Self {
+        loop {
+            let line = self.lines.recv_timeout(PATIENCE).unwrap();
+            assert!(is_commentary(&line), "the search ended early with '{line}'");
+            if line.starts_with("MESSAGE depth 9-") || line.starts_with("info depth 9 ") {
+                return self;
+            }
+        }
     }
 
     pub fn close(&mut self) -> &mut Self {
@@ -115,9 +118,8 @@ impl Client {
 
     #[cfg(target_os = "linux")]
     pub fn peak_bytes(&self) -> u64 {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", self.process.id())).unwrap();
-        let line = status.lines().find(|line| line.starts_with("VmHWM:")).unwrap();
-        line.split_whitespace().nth(1).unwrap().parse::<u64>().unwrap() * 1024
+        let process = procfs::process::Process::new(self.process.id() as i32).unwrap();
+        process.status().unwrap().vmhwm.unwrap() * 1024
     }
 }
 

@@ -6,6 +6,7 @@ use fivefold::game::{Position, Rule};
 use fivefold::grid::Size;
 
 use crate::client::{AN_HOUR, Client, QUIET};
+use crate::common::wait_until;
 
 #[test]
 fn two_engines_play_out_every_rule() {
@@ -29,8 +30,8 @@ fn two_engines_play_out_every_rule() {
 fn each_kind_of_stop_gives_one_move() {
     let mut client = Client::started("");
     for stop in ["YXSTOP", "STOP", "INFO timeout_turn 0"] {
-        client.send(AN_HOUR).board("BOARD", QUIET).expect_silence().send(stop).expect_move();
-        client.send("STOP").expect_silence();
+        client.send(AN_HOUR).board("BOARD", QUIET).expect_searching().send(stop).expect_move();
+        client.send("STOP\nABOUT").expect("name=*");
     }
     client.send(AN_HOUR).board("BOARD", QUIET).send("END").expect_move();
     client.expect_exit();
@@ -42,7 +43,7 @@ fn a_stop_ends_the_searches_before_it_and_no_other() {
     client.board("BOARD", QUIET).board("BOARD", QUIET).send("STOP").board("BOARD", QUIET);
     client.expect_move();
     client.expect_move();
-    client.expect_silence();
+    client.expect_searching();
 }
 
 #[test]
@@ -116,9 +117,13 @@ fn pondering_is_silent_and_fills_the_table() {
         client.board("BOARD", QUIET).expect_move();
         client.commentary.clear();
         client.send("YXHASHCLEAR");
-        let has_entries =
-            |_| !client.expect_silence().send("YXSHOWHASHUSAGE").expect("MESSAGE *").contains(" 0.0%");
-        assert_eq!((0..if is_filled { 100 } else { 1 }).any(has_entries), is_filled);
+        let mut has_entries =
+            || !client.send("YXSHOWHASHUSAGE").expect("MESSAGE the table *").contains(" 0.0%");
+        if is_filled {
+            wait_until(has_entries)
+        } else {
+            assert!(!(0..100).any(|_| has_entries()))
+        }
         assert!(client.commentary.is_empty());
         client.close().expect_exit();
     }

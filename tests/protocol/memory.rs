@@ -13,7 +13,7 @@ fn the_whole_process_stays_under_max_memory() {
     client
         .send(&format!("INFO max_node 0\n{AN_HOUR}"))
         .board("BOARD", QUIET)
-        .expect_silence()
+        .expect_searching()
         .send("STOP")
         .expect_move();
     assert!(client.peak_bytes() < 30_000_000, "{}", client.peak_bytes());

@@ -15,9 +15,12 @@ pub fn uci(lines: &str) -> Client {
 
 #[test]
 fn infinite_waits_for_stop_even_when_all_is_known() {
-    let mut client = uci(&format!("{FOUR} a5\ngo infinite\nisready"));
-    client.expect("readyok");
-    client.expect_silence().send("stop\nisready").expect("bestmove l8");
+    let mut client = uci(&format!("{FOUR} a5\ngo infinite"));
+    client.expect("info depth 1 *");
+    for _ in 0..100 {
+        client.send("isready").expect("readyok");
+    }
+    client.send("stop\nisready").expect("bestmove l8");
     client.expect("readyok");
     client.send("go infinite").close().expect("bestmove l8");
     client.expect_exit();
@@ -27,10 +30,10 @@ fn infinite_waits_for_stop_even_when_all_is_known() {
 fn pondering_ends_with_one_move_either_way() {
     let mut client = uci(QUIET);
     for end in ["ponderhit", "stop"] {
-        client.send("go ponder movetime 20").expect_silence().send(end).expect("bestmove *");
-        client.expect_silence();
+        client.send("go ponder movetime 0").expect_searching().send(end).expect("bestmove *");
+        client.send("isready").expect("readyok");
     }
-    client.send("go ponder movetime 3600000\nponderhit").expect_silence().send("quit").expect("bestmove *");
+    client.send("go ponder movetime 3600000\nponderhit").expect_searching().send("quit").expect("bestmove *");
     client.expect_exit();
 }
 

@@ -78,7 +78,7 @@ fn a_database_query_is_answered_even_during_a_search() {
     let mut client = gui(3, -1);
     client.send("yxquerydatabaseall\ndone").expect("MESSAGE DATABASE DONE");
     client.board("board", QUIET).send("yxquerydatabaseallt\n7,7\ndone").expect("MESSAGE DATABASE DONE");
-    client.expect_silence();
+    client.expect_searching();
 }
 
 #[test]
@@ -94,9 +94,9 @@ fn an_undo_wipes_the_labels_after_the_search_has_sent_its_last() {
 fn a_new_game_ends_a_search_that_has_a_limit() {
     let mut client = gui(1, -1);
     client.send("INFO timeout_match 0").send(AN_HOUR);
-    client.board("board", QUIET).expect_silence().send("start 15").expect_move();
+    client.board("board", QUIET).expect_searching().send("start 15").expect_move();
     client.expect("OK");
-    client.board("board", QUIET).expect_silence().send("yxswap2step1").expect_move();
+    client.board("board", QUIET).expect_searching().send("yxswap2step1").expect_move();
 }
 
 #[test]
@@ -196,7 +196,7 @@ fn balancing_has_an_answer_after_a_five() {
 #[test]
 fn endless_analysis_yields_to_a_new_game_and_to_the_end_of_input() {
     let mut client = gui(1, -1);
-    client.board("yxboard", QUIET).send("yxnbest 3").expect_silence().send("start 15 15").expect_move();
+    client.board("yxboard", QUIET).send("yxnbest 3").expect_searching().send("start 15 15").expect_move();
     client.expect("OK");
     client.board("yxboard", QUIET).send("yxsearchdefend").close().expect_move();
     client.expect_exit();
