@@ -3,13 +3,9 @@
 use std::fmt;
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-/// On this target the standard library panics when it is asked for the time.
-const HAS_SYSTEM_CLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
-/// Roughly the time between two of a search's looks at the clock.
-const TIME_PER_READING: Duration = Duration::from_micros(250);
+use web_time::Instant;
 
 /// Measures the time since it was started, by the system's clock or by the caller's.
 ///
@@ -33,19 +29,12 @@ pub struct Stopwatch {
 }
 
 impl Stopwatch {
-    /// Starts now, on the system's clock.
-    ///
-    /// `wasm32-unknown-unknown` has none. There it counts its own readings, so that a search with a limit on time
-    /// still ends after a like amount of work. For true times, use [`with_clock`](Self::with_clock).
+    /// Starts now, on the system's clock. On `wasm32-unknown-unknown`, that is the host's `performance.now()`.
     pub fn start() -> Self {
-        if HAS_SYSTEM_CLOCK {
-            return Instant::now().into();
-        }
-        let readings = AtomicU32::new(0);
-        Self::with_clock(move || TIME_PER_READING * readings.fetch_add(1, Ordering::Relaxed))
+        Instant::now().into()
     }
 
-    /// Starts now, on a `clock` that gives the time since any fixed moment, as `performance.now()` does in a browser.
+    /// Starts now, on a `clock` that gives the time since any fixed moment.
     pub fn with_clock(clock: impl Fn() -> Duration + Send + Sync + RefUnwindSafe + 'static) -> Self {
         Self { start: clock(), clock: Arc::new(clock) }
     }

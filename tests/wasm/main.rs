@@ -1,6 +1,7 @@
-//! The library with no clock, files or threads.
+//! The library with no files or threads.
 //!
-//! `.ci/run` builds this for `wasm32-unknown-unknown`, where any use of them panics, and runs it under Node.
+//! `.ci/run` builds this for `wasm32-unknown-unknown`, where they and `std::time::Instant` panic,
+//! and runs it under Node.
 
 use std::sync::mpsc;
 use std::time::Duration;
