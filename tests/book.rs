@@ -58,15 +58,23 @@ fn a_set_up_is_a_start_and_a_pass_is_an_end() {
 }
 
 #[test]
+fn a_proof_adds_its_moves_and_no_win() {
+    let folder = folder();
+    folder.run("solve h8h9i8a1i9a15 --rule renju --threads 1 --proof win.proof");
+    folder.run("book build new.book win.proof");
+    assert_eq!(tallies(&folder, "--book new.book h8h9i8"), json!([["a1", 1, 0, 0]]));
+}
+
+#[test]
 fn growth_is_the_same_in_steps_and_on_any_threads() {
     let folder = folder();
     let grow = |book: &str, more: &str| {
         folder.json(&format!("book grow {book} --size 12x9 --nodes 2000 {more}"))["searches"].clone()
     };
-    assert_eq!(grow("whole.book", "--positions 30 --threads 1"), 30);
-    assert_eq!(grow("steps.book", "--positions 21 --threads 3"), 21);
-    assert_eq!(grow("steps.book", "--positions 30 --threads 2"), 9);
-    assert_eq!(grow("steps.book", "--positions 30"), 0);
+    assert_eq!(grow("whole.book", "--positions 60 --threads 1"), 60);
+    assert_eq!(grow("steps.book", "--positions 41 --threads 3"), 41);
+    assert_eq!(grow("steps.book", "--positions 60 --threads 2"), 19);
+    assert_eq!(grow("steps.book", "--positions 60"), 0);
     assert_eq!(folder.read_bytes("whole.book"), folder.read_bytes("steps.book"));
 }
 

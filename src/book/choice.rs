@@ -31,7 +31,7 @@ impl Book {
         }
         let view = View::of(position)?;
         let allowed =
-            |known: &BookMove| view.equivalents(known.point).filter(|point| !excluded.contains(point));
+            |known: &BookMove| view.twins(known.point).into_iter().filter(|point| !excluded.contains(point));
         let mut moves = entry.playable();
         moves.retain(|known| allowed(known).next().is_some());
         let known = *moves.choose(random)?;

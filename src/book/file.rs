@@ -40,8 +40,8 @@ pub enum BookError {
 
 impl Book {
     /// How a book's file starts.
-    #[doc(hidden)]
-    pub const MAGIC: [u8; 8] = FORMAT.magic;
+    #[cfg(feature = "study")]
+    pub(crate) const MAGIC: [u8; 8] = FORMAT.magic;
 
     /// Reads a book's file.
     pub fn load(path: &Path) -> Result<Self, BookError> {

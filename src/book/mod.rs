@@ -22,15 +22,14 @@
 
 mod choice;
 mod file;
-mod import;
+pub(crate) mod games;
 pub(crate) mod key;
-#[cfg(feature = "study")]
-mod whole;
 
 use std::cmp::Reverse;
 use std::sync::{Arc, LazyLock};
 
 use ahash::AHashMap;
+use serde_json::{Value, json};
 
 pub use crate::store::SealError;
 pub use file::BookError;
@@ -100,13 +99,6 @@ pub struct Section {
     pub searched: usize,
 }
 
-/// The result of one position's search, in the orientation of its key.
-pub(crate) struct Finding {
-    pub key: Key,
-    pub nodes: u64,
-    pub scores: Vec<(Point, Score)>,
-}
-
 impl Book {
     /// The book that is built in, which covers the first moves of freestyle, standard and renju.
     pub fn embedded() -> Arc<Self> {
@@ -121,7 +113,7 @@ impl Book {
     /// The legal moves known for `position`, best first.
     pub fn probe(&self, position: &Position) -> Option<Entry> {
         let view = View::of(position)?;
-        let mut entry = self.entries.get(&view.key)?.clone();
+        let mut entry = self.entries.get(view.stored())?.clone();
         entry.moves.iter_mut().for_each(|known| known.point = view.to_board(known.point));
         entry.moves.retain(|known| position.check(known.point).is_ok());
         entry.moves.sort_by_key(|known| Reverse((known.score, known.tally.games)));
@@ -150,18 +142,54 @@ impl Book {
     }
 
     /// Replaces the scores of a position, unless they come from a longer search. Imported moves stay.
-    pub(crate) fn add_finding(&mut self, Finding { key, nodes, scores }: Finding) {
-        let entry = self.entries.entry(key).or_default();
+    pub(crate) fn add_scores(&mut self, position: &Position, nodes: u64, scores: &[(Point, Score)]) {
+        let Some(view) = View::of(position) else { return };
+        let entry = self.entries.entry(view.stored().clone()).or_default();
         if entry.nodes <= Some(nodes) {
             entry.nodes = Some(nodes);
             entry.moves.retain(|known| known.tally.games > 0);
             entry.moves.iter_mut().for_each(|known| known.score = None);
-            scores.into_iter().for_each(|(point, score)| entry.move_at(point).score = Some(score));
+            for &(point, score) in scores {
+                entry.move_at(view.stored_move(point)).score = Some(score);
+            }
         }
     }
 }
 
+#[cfg(feature = "study")]
+impl Book {
+    /// Every position, with its legal moves.
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (Position, Entry)> {
+        let positions = self.entries.keys().map(Key::position);
+        positions.filter_map(|position| self.probe(&position).map(|entry| (position, entry)))
+    }
+
+    /// Replaces what is known of `position`. An entry with no moves is left out.
+    pub(crate) fn insert(&mut self, position: &Position, mut entry: Entry) {
+        let Some(view) = View::of(position).filter(|_| !entry.moves.is_empty()) else { return };
+        entry.moves.iter_mut().for_each(|known| known.point = view.stored_move(known.point));
+        entry.moves.sort_by_key(|known| known.point);
+        self.entries.insert(view.stored().clone(), entry);
+    }
+}
+
 impl Entry {
+    #[doc(hidden)]
+    pub fn to_json(&self, size: Size) -> Value {
+        let playable = self.playable();
+        let describe = |known @ BookMove { point, score, tally }: &BookMove| {
+            json!({
+                "move": size.name(*point),
+                "score": score.map(Score::points),
+                "games": tally.games,
+                "wins": tally.wins,
+                "losses": tally.losses,
+                "playable": playable.contains(known),
+            })
+        };
+        json!({ "nodes": self.nodes, "moves": self.moves.iter().map(describe).collect::<Value>() })
+    }
+
     /// The move on `point`, which is added if it is new.
     fn move_at(&mut self, point: Point) -> &mut BookMove {
         let index = self.moves.binary_search_by_key(&point, |known| known.point).unwrap_or_else(|index| {

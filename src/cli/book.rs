@@ -4,14 +4,12 @@ mod build;
 mod grow;
 mod list;
 
-use std::fmt::Display;
-
 use anyhow::Result;
 use serde_json::json;
 
+use super::collection::Contents;
 use super::output::print;
-use super::table::{NAME_THEN_FIGURES, columns};
-use crate::book::Book;
+use crate::book::{Book, Section};
 
 /// Build, grow and look into opening books
 ///
@@ -45,27 +43,12 @@ pub fn run(args: Args) -> Result<()> {
 /// Prints how many of `what` a command has added, and all that the book now holds.
 fn summarise(book: &Book, what: &str, added: usize, as_json: bool) -> Result<()> {
     if as_json {
-        let sections: Vec<_> = (book.sections().iter())
-            .map(|section| {
-                json!({
-                    "rule": section.rule.name(),
-                    "size": section.size.to_string(),
-                    "positions": section.positions,
-                    "searched": section.searched,
-                })
-            })
-            .collect();
-        return Ok(print(json!({ what: added, "sections": sections }))?);
+        return Ok(print(json!({ what: added, "sections": contents(book).json() }))?);
     }
-    print(format_args!("New {what}: {added}"))?;
-    print_contents(book)
+    Ok(print(format_args!("New {what}: {added}\n{}", contents(book).table()))?)
 }
 
-fn print_contents(book: &Book) -> Result<()> {
-    let mut rows = vec![["rule", "size", "positions", "searched"].map(String::from)];
-    rows.extend(book.sections().iter().map(|section| {
-        [&section.rule as &dyn Display, &section.size, &section.positions, &section.searched]
-            .map(ToString::to_string)
-    }));
-    Ok(print(columns(&rows, NAME_THEN_FIGURES))?)
+fn contents(book: &Book) -> Contents {
+    let row = |Section { rule, size, positions, searched }| (rule, size, [positions as u64, searched as u64]);
+    Contents { headings: ["positions", "searched"], rows: book.sections().into_iter().map(row).collect() }
 }

@@ -6,14 +6,12 @@ mod grow;
 mod import;
 mod show;
 
-use std::fmt::Display;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use serde_json::{Value, json};
 
-use super::table::{NAME_THEN_FIGURES, columns};
-use crate::study::{Section, StudyError};
+use super::collection::Contents;
+use crate::study::{Section, Study, StudyError};
 
 /// Keep games, analysis and comments in one file of positions
 ///
@@ -60,15 +58,10 @@ impl<T> InFile<T> for Result<T, StudyError> {
     }
 }
 
-fn sections_json(sections: &[Section]) -> Value {
-    let describe = |&Section { rule, size, positions, games }: &Section| json!({ "rule": rule.name(), "size": size.to_string(), "positions": positions, "games": games });
-    sections.iter().map(describe).collect()
-}
-
-fn sections_table(sections: &[Section]) -> String {
-    let mut rows = vec![["rule", "size", "games", "positions"].map(String::from)];
-    rows.extend(sections.iter().map(|Section { rule, size, positions, games }| {
-        [rule as &dyn Display, size, games, positions].map(ToString::to_string)
-    }));
-    columns(&rows, NAME_THEN_FIGURES)
+fn contents(study: &Study, path: &Path) -> Result<Contents> {
+    let row = |Section { rule, size, positions, games }| (rule, size, [games, positions]);
+    Ok(Contents {
+        headings: ["games", "positions"],
+        rows: study.sections().in_file(path)?.into_iter().map(row).collect(),
+    })
 }

@@ -139,6 +139,11 @@ impl Position {
         if self.size.contains(point) { self.contents[self.size.index(point)] } else { Content::Wall }
     }
 
+    /// Is any point of the board dead?
+    pub(crate) fn has_walls(&self) -> bool {
+        self.contents.contains(&Content::Wall)
+    }
+
     /// The rotations and reflections that leave every point as it is.
     pub(crate) fn symmetries(&self) -> impl Iterator<Item = Symmetry> {
         let keeps = |symmetry: &Symmetry, point| {

@@ -7,6 +7,7 @@ mod notation;
 mod point;
 mod size;
 mod symmetry;
+pub(crate) mod view;
 
 #[doc(hidden)]
 pub use bitboard::{Bitboard, Cell, CellMap};

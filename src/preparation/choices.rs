@@ -4,7 +4,7 @@ use rand::Rng;
 use rand::seq::SliceRandom;
 
 use super::allowance::{Allowance, FEWEST_NODES};
-use super::appraisal::{Appraiser, redundant_offers};
+use super::lead::{LeadSearch, redundant_offers, then};
 use super::levelling::{MOST_CANDIDATES, distinct, nearby_points};
 use crate::engine::{Engine, Limits, Stop};
 use crate::game::opening::{Action, Opening, Step, ThirdWay};
@@ -50,9 +50,9 @@ fn choose_colour(
     third_way: Option<ThirdWay>,
     random: &mut impl Rng,
 ) -> Opening {
-    let (own, stayed, mut appraiser) = (opening.colour(), then(opening, Action::Stay), Appraiser::default());
+    let (own, stayed, mut search) = (opening.colour(), then(opening, Action::Stay), LeadSearch::default());
     let nodes = allowance.nodes_left() / if third_way.is_some() { 2 } else { 1 };
-    let lead = appraiser.lead(allowance, &stayed, own, nodes);
+    let lead = search.lead(allowance, &stayed, own, nodes);
     match third_way.filter(|_| allowance.nodes_left() >= FEWEST_NODES) {
         // A choice of colour gains nothing here, and the opponent may have prepared these three stones.
         Some(ThirdWay::AddStones) if lead.abs() < LEVEL => {
@@ -60,7 +60,7 @@ fn choose_colour(
         }
         Some(ThirdWay::OfferMoves) => {
             let (offering, nodes) = (then(opening, Action::OfferMoves), allowance.nodes_left());
-            if appraiser.lead(allowance, &offering, own, nodes) > lead.abs() {
+            if search.lead(allowance, &offering, own, nodes) > lead.abs() {
                 return offering;
             }
         }
@@ -96,9 +96,9 @@ fn best_candidate(allowance: &mut Allowance, opening: &Opening, random: &mut imp
     {
         favour_best_move(allowance, opening, &mut candidates);
     }
-    let mut appraiser = Appraiser::default();
+    let mut search = LeadSearch::default();
     allowance
-        .select(candidates, 1, |allowance, candidate, nodes| appraiser.lead(allowance, candidate, own, nodes))
+        .select(candidates, 1, |allowance, candidate, nodes| search.lead(allowance, candidate, own, nodes))
         .remove(0)
 }
 
@@ -139,10 +139,6 @@ fn favour_best_move(allowance: &mut Allowance, opening: &Opening, candidates: &m
     let lines = allowance.search(position, FEWEST_NODES, FAVOURED, &excluded);
     let rank = |point| lines.iter().position(|line| line.moves[0] == point).unwrap_or(FAVOURED);
     candidates.sort_by_key(|candidate| rank(stone(candidate)));
-}
-
-pub(super) fn then(opening: &Opening, action: Action) -> Opening {
-    opening.after(&[action]).expect("only legal actions are tried")
 }
 
 #[cfg(test)]

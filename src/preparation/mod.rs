@@ -4,22 +4,18 @@
 //! All but the last use every thread of the current [`rayon`] pool. A book and openings are the same on any number.
 
 mod allowance;
-mod appraisal;
 mod balance;
 mod choices;
 mod growth;
+mod lead;
 mod levelling;
 mod openings;
-mod rounds;
-#[cfg(feature = "study")]
-mod study_growth;
 
 pub(crate) use balance::{balanced_opening, balanced_opening_by};
 pub use choices::decide;
-pub use growth::BookGrowth;
+#[cfg(feature = "study")]
+pub use growth::StudyGrowth;
+pub use growth::{BookGrowth, GrowthProgress};
 pub(crate) use levelling::Leveller;
 pub use levelling::even_moves;
 pub use openings::BalancedOpenings;
-pub use rounds::GrowthProgress;
-#[cfg(feature = "study")]
-pub use study_growth::StudyGrowth;

@@ -7,7 +7,7 @@ use rand::{RngCore, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::iter::{IntoParallelIterator, ParallelIterator};
 
-use super::balanced_opening;
+use super::balance::balanced_opening;
 use crate::book::key::View;
 use crate::engine::{Engine, Limits};
 use crate::game::{Position, Rule};
@@ -73,7 +73,8 @@ impl BalancedOpenings {
         let (mut candidates, mut seen) = (batches.flatten(), AHashSet::new());
         iter::from_fn(move || {
             let mut balanced = candidates.by_ref().take(MOST_FAILURES).flatten();
-            let position = balanced.find(|position| seen.insert(View::of(position).map(|view| view.key)))?;
+            let position = balanced
+                .find(|position| seen.insert(View::of(position).map(|view| view.stored().clone())))?;
             Some(position.stones().iter().map(|stone| stone.point).collect())
         })
     }

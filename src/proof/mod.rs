@@ -17,8 +17,9 @@ mod unfold;
 pub(crate) use builder::Builder;
 pub use check::{Checked, Flaw};
 pub use text::ReadError;
+pub(crate) use unfold::PROVED;
 #[cfg(feature = "study")]
-pub(crate) use unfold::{LOSING_MOVE, PROVED, WINNING_MOVE};
+pub(crate) use unfold::{LOSING_MOVE, WINNING_MOVE};
 
 use crate::game::Position;
 use crate::grid::Point;

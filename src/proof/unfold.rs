@@ -50,8 +50,7 @@ impl Proof {
         Self::check_start(&String::from_utf8_lossy(&bytes[..bytes.len().min(START_BYTES)])).ok()?;
         let read = || {
             let proof: Self = String::from_utf8_lossy(bytes).parse()?;
-            let start = &proof.position;
-            if start.stones().len() + start.empty_points().count() < start.size().area() {
+            if proof.position.has_walls() {
                 return Err(UnfoldError::Walls);
             }
             proof.verify()?;

@@ -114,18 +114,6 @@ impl Record {
             }
         }
     }
-
-    /// Calls `visit` with each move that is played among fewer than `stones` stones: the position, the point, and
-    /// whether it is on the main line. A line ends at a pass, a move out of turn, a foul or a late set-up.
-    pub(crate) fn for_each_move(&self, stones: usize, mut visit: impl FnMut(&Position, Point, bool)) {
-        self.walk(|step| {
-            let goes_on = step.position.stones().len() < stones && step.continues_play();
-            if let (true, Some(stone)) = (goes_on, step.node.stone()) {
-                visit(step.position, stone.point, step.is_main_line);
-            }
-            goes_on
-        });
-    }
 }
 
 impl Visit<'_> {
@@ -134,12 +122,5 @@ impl Visit<'_> {
         let mut position = self.position.clone();
         self.node.data().apply(&mut position);
         position
-    }
-
-    fn continues_play(&self) -> bool {
-        match self.node.stone() {
-            Some(stone) => stone.colour == self.position.turn() && self.position.check(stone.point).is_ok(),
-            None => self.node.pass().is_none() && (self.ply == 0 || self.node.setup().is_empty()),
-        }
     }
 }

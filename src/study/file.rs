@@ -8,7 +8,7 @@ use redb::{
     TableError,
 };
 
-use super::storage::{self, Storage};
+use super::storage::Storage;
 use super::view::Key;
 use super::{Edit, StudyError, stored};
 use crate::game::Rule;
@@ -59,10 +59,6 @@ pub struct Section {
 }
 
 impl Study {
-    /// How a study's file starts, as that of any redb database does.
-    #[doc(hidden)]
-    pub const MAGIC: &[u8] = storage::MAGIC;
-
     /// Opens a study for writing, after checking all of it. A file that is missing or empty becomes a new study.
     pub fn open(path: &Path) -> Result<Self, StudyError> {
         // Even opening a file for writing changes it, so it is first looked at as a reader.

@@ -11,6 +11,7 @@ use super::file::{GAME_HASHES, GAMES, PLAYERS, VISITS};
 use super::stored::{self, Ending, GameIdentity, GameRow, Visit};
 use super::view::{Key, View};
 use super::{Edit, Study, StudyError};
+use crate::book::games::{Turn, for_each_turn, result_of};
 use crate::game::{ByColour, Colour, Outcome, Position};
 use crate::grid::{Point, Size};
 use crate::record::{Encoding, Format, GameFile, Record};
@@ -141,6 +142,12 @@ impl Study {
         })
     }
 
+    /// The text of an SGF file that has these games whole.
+    pub fn games_as_sgf(&self, games: &[GameSummary]) -> Result<String, StudyError> {
+        let records = games.iter().filter_map(|game| self.game(game.number).transpose());
+        records.map(|record| Ok(Format::Sgf.write(&record?).text)).collect()
+    }
+
     pub(super) fn for_each_game(
         &self,
         mut visit: impl FnMut(Record) -> Result<(), StudyError>,
@@ -222,10 +229,7 @@ impl Edit {
         let last = record.final_position();
         let property = |name| record.notes().properties.iter().find(|property| property.name == name);
         let detail = |name| property(name)?.values.first().map(String::as_str);
-        let (board, ending) = (
-            stored::pack_board(last.rule(), last.size()),
-            ending_of(record.result.or_else(|| last.outcome())),
-        );
+        let (board, ending) = (stored::pack_board(last.rule(), last.size()), ending_of(result_of(record)));
         let identity = GameIdentity {
             board,
             players: Colour::ALL.map(|colour| record.players[colour].as_deref()),
@@ -316,12 +320,11 @@ impl Index {
             let next = next.map(|point| view.to_stored(point)).map_or(visit.next, |Point { x, y }| [x, y]);
             self.visits.push((view.key(), Visit { next, ..visit }));
         };
-        record.walk(|step| {
-            if step.is_main_line && (step.node.stone().is_some() || step.node.pass().is_some()) {
-                let in_turn = step.node.stone().filter(|stone| stone.colour == step.position.turn());
-                add(step.position, in_turn.map(|stone| stone.point));
+        for_each_turn(record, |Turn { position, point, is_main_line }| {
+            if is_main_line {
+                add(position, point);
             }
-            step.is_main_line
+            is_main_line
         });
         add(last, None);
         for name in record.players.0.iter().flatten() {

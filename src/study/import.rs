@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::{Edit, Note, Study, StudyError, trees, yixin};
+use super::{Edit, Note, Study, StudyError, storage, trees, yixin};
 use crate::book::Book;
 use crate::record::{Encoding, Record, text};
 
@@ -40,7 +40,7 @@ impl Source {
 
     /// What a file holds that starts with these bytes.
     pub fn of_start(head: &[u8]) -> Self {
-        if head.starts_with(Study::MAGIC) {
+        if head.starts_with(storage::MAGIC) {
             Self::Study
         } else if head.starts_with(&Book::MAGIC) {
             Self::Book

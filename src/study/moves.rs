@@ -9,11 +9,12 @@ use redb::ReadableTable;
 use super::file::NOTES;
 use super::games::{for_each_visit, next_point};
 use super::stored::{self, NoteRow};
-use super::view::{View, after, customary_order};
+use super::view::{View, after};
 use super::{Appraisal, Note, Results, Study, StudyError};
 use crate::eval::Score;
 use crate::game::Position;
 use crate::grid::Point;
+use crate::grid::view::customary_order;
 
 /// A move that a game has played, or that leads to a position with a note.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,6 +39,11 @@ impl KnownMove {
     /// For the side that plays it, unless only a bound is known.
     pub fn score(&self) -> Option<Score> {
         self.appraisal().filter(|known| known.is_two_sided()).map(|known| known.score)
+    }
+
+    /// Is it proved to lose?
+    pub(crate) fn loses(&self) -> bool {
+        self.score().is_some_and(Score::is_loss)
     }
 
     /// The point and its mirrors.

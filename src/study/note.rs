@@ -108,6 +108,11 @@ impl Note {
         Some(Appraisal { score, depth, bound, is_draw: self.tag == Some(Tag::Draw) })
     }
 
+    /// The tag, unless it is a result.
+    pub fn mark(&self) -> Option<char> {
+        if let Some(Tag::Mark(character)) = self.tag { Some(character.into()) } else { None }
+    }
+
     /// Is the result a win, a loss or a draw?
     pub fn is_proved(&self) -> bool {
         matches!(self.tag, Some(Tag::Win | Tag::Loss | Tag::Draw))

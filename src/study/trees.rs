@@ -6,11 +6,13 @@ use ahash::{AHashMap, AHashSet};
 
 use super::appraisal::for_other_side;
 use super::stored::{self, NoteRow};
-use super::view::{Key, View, after, customary_order};
+use super::view::{Key, View, after};
 use super::{Appraisal, Note, StudyError, Tag};
+use crate::book::games::is_proof;
 use crate::eval::Score;
 use crate::game::Position;
-use crate::proof::{LOSING_MOVE, PROVED, WINNING_MOVE};
+use crate::grid::view::customary_order;
+use crate::proof::{LOSING_MOVE, WINNING_MOVE};
 use crate::record::{Notes, Property, Record, ReportedScore, SearchNote, Tip, Visit};
 
 /// The name by which a tree of ours is known from a game, even if it has only one line.
@@ -20,9 +22,10 @@ const PROOF_LINES: [(Tag, &str); 3] =
     [(Tag::Win, WINNING_MOVE), (Tag::Loss, LOSING_MOVE), (Tag::Draw, "proved: draw")];
 
 pub fn is_library(record: &Record) -> bool {
-    let is_anonymous = record.players.0.iter().all(Option::is_none);
+    let is_anonymous = record.result.is_none() && record.players.0.iter().all(Option::is_none);
     let is_no_line = || record.has_variations() || record.final_position().stones().is_empty();
-    is_anonymous && (record.reason.as_deref() == Some(PROVED) || record.result.is_none() && is_no_line())
+    is_anonymous && is_no_line()
+        || is_proof(record)
         || record.notes().properties.contains(&Property::new("GN", TREE_NAME))
 }
 
@@ -145,9 +148,10 @@ impl Forest {
             pending.extend(
                 moves.into_iter().map(|point| (tree.grow(tip, mover, Some(point)), after(&position, point))),
             );
-            if is_known(view.key_after_pass()) && !self.placed.contains(&view.key_after_pass()) {
-                let mut passed = position;
-                passed.set_turn(!mover);
+            let mut passed = position;
+            passed.set_turn(!mover);
+            if View::of(&passed).is_ok_and(|view| is_known(view.key()) && !self.placed.contains(&view.key()))
+            {
                 pending.push((tree.grow(tip, mover, None), passed));
             }
             pending[first..].reverse();

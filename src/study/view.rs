@@ -3,15 +3,13 @@
 //! Each image has a Zobrist hash, and the least is the position's key. Files depend on these numbers, so they come from
 //! XXH64 and not from the search's own keys.
 
-use std::cmp::Reverse;
 use std::sync::LazyLock;
 
-use arrayvec::ArrayVec;
 use twox_hash::XxHash64;
 
 use super::StudyError;
-use crate::game::{ByColour, Colour, Content, Position, Stone};
-use crate::grid::{Point, Size, Symmetry};
+use crate::game::{ByColour, Colour, Position, Stone};
+use crate::grid::{Point, Size, Symmetry, view};
 
 const SIDE: usize = Size::MAX_SIDE as usize;
 const WHITE_TO_MOVE: u64 = u64::MAX;
@@ -27,75 +25,38 @@ pub fn hash(bytes: &[u8]) -> u64 {
     XxHash64::oneshot(0, bytes)
 }
 
-/// A position's key, and the way between the position's points and the stored ones.
-#[derive(Clone)]
-pub struct View {
-    size: Size,
-    turn: Colour,
-    images: ArrayVec<(Symmetry, u64), 8>,
-}
+/// Each image is its hash and the side to move.
+pub type View = view::View<(Key, Colour)>;
 
 impl View {
     pub fn of(position: &Position) -> Result<Self, StudyError> {
         let (size, turn) = (position.size(), position.turn());
-        if size.points().any(|point| position.content(point) == Content::Wall) {
+        if position.has_walls() {
             return Err(StudyError::Walls);
         }
         let board = hash(&[b'b', position.rule().gomocup_code(), size.width(), size.height()]);
         let empty = if turn == Colour::White { board ^ WHITE_TO_MOVE } else { board };
-        let add = |symmetry| move |sum, &stone| sum ^ stone_hash(stone, symmetry, size);
-        let image = |symmetry| (symmetry, position.stones().iter().fold(empty, add(symmetry)));
-        Ok(Self { size, turn, images: Symmetry::all(size).map(image).collect() })
+        let image = |symmetry: Symmetry| {
+            let add = |sum, stone: &Stone| sum ^ stone_hash(symmetry.apply(stone.point, size), stone.colour);
+            (position.stones().iter().fold(empty, add), turn)
+        };
+        Ok(Self::new(size, image, |image| image.0))
     }
 
     pub fn key(&self) -> Key {
-        self.least().1
+        self.stored().0
     }
 
     /// The key after the side to move plays on `point`.
     pub fn key_after(&self, point: Point) -> Key {
-        let stone = Stone { point, colour: self.turn };
-        let after =
-            |&(symmetry, sum): &(_, u64)| sum ^ stone_hash(stone, symmetry, self.size) ^ WHITE_TO_MOVE;
-        self.images.iter().map(after).min().expect("the identity is an image")
-    }
-
-    /// The key after the side to move passes.
-    pub fn key_after_pass(&self) -> Key {
-        self.images.iter().map(|(_, sum)| sum ^ WHITE_TO_MOVE).min().expect("the identity is an image")
-    }
-
-    pub fn to_stored(&self, point: Point) -> Point {
-        self.least().0.apply(point, self.size)
-    }
-
-    pub fn to_board(&self, stored: Point) -> Point {
-        self.least().0.undo(stored, self.size)
-    }
-
-    /// The points that are the same move as `point`, itself included. The first is the one that players would name.
-    pub fn twins(&self, point: Point) -> Vec<Point> {
-        let (key, stored) = (self.key(), self.to_stored(point));
-        let images = self.images.iter().filter(|image| image.1 == key);
-        let mut twins: Vec<Point> = images.map(|image| image.0.undo(stored, self.size)).collect();
-        twins.sort_by_key(|&twin| customary_order(twin));
-        twins.dedup();
-        twins
-    }
-
-    fn least(&self) -> (Symmetry, u64) {
-        *self.images.iter().min_by_key(|image| image.1).expect("the identity is an image")
+        let keys =
+            self.images(point).map(|(&(sum, turn), point)| sum ^ stone_hash(point, turn) ^ WHITE_TO_MOVE);
+        keys.min().expect("the identity is an image")
     }
 }
 
-/// Openings are customarily played upwards and to the right.
-pub fn customary_order(point: Point) -> impl Ord + Copy {
-    (point.y, Reverse(point.x))
-}
-
-fn stone_hash(stone: Stone, symmetry: Symmetry, size: Size) -> u64 {
-    let Point { x, y } = symmetry.apply(stone.point, size);
-    STONE_HASHES[usize::from(x)][usize::from(y)][stone.colour]
+fn stone_hash(Point { x, y }: Point, colour: Colour) -> u64 {
+    STONE_HASHES[usize::from(x)][usize::from(y)][colour]
 }
 
 /// The position after the side to move plays on `point`, which is empty.
@@ -133,16 +94,13 @@ mod tests {
             points.shuffle(&mut random);
             let position = Position::from_moves(size, Rule::Renju, &points[..stones]).unwrap();
             let (view, first) = (View::of(&position).unwrap(), points[stones]);
-            let exact = |point| ExactView::of(&after(&position, point)).unwrap().key;
+            let exact = |point| ExactView::of(&after(&position, point)).unwrap().stored().clone();
             assert_eq!(View::of(&exact(first).position()).unwrap().key(), view.key_after(first));
             for point in position.empty_points() {
                 assert_eq!(view.key_after(point) == view.key_after(first), exact(point) == exact(first));
                 assert_eq!(view.to_board(view.to_stored(point)), point);
             }
-            let mut twins: Vec<Point> = ExactView::of(&position).unwrap().equivalents(first).collect();
-            twins.sort_by_key(|&twin| customary_order(twin));
-            twins.dedup();
-            assert_eq!(view.twins(first), twins);
+            assert_eq!(view.twins(first), ExactView::of(&position).unwrap().twins(first));
         }
     }
 }

@@ -6,7 +6,8 @@ use anyhow::Result;
 
 use crate::book::Book;
 use crate::cli::claims::Claims;
-use crate::cli::position::{ReadOptions, for_each_game};
+use crate::cli::collection::import_games;
+use crate::cli::position::ReadOptions;
 
 /// Add the moves of game files and RenLib libraries to a book, with all their variations
 #[derive(Debug, clap::Args)]
@@ -16,7 +17,7 @@ use crate::cli::position::{ReadOptions, for_each_game};
 pub struct Args {
     /// The book, which is created if need be
     book: PathBuf,
-    /// Game files in any format (- for standard input)
+    /// Game files in any format (- for standard input), and folders of matches
     #[arg(required = true)]
     files: Vec<PathBuf>,
     /// How many moves of each line to take
@@ -35,8 +36,8 @@ pub fn run(args: &Args) -> Result<()> {
     claims.keep(&args.book)?;
     let (mut book, mut moves) = (Book::load_or_new(&args.book)?, 0);
     for file in &args.files {
-        for_each_game(file, args.reading, None, |_, record| {
-            moves += book.add_record(&record, args.plies.into());
+        import_games(file, args.reading, |record| {
+            moves += book.add_record(record, args.plies.into());
             Ok(())
         })?;
     }

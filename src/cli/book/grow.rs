@@ -6,14 +6,9 @@ use anyhow::Result;
 
 use crate::book::Book;
 use crate::cli::claims::Claims;
-use crate::cli::growth::GrowthOptions;
+use crate::cli::collection::GrowthOptions;
 use crate::cli::options::BoardOptions;
-use crate::game::Rule;
-use crate::grid::Size;
 use crate::preparation::BookGrowth;
-
-const EMBEDDED_GAMES: [(Rule, usize); 4] =
-    [(Rule::Freestyle, 15), (Rule::Freestyle, 20), (Rule::Standard, 15), (Rule::Renju, 15)];
 
 /// Score a book's positions by search, and follow the best moves to new ones
 ///
@@ -43,33 +38,21 @@ pub struct Args {
     json: bool,
 }
 
-impl Args {
-    fn growth(&self) -> Result<BookGrowth> {
-        let games = if self.main_games {
-            EMBEDDED_GAMES
-                .into_iter()
-                .map(|(rule, side)| Ok((Size::square(side)?, rule)))
-                .collect::<Result<_>>()?
-        } else {
-            vec![(self.board.size(), self.board.rule())]
-        };
-        let &Self { positions, plies, .. } = self;
-        Ok(BookGrowth {
-            games,
-            positions,
-            plies,
-            nodes: self.search.nodes,
-            lines: self.search.lines.into(),
-            weights: self.search.weights.load()?,
-        })
-    }
-}
-
 pub fn run(args: &Args) -> Result<()> {
     let mut claims = Claims::default();
     claims.read(args.search.weights.file())?;
     claims.keep(&args.book)?;
-    let growth = args.growth()?;
+    let (&Args { positions, plies, board, .. }, GrowthOptions { nodes, lines, weights, .. }) =
+        (args, &args.search);
+    let games = if args.main_games { BookGrowth::main_games() } else { vec![(board.size(), board.rule())] };
+    let growth = BookGrowth {
+        games,
+        positions,
+        plies,
+        nodes: *nodes,
+        lines: (*lines).into(),
+        weights: weights.load()?,
+    };
     let searches = args.search.run(|stop, progress| Ok(growth.run(&args.book, stop, progress)?))?;
     super::summarise(&Book::load(&args.book)?, "searches", searches, args.json)
 }

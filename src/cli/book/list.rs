@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
-use serde_json::json;
 
 use crate::book::{Book, BookMove, Entry, Tally};
 use crate::cli::output::print;
@@ -34,13 +33,13 @@ pub fn run(args: &Args) -> Result<()> {
     let position = args.position.position()?;
     let (entry, size) = (book.probe(&position).unwrap_or_default(), position.size());
     if args.json {
-        return print_json(&entry, size);
+        return Ok(print(entry.to_json(size))?);
     }
     print(&position)?;
     let heading = format!("{} {size}, {} to move", position.rule(), position.turn());
     if entry.moves.is_empty() {
-        print(format_args!("{heading}: the book has no move here. It holds:"))?;
-        return super::print_contents(&book);
+        let contents = super::contents(&book).table();
+        return Ok(print(format_args!("{heading}: the book has no move here. It holds:\n{contents}"))?);
     }
     let search = entry.nodes.map_or("not searched".to_owned(), |nodes| format!("searched to {nodes} nodes"));
     print(format_args!("{heading}, {search}"))?;
@@ -58,19 +57,4 @@ fn print_table(entry: &Entry, size: Size) -> Result<()> {
     }
     print(columns(&rows, NAME_THEN_FIGURES))?;
     Ok(print("The engine chooses among the moves marked *, and their mirror images.")?)
-}
-
-fn print_json(entry: &Entry, size: Size) -> Result<()> {
-    let playable = entry.playable();
-    let describe = |known: &BookMove| {
-        json!({
-            "move": size.name(known.point),
-            "score": known.score.map(|score| score.points()),
-            "games": known.tally.games,
-            "wins": known.tally.wins,
-            "losses": known.tally.losses,
-            "playable": playable.contains(known),
-        })
-    };
-    Ok(print(json!({ "nodes": entry.nodes, "moves": entry.moves.iter().map(describe).collect::<Vec<_>>() }))?)
 }

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use serde_json::json;
 
 use super::InFile;
 use crate::cli::claims::{Claims, Force, Kind};
@@ -13,7 +12,6 @@ use crate::cli::position::PositionArgs;
 use crate::cli::table::{Align, columns};
 use crate::game::{Colour, Outcome};
 use crate::grid::Size;
-use crate::record::Format;
 use crate::record::text::one_line;
 use crate::study::{GameSummary, Study};
 
@@ -53,15 +51,13 @@ pub fn run(args: &Args) -> Result<()> {
     let games = study.games(&position, args.player.as_deref(), limit).in_file(&args.study)?;
     if let Some(file) = file {
         ensure!(!games.is_empty(), "there is no such game to write");
-        let records = games.iter().filter_map(|game| study.game(game.number).transpose());
-        let texts = records.map(|record| record.map(|record| Format::Sgf.write(&record).text));
-        file.write(texts.collect::<Result<String, _>>().in_file(&args.study)?)?;
+        file.write(study.games_as_sgf(&games).in_file(&args.study)?)?;
     }
     if games.is_empty() {
         note(format_args!("The study has no such game of {} {size}.", position.rule()));
         Ok(())
     } else if args.json {
-        games.iter().try_for_each(|game| print_json(game, size))
+        Ok(games.iter().try_for_each(|game| print(game.to_json(size)))?)
     } else {
         print_table(&games, size)
     }
@@ -90,16 +86,4 @@ fn print_table(games: &[GameSummary], size: Size) -> Result<()> {
     }));
     let [left, right] = [Align::Left, Align::Right];
     Ok(print(columns(&rows, &[right, left, left, left, left, right, left]))?)
-}
-
-fn print_json(game: &GameSummary, size: Size) -> Result<()> {
-    Ok(print(json!({
-        "game": game.number,
-        "players": { "black": game.players[Colour::Black], "white": game.players[Colour::White] },
-        "result": game.result.map(Outcome::name),
-        "next": game.next.map(|point| size.name(point)),
-        "moves": size.names(&game.moves),
-        "date": game.date,
-        "event": game.event,
-    }))?)
 }

@@ -3,12 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use serde_json::json;
 
 use super::InFile;
-use super::show::Page;
+use super::show::print_overview;
 use crate::cli::claims::Claims;
-use crate::cli::growth::GrowthOptions;
+use crate::cli::collection::GrowthOptions;
 use crate::cli::output::print;
 use crate::cli::position::PositionArgs;
 use crate::preparation::{BookGrowth, StudyGrowth};
@@ -57,12 +56,11 @@ pub fn run(args: &Args) -> Result<()> {
     let study = Study::open(&args.study).in_file(&args.study)?;
     let searches =
         args.search.run(|stop, progress| growth.run(&study, stop, progress).in_file(&args.study))?;
-    let page = Page::read(&study, &args.study, &growth.start)?;
     if args.json {
-        let mut fields = page.json();
-        fields["searches"] = json!(searches);
+        let mut fields = study.overview(&growth.start).in_file(&args.study)?.to_json(growth.start.size());
+        fields["searches"] = searches.into();
         return Ok(print(fields)?);
     }
-    page.print()?;
+    print_overview(&study, &args.study, &growth.start)?;
     Ok(print(format_args!("New searches: {searches}"))?)
 }

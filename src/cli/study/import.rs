@@ -1,15 +1,16 @@
 //! `fivefold study import`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::json;
 
-use super::{InFile, sections_json, sections_table};
+use super::{InFile, contents};
 use crate::cli::claims::Claims;
+use crate::cli::collection::import_games;
 use crate::cli::output::{print, warn};
-use crate::cli::position::{ReadOptions, for_each_game};
-use crate::study::{Changes, Edit, Source, Study, StudyError};
+use crate::cli::position::ReadOptions;
+use crate::study::{Changes, Source, Study, StudyError};
 
 /// Add games, libraries, databases, books and other studies
 ///
@@ -22,7 +23,7 @@ use crate::study::{Changes, Edit, Source, Study, StudyError};
 pub struct Args {
     /// The study, which is created if need be
     study: PathBuf,
-    /// Game files in any format (- for standard input), folders of matches, Yixin or Rapfi .db files, books and studies
+    /// Game files in any format (- for standard input), proofs, folders of matches, Yixin or Rapfi .db files, books and studies
     #[arg(required = true)]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -40,7 +41,7 @@ pub fn run(args: &Args) -> Result<()> {
     let mut edit = study.edit().in_file(&args.study)?;
     for file in &args.files {
         if Source::of(file) == Source::Records {
-            add_records(&mut edit, file, args)?;
+            import_games(file, args.reading, |record| edit.add_record(record).in_file(&args.study))?;
             continue;
         }
         match edit.add_file(file, args.reading.encoding) {
@@ -50,30 +51,18 @@ pub fn run(args: &Args) -> Result<()> {
         }
     }
     let Changes { games, known_games, positions, updates } = edit.commit().in_file(&args.study)?;
-    let sections = study.sections().in_file(&args.study)?;
+    let sections = contents(&study, &args.study)?;
     if args.json {
         return Ok(print(json!({
             "games": games,
             "known_games": known_games,
             "positions": positions,
             "updates": updates,
-            "sections": sections_json(&sections),
+            "sections": sections.json(),
         }))?);
     }
     print(format_args!(
         "New games: {games}, known games: {known_games}, new positions: {positions}, updates: {updates}"
     ))?;
-    Ok(print(sections_table(&sections))?)
-}
-
-fn add_records(edit: &mut Edit, file: &Path, args: &Args) -> Result<()> {
-    let mut lacks_rule = false;
-    for_each_game(file, args.reading, None, |_, record| {
-        lacks_rule |= record.rule.is_none();
-        edit.add_record(&record).in_file(&args.study)
-    })?;
-    if lacks_rule {
-        warn(format_args!("{}: where it names no rule, freestyle is taken; see --rule", file.display()));
-    }
-    Ok(())
+    Ok(print(sections.table())?)
 }

@@ -6,7 +6,8 @@ use lz4_flex::frame::{FrameEncoder, FrameInfo};
 
 use super::{FIELD_BYTES, LABEL_RADIX, LABELS_END, LABELS_START, NO_TAG, PASS, RULES, UTF_8_RECORD};
 use crate::game::{Colour, Position};
-use crate::grid::{Point, Symmetry};
+use crate::grid::view::View;
+use crate::grid::{Point, Size, Symmetry};
 use crate::record::text::one_line;
 use crate::study::{Exported, Note, Tag, Value};
 
@@ -29,12 +30,11 @@ impl Writer {
             return;
         };
         let size = position.size();
-        let images = Symmetry::all(size).map(|symmetry| (stones_of(position, symmetry), symmetry));
-        let (stones, symmetry) = images.min_by(|a, b| a.0.cmp(&b.0)).expect("the identity is an image");
-        let key = [&[rule as u8, size.width(), size.height()], stones.as_flattened()].concat();
+        let view = View::new(size, |symmetry| stones_of(position, symmetry), Vec::clone);
+        let key = [&[rule as u8, size.width(), size.height()], view.stored().as_flattened()].concat();
 
-        move_labels_to_first_twins(&mut note, position, symmetry);
-        let note = note.turned(|point| symmetry.apply(point, size));
+        move_labels_to_first_twins(&mut note, &view, size);
+        let note = note.turned(|point| view.to_stored(point));
         let mut text = text_of(&note);
         self.cut_texts += usize::from(text.len() > LONGEST_TEXT);
         text.truncate(text.floor_char_boundary(LONGEST_TEXT));
@@ -85,13 +85,11 @@ fn stones_of(position: &Position, symmetry: Symmetry) -> Vec<[u8; 2]> {
     [black, white].concat()
 }
 
-/// Of points that are mirror images, Rapfi looks for a label only on the first by rows, once `symmetry` has turned them.
-fn move_labels_to_first_twins(note: &mut Note, position: &Position, symmetry: Symmetry) {
-    let size = position.size();
+/// Of points that are mirror images, Rapfi looks for a label only on the first by the rows of the stored image.
+fn move_labels_to_first_twins(note: &mut Note, view: &View<Vec<[u8; 2]>>, size: Size) {
     for (point, label) in std::mem::take(&mut note.labels) {
-        let twins = position.symmetries().map(|own| own.apply(point, size));
-        let free = twins.filter(|twin| !note.labels.contains_key(twin));
-        let first = free.min_by_key(|&twin| size.index(symmetry.apply(twin, size)));
+        let free = view.twins(point).into_iter().filter(|twin| !note.labels.contains_key(twin));
+        let first = free.min_by_key(|&twin| size.index(view.to_stored(twin)));
         note.labels.insert(first.unwrap_or(point), label);
     }
 }

@@ -48,7 +48,7 @@ impl Memory {
             marked: moves.iter().filter(|known| known.note.tag == Some(Tag::PLAY)).find_map(allowed),
             best: playable.clone().find(|&(_, known)| is_best(known) && !known.score.is_loss()),
             toughest: playable.clone().find(|(_, known)| known.score.is_loss()),
-            refuted: points_of(|known| known.score().is_some_and(Score::is_loss)),
+            refuted: points_of(KnownMove::loses),
             avoided: points_of(|known| known.note.tag == Some(Tag::AVOID)),
         })
     }

@@ -3,19 +3,16 @@
 //! The order of positions depends only on the results of their searches, which are repeatable. So the book comes out the
 //! same however the work is divided or interrupted.
 
-use std::collections::VecDeque;
+use std::convert::Infallible;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use ahash::AHashSet;
-
-use super::rounds::{Examiner, GrowthProgress, Plot, Task};
-use crate::book::key::View;
-use crate::book::{Book, BookError, Finding};
+use super::grower::{COST_OF_A_PLY, Finding, Grower, GrowthProgress, Known, Node, Tree};
+use crate::book::{Book, BookError};
 use crate::engine::Weights;
 use crate::game::{Position, Rule};
-use crate::grid::{Point, Size};
+use crate::grid::Size;
 use crate::stop::Stop;
 use crate::stopwatch::Stopwatch;
 
@@ -24,8 +21,8 @@ const SAVE_INTERVAL: Duration = Duration::from_secs(2);
 
 /// Scores a book's positions by search, and follows the best moves to new ones.
 ///
-/// The positions are the usual starts, then those from [imported games](Book::add_record), and then breadth first
-/// those that the book's own moves lead to.
+/// The positions are the usual starts, then those from [imported games](Book::add_record), and then those that
+/// the book's own moves lead to, the best and shortest lines first.
 ///
 /// ```
 /// use fivefold::book::Book;
@@ -81,6 +78,12 @@ impl BookGrowth {
         }
     }
 
+    /// The boards and rules of the [embedded book](Book::embedded).
+    pub fn main_games() -> Vec<(Size, Rule)> {
+        let games = [(15, Rule::Freestyle), (20, Rule::Freestyle), (15, Rule::Standard), (15, Rule::Renju)];
+        games.map(|(side, rule)| (Size::square(side).expect("these are sizes"), rule)).into()
+    }
+
     /// Grows the book at `path`, which is created if need be, and returns the number of searches that this took.
     ///
     /// The file is saved as the searches end. So after a `stop` or a crash, the same call goes on from there.
@@ -90,77 +93,69 @@ impl BookGrowth {
         stop: &Stop,
         progress: impl FnMut(GrowthProgress) + Send,
     ) -> Result<usize, BookError> {
-        let mut saver = Saver { growth: self, path, unsaved: Vec::new(), since_save: Stopwatch::start() };
-        Examiner { nodes: self.nodes, lines: self.lines, weights: &self.weights }
-            .grow(&mut saver, stop, progress)
-    }
-
-    /// The positions to search next. There are none when the book is fully grown.
-    fn frontier(&self, book: &Book, size: Size, rule: Rule) -> Vec<Position> {
-        let is_early = |position: &Position| position.stones().len() < self.plies;
-        let imported = book.imported(size, rule).filter(is_early).take(self.positions);
-        let mut queue: VecDeque<Position> = starts(size, rule).into_iter().chain(imported).collect();
-        let (mut seen, mut frontier) = (AHashSet::new(), Vec::new());
-        while let Some(position) = queue.pop_front().filter(|_| seen.len() < self.positions) {
-            let is_open = is_early(&position) && position.outcome().is_none();
-            if !is_open || !View::of(&position).is_some_and(|view| seen.insert(view.key)) {
-                continue;
-            }
-            match book.probe(&position).filter(|entry| entry.nodes >= Some(self.nodes)) {
-                None => frontier.push(position),
-                // Behind an unsearched position, the order is not yet known.
-                Some(_) if !frontier.is_empty() => {}
-                Some(entry) => {
-                    queue.extend(entry.playable().iter().filter_map(|known| after(&position, known.point)))
-                }
-            }
-        }
-        frontier
+        let mut tree = BookFile { growth: self, path, unsaved: Vec::new(), since_save: Stopwatch::start() };
+        Grower { stones: self.plies, nodes: self.nodes, lines: self.lines, weights: &self.weights }
+            .grow(&mut tree, stop, progress)
     }
 }
 
 /// Puts findings in a book's file, at most once in a [`SAVE_INTERVAL`].
-struct Saver<'a> {
+struct BookFile<'a> {
     growth: &'a BookGrowth,
     path: &'a Path,
-    unsaved: Vec<Finding>,
+    unsaved: Vec<(Position, Finding)>,
     since_save: Stopwatch,
 }
 
-impl Plot for Saver<'_> {
+impl Tree for BookFile<'_> {
     type Error = BookError;
 
-    fn next_round(&mut self) -> Result<Vec<Task>, BookError> {
+    fn next_round(&mut self, grower: &Grower) -> Result<Vec<Node>, BookError> {
         // The first time, this shows before any search that the file cannot be written.
-        let book = self.save()?;
-        let frontier =
-            self.growth.games.iter().flat_map(|&(size, rule)| self.growth.frontier(&book, size, rule));
-        Ok(frontier.map(|position| Task { position, refuted: Vec::new() }).collect())
+        let (book, mut round, most) = (self.save()?, Vec::new(), self.growth.positions);
+        for &(size, rule) in &self.growth.games {
+            let imported =
+                book.imported(size, rule).filter(|position| position.stones().len() < grower.stones);
+            let roots: Vec<_> = starts(size, rule).into_iter().chain(imported.take(most)).collect();
+            let Ok(mut nodes) =
+                grower.survey(&roots, most, |position| Ok::<_, Infallible>(look_up(&book, position)));
+            nodes.retain(|node| !node.is_searched);
+            // A dearer line may lose its place to one that the first search is about to find.
+            let too_dear = nodes.first().map(|node| node.cost + COST_OF_A_PLY);
+            round.extend(nodes.into_iter().filter(|node| Some(node.cost) < too_dear));
+        }
+        Ok(round)
     }
 
-    fn keep(&mut self, finding: Finding, _depth: usize) -> Result<(), BookError> {
-        self.unsaved.push(finding);
+    fn keep(&mut self, position: &Position, finding: Finding) -> Result<(), BookError> {
+        self.unsaved.push((position.clone(), finding));
         if self.since_save.elapsed() >= SAVE_INTERVAL { self.save().map(drop) } else { Ok(()) }
     }
 }
 
-impl Saver<'_> {
+impl BookFile<'_> {
     /// The file is read anew, to keep what another command has added to it during a long run.
     fn save(&mut self) -> Result<Book, BookError> {
         let mut book = Book::load_or_new(self.path)?;
-        self.unsaved.drain(..).for_each(|finding| book.add_finding(finding));
+        self.unsaved
+            .drain(..)
+            .for_each(|(position, found)| book.add_scores(&position, found.nodes, &found.scores));
         book.save(self.path)?;
         self.since_save = self.since_save.restarted();
         Ok(book)
     }
 }
 
+fn look_up(book: &Book, position: &Position) -> Known {
+    let entry = book.probe(position).unwrap_or_default();
+    let scores = entry.playable().iter().filter_map(|known| Some((known.point, known.score?))).collect();
+    Known { nodes: entry.nodes.unwrap_or(0), scores, ..Known::default() }
+}
+
 /// The empty board, the centre, each second move within two points of it, and renju's 26 openings, with repeats.
 fn starts(size: Size, rule: Rule) -> Vec<Position> {
     let centre = size.centre();
-    let within = |reach: u8| {
-        size.points().filter(move |point| point.x.abs_diff(centre.x).max(point.y.abs_diff(centre.y)) <= reach)
-    };
+    let within = |reach: u8| size.points().filter(move |point| point.distance(centre) <= reach);
     let mut openings = vec![vec![], vec![centre]];
     openings.extend(within(2).map(|second| vec![centre, second]));
     // Without a true centre, the same shapes would make over a hundred positions.
@@ -170,30 +165,23 @@ fn starts(size: Size, rule: Rule) -> Vec<Position> {
     openings.iter().filter_map(|moves| Position::from_moves(size, rule, moves).ok()).collect()
 }
 
-fn after(position: &Position, point: Point) -> Option<Position> {
-    let mut position = position.clone();
-    position.play(point).ok().map(|()| position)
-}
-
 #[cfg(test)]
 mod tests {
+    use ahash::AHashSet;
+
     use super::*;
-    use crate::book::key::Key;
+    use crate::book::key::{Key, View};
 
     #[test]
     fn the_embedded_book_has_the_first_moves_and_all_26_openings() {
         let book = Book::embedded();
-        for (rule, side, openings) in [
-            (Rule::Freestyle, 15, 26),
-            (Rule::Standard, 15, 26),
-            (Rule::Renju, 15, 26),
-            (Rule::Freestyle, 20, 0),
-        ] {
-            let starts = starts(Size::square(side).unwrap(), rule);
+        for ((size, rule), openings) in BookGrowth::main_games().into_iter().zip([26, 0, 26, 26]) {
+            let starts = starts(size, rule);
             assert!(
                 starts.iter().all(|start| book.probe(start).is_some_and(|entry| !entry.moves.is_empty()))
             );
-            let keys: AHashSet<Key> = starts.iter().map(|start| View::of(start).unwrap().key).collect();
+            let keys: AHashSet<Key> =
+                starts.iter().map(|start| View::of(start).unwrap().stored().clone()).collect();
             assert_eq!(keys.iter().filter(|key| key.stones.len() == 3).count(), openings);
         }
     }

@@ -1,9 +1,8 @@
-//! What an opening is worth, with the steps that are still to come.
+//! By how much a player leads in an opening, given the steps that are still to come.
 
 use std::collections::{HashMap, HashSet};
 
 use super::allowance::Allowance;
-use super::choices::then;
 use crate::engine::Score;
 use crate::game::opening::{Action, Area, Opening, Step};
 use crate::game::{Colour, Position};
@@ -13,12 +12,12 @@ use crate::grid::{Point, Symmetry};
 const FOURTH_MOVES: usize = 3;
 
 #[derive(Default)]
-pub struct Appraiser {
+pub struct LeadSearch {
     /// The scores of the best fifth moves, by the stones and the nodes. One search serves for every number of offers.
     fifth_moves: HashMap<(Vec<Point>, u64), Vec<Score>>,
 }
 
-impl Appraiser {
+impl LeadSearch {
     /// The score in points for the player who now has `colour`, from searches of about so many `nodes`.
     pub fn lead(&mut self, allowance: &mut Allowance, opening: &Opening, colour: Colour, nodes: u64) -> i32 {
         let lead = self.lead_of_chooser(allowance, opening, nodes);
@@ -43,7 +42,7 @@ impl Appraiser {
                 replies.map(|reply| self.lead(allowance, &reply, own, each)).max().unwrap_or_default()
             }
             Some(Step::Stone(area)) => best_score(allowance, position, area, nodes),
-            // A count or a kept offer ends a decision, so neither is ever left to appraise.
+            // A count or a kept offer ends a decision, so neither is ever left to score.
             None | Some(Step::Count(_) | Step::Keep) => {
                 best_score(allowance, position, Area::Anywhere, nodes)
             }
@@ -60,6 +59,11 @@ impl Appraiser {
         }
         scores[count.min(scores.len()) - 1]
     }
+}
+
+/// The opening after an action that is legal.
+pub fn then(opening: &Opening, action: Action) -> Opening {
+    opening.after(&[action]).expect("only legal actions are tried")
 }
 
 fn best_score(allowance: &mut Allowance, position: &Position, area: Area, nodes: u64) -> i32 {
