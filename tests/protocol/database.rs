@@ -146,6 +146,15 @@ fn deleting_spares_what_another_line_or_a_game_leads_to() {
 }
 
 #[test]
+fn a_proof_is_imported_whatever_its_line_ends() {
+    let proof = "fivefold proof 1\rrule renju\rsize 15\rblack h8 i8 j8\rwhite a1 a3 a5\rturn black\r1 k8\r";
+    let folder = Folder::new().with("win.proof", proof);
+    let mut client = gui(&folder);
+    client.send("yxdbmerge\nwin.proof").expect("MESSAGE imported * new positions and 0 new games");
+    assert_eq!(marks(&mut client, "7,7\n14,0\n7,8\n12,0\n7,9\n10,0\ndone"), ["7 10 30506 0 0 0 0"]);
+}
+
+#[test]
 fn a_move_that_is_marked_for_it_is_played_at_once() {
     let folder = Folder::new();
     let mut client = gui(&folder);
