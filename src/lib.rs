@@ -131,6 +131,11 @@ pub mod train;
 pub mod source;
 
 #[doc(hidden)]
+#[cfg(feature = "cli")]
+pub mod report;
+
+#[doc(hidden)]
+#[cfg(feature = "cli")]
 pub mod cluster;
 
 #[doc(hidden)]

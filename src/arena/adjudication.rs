@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Ending;
-use super::referee::GameEnd;
+use super::played_game::GameEnd;
 use crate::game::Position;
 use crate::prover::{self, Answer, Method};
 use crate::record::SearchNote;

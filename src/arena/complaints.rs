@@ -7,7 +7,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::Notice;
-use super::process::excerpt;
+use super::lines::excerpt;
 
 /// The most texts that are kept of one engine in one game. The rest are only counted.
 const MOST_TEXTS: usize = 10;

@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::process::program;
 use super::stored::as_text;
 use super::{SettingsError, TimeControl};
 
@@ -83,12 +82,6 @@ impl EngineConfig {
     /// The baseline that plays any legal move, each as likely as the next.
     pub fn random() -> Self {
         Self { protocol: Protocol::BuiltIn, ..Self::new(["random"]) }
-    }
-
-    /// Its program, and each file that an argument or an option names.
-    #[doc(hidden)]
-    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
-        program::locate(self).into_iter().chain(program::named_files(self).map(|(_, path)| path))
     }
 
     pub(super) fn command_line(&self) -> String {

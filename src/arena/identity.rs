@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::launch::Launch;
+use super::log::ProtocolLog;
 use super::played_game::Failure;
-use super::player::{About, Launch, Player};
-use super::process::{ProtocolLog, program};
+use super::player::{About, Player};
+use super::program;
 use super::slot::EngineSlot;
 use super::{EngineConfig, MatchError, MatchSettings, RunOptions};
 

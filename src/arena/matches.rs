@@ -2,66 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::path::Path;
 
 use super::complaints::Shown;
 use super::folder::{MatchFolder, SavedMatch};
 use super::identity::{EngineIdentity, identify, keep_names};
 use super::runner::Runner;
 use super::schedule::{Schedule, ScheduledGame};
-use super::{Event, MatchError, MatchSettings, Notice, PlayedGame, Protocol, Shard, SprtStatus, Standings};
+use super::{
+    Event, MatchError, MatchSettings, Notice, PlayedGame, Protocol, RunOptions, Shard, SprtStatus, Standings,
+};
 use crate::record::Record;
-use crate::stop::Stop;
-
-/// What may differ between the runs of one match.
-///
-/// ```
-/// use fivefold::arena::RunOptions;
-///
-/// let mut options = RunOptions::default();
-/// options.folder = Some("part1".into());
-/// options.shard = "1/2".parse()?;
-/// options.concurrency = 4;
-/// let stop = options.stop.clone(); // for a Ctrl-C handler, or the callback of `Match::play`
-/// # Ok::<(), fivefold::arena::ShardError>(())
-/// ```
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct RunOptions {
-    /// Where to keep the games, and resume from. It is made if it is missing.
-    pub folder: Option<PathBuf>,
-    /// How many games to play at once, at first 1.
-    pub concurrency: usize,
-    /// The share of the games that this run plays, at first all.
-    pub shard: Shard,
-    /// Each game's protocol log goes in the folder.
-    pub log: bool,
-    /// Games stay in memory, for [`Match::games`].
-    pub keep_games: bool,
-    /// The match goes on although an engine seems to refuse a setting.
-    pub allow_refusals: bool,
-    /// Abandons the games in progress. The match never sets it.
-    pub stop: Stop,
-    /// How long after an engine's death the signal that caused it may still reach this process and set `stop`.
-    #[doc(hidden)]
-    pub signal_delay: Duration,
-}
-
-impl Default for RunOptions {
-    fn default() -> Self {
-        Self {
-            folder: None,
-            concurrency: 1,
-            shard: Shard::WHOLE,
-            log: false,
-            keep_games: false,
-            allow_refusals: false,
-            stop: Stop::new(),
-            signal_delay: Duration::ZERO,
-        }
-    }
-}
 
 /// A match, with the games that it has so far.
 ///
@@ -192,7 +143,7 @@ impl Match {
         &self.names
     }
 
-    /// What the engine with this index says that it is, and its program's checksum, like `Rapfi 0.43 (build 1a2b3c4d)`.
+    /// What the engine with this index says that it is, and a checksum of its files, like `Rapfi 0.43 (build 1a2b3c4d)`.
     pub fn version(&self, engine: usize) -> Option<String> {
         self.identities.get(engine)?.version()
     }

@@ -39,7 +39,7 @@ pub struct PlayedGame {
     pub ending: Ending,
     /// The ending in words.
     pub reason: String,
-    /// When it ended, in seconds since 1970. The first release did not keep this.
+    /// When it ended, in seconds since 1970. Some journals lack it.
     #[serde(default)]
     pub(super) ended: Option<u32>,
     /// Black's, then White's.
@@ -190,6 +190,13 @@ impl fmt::Display for ForfeitCause {
             Self::Memory => "memory",
         })
     }
+}
+
+/// The verdict on a game.
+pub(super) struct GameEnd {
+    pub winner: Option<Colour>,
+    pub ending: Ending,
+    pub reason: String,
 }
 
 /// Why an engine gave no answer. Only the first case is the engine's fault, and only it decides a game.

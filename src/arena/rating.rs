@@ -65,6 +65,8 @@ pub struct RatingList {
     pub games: u64,
     /// From the strongest down.
     pub ratings: Vec<Rating>,
+    /// The names whose ratings were fixed.
+    pub anchors: Vec<String>,
     /// What having Black is worth.
     pub black_advantage: EloEstimate,
     /// The players whom no chain of games links to the rated ones.
@@ -126,7 +128,7 @@ impl RatingPool {
     /// Each of the `anchors` is a name, and the rating that it has in any list in which it has played. The players who
     /// are linked to an anchor are rated. In a list without one the largest linked set is, with a mean of 0.
     pub fn lists<'a>(&self, anchors: impl IntoIterator<Item = (&'a str, f64)>) -> Vec<RatingList> {
-        let anchors: BTreeMap<_, _> = anchors.into_iter().collect();
+        let anchors: Vec<_> = anchors.into_iter().collect();
         let mut lists: Vec<_> = self.groups.iter().map(|group| group.list(&anchors)).collect();
         lists.sort_by_key(|list| std::cmp::Reverse(list.games));
         lists
@@ -179,9 +181,9 @@ impl Group {
         all
     }
 
-    fn list(&self, anchors: &BTreeMap<&str, f64>) -> RatingList {
+    fn list(&self, anchors: &[(&str, f64)]) -> RatingList {
         let anchors: Vec<_> =
-            anchors.iter().filter_map(|(&name, &elo)| Some((*self.indices.get(name)?, elo))).collect();
+            anchors.iter().filter_map(|&(name, elo)| Some((*self.indices.get(name)?, elo))).collect();
         let head_to_head = self.head_to_head();
         let members = linked_set(&head_to_head, anchors.iter().map(|&(player, _)| player).collect());
         let member = |player: usize| members.binary_search(&player).ok();
@@ -221,6 +223,7 @@ impl Group {
             size: self.size,
             games,
             ratings: ranked.into_iter().map(rating).collect(),
+            anchors: anchors.iter().map(|&(index, _)| self.names[members[index]].clone()).collect(),
             black_advantage: fit.black_advantage(),
             unconnected: unconnected.map(|player| self.names[player].clone()).collect(),
         }

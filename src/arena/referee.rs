@@ -6,7 +6,7 @@ use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use super::clock::Clock;
 use super::complaints::SentSetting;
-use super::played_game::{Failure, Lapses};
+use super::played_game::{Failure, GameEnd, Lapses};
 use super::player::random::RandomMover;
 use super::player::{Answer, MoveRequest, Player};
 use super::schedule::ScheduledGame;
@@ -81,12 +81,6 @@ pub fn play(
             .0
             .map(|side| Lapses { late_moves: referee.late_moves[side], ..Lapses::default() }),
     }))
-}
-
-pub struct GameEnd {
-    pub winner: Option<Colour>,
-    pub ending: Ending,
-    pub reason: String,
 }
 
 /// A failure, and the side on which it happened.

@@ -8,9 +8,10 @@ use std::thread;
 use std::time::Duration;
 
 use super::identity::EngineIdentity;
+use super::launch::Launch;
+use super::log::ProtocolLog;
 use super::openings::OpeningSource;
-use super::player::{Launch, Player};
-use super::process::ProtocolLog;
+use super::player::Player;
 use super::referee::{self, Assignment};
 use super::slot::EngineSlot;
 use super::{Ending, ForfeitCause, MatchError, MatchSettings, PlayedGame, RunOptions};

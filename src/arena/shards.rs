@@ -23,8 +23,3 @@ pub fn saved_games(settings: &MatchSettings, shard: Shard, folder: &Path) -> Res
         games.filter(|game| shard.contains(game.pair)).map(|game| game.number).collect();
     Ok(numbers.len() as u64)
 }
-
-/// It changes if the file from which the openings were read does.
-pub fn openings_checksum(settings: &MatchSettings) -> u32 {
-    crc32fast::hash(&serde_json::to_vec(&settings.openings).expect("openings are plain data"))
-}

@@ -1,9 +1,13 @@
 //! An engine's place at one board. It outlasts the engine's process, and starts a new one whenever that is needed.
 
-use super::MatchError;
 use super::complaints::SentSetting;
+use super::launch::Launch;
 use super::played_game::Failure;
-use super::player::{About, Answer, Launch, MoveRequest, Player};
+use super::player::gomocup::GomocupClient;
+use super::player::random::RandomMover;
+use super::player::uci::UciClient;
+use super::player::{About, Answer, MoveRequest, Player};
+use super::{MatchError, Protocol};
 
 /// How often in a row a new process may fail to get ready, for an engine that has started before.
 const START_ATTEMPTS: u32 = 3;
@@ -60,6 +64,14 @@ impl<'a> EngineSlot<'a> {
         Ok(self.failed_restarts == 0)
     }
 
+    fn start(&self) -> Result<Box<dyn Player + 'a>, Failure> {
+        Ok(match self.launch.config.protocol {
+            Protocol::Gomocup => Box::new(GomocupClient::start(&self.launch)?),
+            Protocol::Uci => Box::new(UciClient::start(&self.launch)?),
+            Protocol::BuiltIn => Box::new(RandomMover::new(0)),
+        })
+    }
+
     fn player(&mut self) -> &mut dyn Player {
         self.player.as_deref_mut().expect("a game has been started")
     }
@@ -74,7 +86,7 @@ impl Player for EngineSlot<'_> {
         let mut attempts = 1;
         loop {
             self.quit();
-            match self.player.insert(self.launch.start()?).new_game(seed) {
+            match self.player.insert(self.start()?).new_game(seed) {
                 Err(Failure::Forfeit(..)) if attempts < self.start_attempts => attempts += 1,
                 Err(Failure::Forfeit(cause, detail)) => {
                     return Err(Failure::Fatal(MatchError::cannot_start(self.launch.config, cause, &detail)));

@@ -1,20 +1,19 @@
 //! `fivefold cluster`.
 
 mod command;
-mod split;
-mod status;
 mod submit;
-pub mod work;
 
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::Result;
 
+use super::claims::Claims;
 use super::output::{note, print};
-use crate::cluster::{Allocation, ranges};
-use crate::store::Shard;
-use split::{PlanArgs, SplitCommand};
+use super::results::show;
+use crate::cluster::{Allocation, Queue, make_folder_for, status};
+pub use command::ClusterArgs;
+use command::{PlanArgs, open};
 
 /// Split a queens count or audit, a match or self-play over a Slurm cluster, or under GNU parallel
 ///
@@ -102,58 +101,33 @@ pub fn run(args: Args) -> Result<()> {
     match args.step {
         Step::Submit { args, json } => submit::submit(args, json),
         Step::Script(args) => submit::script(args),
-        Step::Status(ShowArgs { dir, json }) => status::run(&SplitCommand::open(&dir)?, json),
+        Step::Status(ShowArgs { dir, json }) => {
+            let (split, _) = open(&dir)?;
+            show(&status(&split, &Queue::ask_if_possible(&split.folder, note))?, json, None)
+        }
         Step::Plan(planning) => {
             note(format_args!("planned `{}`", planning.open()?.folder.plan().command_line()));
             Ok(())
         }
-        Step::Unfinished { dir } => {
-            Ok(SplitCommand::open(&dir)?.progress()?.unfinished.iter().try_for_each(print)?)
-        }
-        Step::Run { dir, index, cores } => run_shard(SplitCommand::open(&dir)?, index, cores),
-        Step::Merge(ShowArgs { dir, json }) => merge(&SplitCommand::open(&dir)?, json),
+        Step::Unfinished { dir } => Ok(open(&dir)?.0.progress()?.unfinished.iter().try_for_each(print)?),
+        Step::Run { dir, index, cores } => run_shard(&dir, index, cores),
+        Step::Merge(ShowArgs { dir, json }) => merge(&dir, json),
     }
 }
 
-fn run_shard(split: SplitCommand, index: u32, cores: Option<u16>) -> Result<()> {
-    let shards = split.folder.plan().shards;
-    let Ok(shard) = Shard::new(index, shards) else {
-        bail!("there is no shard {index}: they run from 1 to {shards}");
-    };
-    split.check_inputs()?;
-    split.folder.prepare_for_parts()?;
+fn run_shard(dir: &Path, index: u32, cores: Option<u16>) -> Result<()> {
+    let (split, args) = open(dir)?;
+    let (shard, part) = split.begin(index)?;
     let given = Allocation::read(|name| env::var(name).ok());
-    let (allocation, part) = (Allocation { cores: cores.or(given.cores), ..given }, split.part(shard));
-    let cores = allocation.cores.map(|cores| format!(", cores: {cores}"));
-    note(format_args!("shard {shard}{}", cores.unwrap_or_default()));
-    // A part that cannot be read is for the run itself to mend or refuse.
-    let done = split.work.progress(shard, &part).ok().flatten().map_or(0, |held| held.units);
-    if done < split.work.size(shard) {
-        split.folder.note_start(shard, done)?;
-    }
-    split.work.run(shard, part, allocation)
+    let cores = cores.or(given.cores);
+    note(format_args!("shard {shard}{}", cores.map_or(String::new(), |cores| format!(", cores: {cores}"))));
+    args.run_shard(shard, part, Allocation { cores, ..given })
 }
 
-fn merge(split: &SplitCommand, json: bool) -> Result<()> {
-    let SplitCommand { folder, work } = split;
-    let progress = split.progress()?;
-    let is_whole = progress.unfinished.is_empty();
-    let (mut printed, json) = (Ok(()), json || work.wants_json());
-    if is_whole || (progress.done > 0 && work.can_merge_early(json)) {
-        let report = work.merge(&progress.parts, folder.path())?;
-        if is_whole {
-            folder.save_report(&report)?;
-        }
-        printed = if json { print(&report.json) } else { print(&report.text) };
-        work.verdict(&report)?;
-    }
-    ensure!(
-        is_whole,
-        "{} of {} {} are missing, and these shards are unfinished: {}. Submit or run them again",
-        progress.total - progress.done,
-        progress.total,
-        work.unit(),
-        ranges(&progress.unfinished)
-    );
-    Ok(printed?)
+fn merge(dir: &Path, json: bool) -> Result<()> {
+    let (split, args) = open(dir)?;
+    let (json, page) = (json || args.wants_json(), args.claim_for_merge(Claims::default())?);
+    let report = split.merge(json, &note)?;
+    page.iter().try_for_each(|page| make_folder_for(page.path()))?;
+    show(&report, json, page.as_ref())
 }

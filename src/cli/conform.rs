@@ -4,18 +4,14 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use indicatif::ProgressBar;
-use serde_json::{Value, json};
 
 use super::interrupt::stop_on_interrupt;
 use super::matches::engines::{self, EngineLimits, parse_memory};
 use super::options::{BoardOptions, parse_time};
-use super::output;
-use super::table::{Align, columns};
+use super::results::show;
 use crate::arena::conformance::{Trial, Verdict};
 use crate::arena::{MatchError, Protocol};
-
-/// Of a longer dialogue, the text shows the start and the end.
-const DIALOGUE_LINES: [usize; 2] = [10, 14];
+use crate::report::conformance::report;
 
 /// Try an engine against the Gomocup protocol
 ///
@@ -76,62 +72,8 @@ pub fn run(args: Args) -> Result<()> {
         .inspect(|verdict| spinner.set_message(verdict.as_ref().map_or("", |verdict| verdict.name)))
         .collect();
     spinner.finish_and_clear();
-    let verdicts = match verdicts {
+    match verdicts {
         Err(MatchError::Stopped) => bail!("interrupted"),
-        verdicts => verdicts?,
-    };
-    let failed: Vec<_> = verdicts
-        .iter()
-        .filter(|verdict| verdict.is_required && verdict.fault.is_some())
-        .map(|verdict| verdict.name)
-        .collect();
-    output::print(if args.json {
-        as_json(&verdicts, failed.is_empty()).to_string()
-    } else {
-        text(&verdicts)
-    })?;
-    ensure!(failed.is_empty(), "the engine fails required checks: {}", failed.join(", "));
-    Ok(())
-}
-
-fn text(verdicts: &[Verdict]) -> String {
-    let faults = verdicts.iter().filter_map(|verdict| {
-        Some(format!("{}: {}\n{}", verdict.name, verdict.fault.as_ref()?, abridged(&verdict.dialogue)))
-    });
-    let tables = [("Required", true, "FAILED"), ("Optional", false, "lacking")].into_iter().filter_map(
-        |(heading, is_required, failed)| {
-            let row = |verdict: &Verdict| {
-                ["", verdict.name, if verdict.fault.is_some() { failed } else { "ok" }, verdict.demand]
-            };
-            let rows: Vec<_> =
-                verdicts.iter().filter(|verdict| verdict.is_required == is_required).map(row).collect();
-            (!rows.is_empty()).then(|| format!("{heading}\n{}", columns(&rows, &[Align::Left])))
-        },
-    );
-    faults.chain(tables).collect::<Vec<_>>().join("\n\n")
-}
-
-/// An engine's lines must not act on the terminal.
-fn abridged(dialogue: &str) -> String {
-    let mut lines: Vec<String> = dialogue.lines().map(|line| line.replace(char::is_control, " ")).collect();
-    let [first, last] = DIALOGUE_LINES;
-    if lines.len() > first + last + 1 {
-        let left_out = first..lines.len() - last;
-        lines.splice(left_out.clone(), [format!("          ({} more lines)", left_out.len())]);
+        verdicts => show(&report(&verdicts?), args.json, None),
     }
-    lines.join("\n")
-}
-
-fn as_json(verdicts: &[Verdict], has_passed: bool) -> Value {
-    let check = |verdict: &Verdict| {
-        json!({
-            "name": verdict.name,
-            "demand": verdict.demand,
-            "required": verdict.is_required,
-            "passed": verdict.fault.is_none(),
-            "fault": verdict.fault,
-            "dialogue": verdict.dialogue,
-        })
-    };
-    json!({ "passed": has_passed, "checks": verdicts.iter().map(check).collect::<Value>() })
 }

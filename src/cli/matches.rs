@@ -1,28 +1,29 @@
 //! `fivefold match`.
 
-mod conditions;
 pub mod engines;
-mod json;
-mod page;
 pub mod setup;
-mod shards;
-mod table;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 use indicatif::ProgressBar;
 
 use super::claims::{Claims, Force, Kind, Output};
+use super::cluster::ClusterArgs;
 use super::interrupt::stop_on_interrupt;
 use super::output;
+use super::results::show;
 use crate::arena::{
     Ending, Event, FOLDER_ENTRIES, Match, MatchError, MatchSettings, Notice, PlayedGame, RunOptions, Shard,
-    SprtStatus,
 };
+use crate::cluster::{Allocation, SplitMatch, Splittable};
+use crate::report::matches::{game_json, game_line, live_score, notice_line, report};
 use crate::store::is_same_file;
 use setup::{Comparison, Setup};
-pub use shards::split;
+
+/// Slurm ends a task by signalling its processes one after another, so an engine may die before the runner hears of it.
+const SIGNAL_DELAY: Duration = Duration::from_secs(1);
 
 const HELP: &str = "\
 Keys that may follow an engine's command:
@@ -124,6 +125,41 @@ impl Args {
     }
 }
 
+impl ClusterArgs for Args {
+    fn work(&self) -> Result<Box<dyn Splittable>> {
+        ensure!(self.merge.is_empty(), "--merge plays nothing, so it cannot be split");
+        ensure!(self.running.shard.is_none(), "leave out --shard: each shard is given its own");
+        let settings = self.settings()?;
+        ensure!(
+            settings.sprt.is_none(),
+            "--sprt decides game by game, so it cannot be split: give --games instead"
+        );
+        Ok(Box::new(SplitMatch { settings, options: self.run_options() }))
+    }
+
+    fn claim_for_merge(&self, mut claims: Claims) -> Result<Option<Output>> {
+        self.html.as_deref().and_then(Path::parent).inspect(|folder| claims.will_make(folder));
+        self.claim(claims, Some(&self.settings()?))
+    }
+
+    fn run_shard(self: Box<Self>, shard: Shard, part: PathBuf, allocation: Allocation) -> Result<()> {
+        let settings = self.settings()?;
+        let options = RunOptions {
+            folder: Some(part),
+            concurrency: self.running.concurrency.unwrap_or(allocation.concurrency(&settings)).into(),
+            shard,
+            keep_games: false,
+            signal_delay: SIGNAL_DELAY,
+            ..self.run_options()
+        };
+        play(settings, options, None, self.json)
+    }
+
+    fn wants_json(&self) -> bool {
+        self.json
+    }
+}
+
 pub fn run(args: Args) -> Result<()> {
     if !args.merge.is_empty() {
         return merge(&args);
@@ -141,7 +177,8 @@ pub fn run(args: Args) -> Result<()> {
 
 fn play(settings: MatchSettings, options: RunOptions, page: Option<&Output>, as_json: bool) -> Result<()> {
     let (stop, can_resume) = (stop_on_interrupt()?, options.folder.is_some());
-    let mut contest = open(settings, RunOptions { stop: stop.clone(), ..options })?;
+    let mut contest =
+        Match::open(settings, RunOptions { stop: stop.clone(), ..options }, tell).map_err(explain)?;
     let bar = match contest.settings().sprt {
         Some(_) => ProgressBar::new_spinner(),
         None => output::progress_bar(contest.games_left(), "games"),
@@ -157,17 +194,16 @@ fn play(settings: MatchSettings, options: RunOptions, page: Option<&Output>, as_
     bar.finish_and_clear();
     // The games so far are worth showing, whatever stopped the rest.
     let has_nothing_to_show = contest.standings().games() == 0 && !matches!(played, Err(MatchError::Stopped));
-    let reported =
-        if played.is_err() && has_nothing_to_show { Ok(()) } else { report(&contest, page, as_json) };
+    let reported = if played.is_err() && has_nothing_to_show {
+        Ok(())
+    } else {
+        show(&report(&contest, page.is_some()), as_json, page)
+    };
     match played {
-        Ok(()) => reported.and(printed).and_then(|()| check_verdict(&contest)),
+        Ok(()) => reported.and(printed),
         Err(MatchError::Stopped) => reported.and(printed).and(Err(interrupted(can_resume))),
         Err(error) => Err(explain(error)),
     }
-}
-
-fn open(settings: MatchSettings, options: RunOptions) -> Result<Match> {
-    Match::open(settings, options, tell).map_err(explain)
 }
 
 pub fn interrupted(can_resume: bool) -> anyhow::Error {
@@ -187,12 +223,12 @@ pub fn explain(error: MatchError) -> anyhow::Error {
 }
 
 pub fn tell(notice: Notice) {
-    if notice.is_warning() { output::warn(notice) } else { output::note(notice) }
+    output::note(notice_line(&notice));
 }
 
 /// On a terminal the score is redrawn in place, and only forfeits get a line. Elsewhere every game gets one.
 fn announce(game: &PlayedGame, contest: &Match, bar: &ProgressBar, as_json: bool) -> Result<()> {
-    let (line, score) = (table::game_line(game, contest.names()), table::live_score(game, contest));
+    let (line, score) = (game_line(game, contest.names()), live_score(game, contest));
     if bar.is_hidden() {
         output::note(format_args!("{line} | {score}"));
     } else if let Ending::Forfeit(_) = game.ending {
@@ -201,7 +237,7 @@ fn announce(game: &PlayedGame, contest: &Match, bar: &ProgressBar, as_json: bool
     bar.set_message(score);
     bar.inc(1);
     if as_json {
-        bar.suspend(|| output::print(json::game(game, contest)))?;
+        bar.suspend(|| output::print(game_json(game, contest)))?;
     }
     Ok(())
 }
@@ -209,28 +245,12 @@ fn announce(game: &PlayedGame, contest: &Match, bar: &ProgressBar, as_json: bool
 fn merge(args: &Args) -> Result<()> {
     let page = args.claim(Claims::default(), None)?;
     let contest = Match::merge(&args.merge, args.run_options(), tell)?;
-    report(&contest, page.as_ref(), args.json)?;
-    let standings = contest.standings();
-    match (contest.games_left(), standings.missing_games().next()) {
-        (missing @ 1.., Some(first)) => bail!(
+    let (mut report, standings) = (report(&contest, page.is_some()), contest.standings());
+    if let (missing @ 1.., Some(first)) = (contest.games_left(), standings.missing_games().next()) {
+        report.failure = Some(format!(
             "{missing} of the {} games are missing, from game {first}: a shard is unfinished or was left out",
             standings.scheduled_games(),
-        ),
-        _ => check_verdict(&contest),
+        ));
     }
-}
-
-/// Both steps are taken even if one fails, so that a closed pipe cannot cost the page, nor a full disk the table.
-fn report(contest: &Match, page: Option<&Output>, as_json: bool) -> Result<()> {
-    let drawn = page.map_or(Ok(()), |page| page.write(page::html(contest)));
-    let printed =
-        output::print(if as_json { json::result(contest).to_string() } else { table::text(contest) });
-    drawn?;
-    Ok(printed?)
-}
-
-fn check_verdict(contest: &Match) -> Result<()> {
-    let is_void = contest.sprt_status() == Some(SprtStatus::DecidedByForfeits);
-    ensure!(!is_void, "forfeits decided the test, so it has no verdict");
-    Ok(())
+    show(&report, args.json, page.as_ref())
 }

@@ -12,7 +12,6 @@ mod collection;
 mod completions;
 mod conform;
 mod convert;
-mod figures;
 mod help;
 mod input;
 mod interrupt;
@@ -24,6 +23,7 @@ mod play;
 mod position;
 mod queens;
 mod rate;
+mod results;
 mod review;
 mod route;
 mod selfplay;
@@ -31,7 +31,6 @@ mod serve;
 mod show;
 mod solve;
 mod study;
-mod table;
 #[cfg(test)]
 mod tests;
 mod tour;
@@ -44,6 +43,8 @@ use std::process::ExitCode;
 use std::{panic, thread};
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use crate::report::{figures, table};
 
 /// The main thread may have only 1 MiB on Windows, which the longest lines of a search or proof could fill.
 const STACK_BYTES: usize = 8 << 20;

@@ -2,13 +2,12 @@
 
 mod audit;
 mod count;
-mod estimate;
 mod merge;
 mod meter;
 mod solutions;
 mod units;
 
-use super::cluster::work::Splittable;
+use super::cluster::ClusterArgs;
 
 /// Count, find and list N-queens solutions
 #[derive(Debug, clap::Args)]
@@ -45,10 +44,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
 }
 
-pub fn split(args: Args) -> anyhow::Result<Box<dyn Splittable>> {
+pub fn for_cluster(args: Args) -> anyhow::Result<Box<dyn ClusterArgs>> {
     match args.command {
-        Command::Count(args) => count::split(args),
-        Command::Audit(args) => audit::split(args),
+        Command::Count(args) => Ok(Box::new(args)),
+        Command::Audit(args) => Ok(Box::new(args)),
         _ => anyhow::bail!("of the `queens` commands, only `count` and `audit` can be split"),
     }
 }

@@ -1,22 +1,24 @@
 //! `fivefold selfplay`.
 
-mod shards;
+use std::path::{Path, PathBuf};
 
-use std::path::PathBuf;
-
-use anyhow::ensure;
+use anyhow::{Result, ensure};
 use serde_json::json;
 
-use super::claims::Claims;
+use super::claims::{Claims, Output};
+use super::cluster::ClusterArgs;
 use super::interrupt::stop_on_interrupt;
 use super::options::{BoardOptions, ThreadOptions, WeightsOptions};
-use super::output::{print, progress_bar, warn};
+use super::output::{progress_bar, warn};
+use super::results::show;
+use crate::cluster::{Allocation, SplitSelfPlay, Splittable};
+use crate::eval::WeightsError;
+use crate::report::Report;
 use crate::store::Shard;
 use crate::train::selfplay::{Run, SelfPlaySettings};
-pub use shards::split;
 
 /// Play games against itself, as data for `train`
-#[derive(Debug, clap::Args)]
+#[derive(Clone, Debug, clap::Args)]
 #[command(after_help = "Examples:
   fivefold selfplay games.journal --games 10000
   fivefold selfplay renju-2.journal --rule renju --games 10000 --shard 2/8
@@ -55,12 +57,12 @@ pub struct Args {
 }
 
 impl Args {
-    fn claim_files(&self, claims: &mut Claims) -> anyhow::Result<()> {
+    fn claim_files(&self, claims: &mut Claims) -> Result<()> {
         claims.read(self.weights.file())?;
         claims.keep(&self.journal)
     }
 
-    fn settings(&self) -> anyhow::Result<SelfPlaySettings> {
+    fn settings(&self) -> Result<SelfPlaySettings, WeightsError> {
         let Self { board, nodes, wander, detours, seed, .. } = *self;
         Ok(SelfPlaySettings {
             rule: board.rule(),
@@ -74,7 +76,29 @@ impl Args {
     }
 }
 
-pub fn run(args: Args) -> anyhow::Result<()> {
+impl ClusterArgs for Args {
+    fn work(&self) -> Result<Box<dyn Splittable>> {
+        ensure!(self.shard == Shard::WHOLE, "leave out --shard: each shard is given its own");
+        ensure!(self.games > 0, "--games is 0, so there is nothing to split");
+        let (journal, args) = (self.journal.clone(), self.clone());
+        Ok(Box::new(SplitSelfPlay { journal, games: self.games, load_settings: move || args.settings() }))
+    }
+
+    fn claim_for_merge(&self, mut claims: Claims) -> Result<Option<Output>> {
+        claims.will_make(self.journal.parent().unwrap_or(Path::new(".")));
+        self.claim_files(&mut claims).map(|()| None)
+    }
+
+    fn run_shard(self: Box<Self>, shard: Shard, part: PathBuf, allocation: Allocation) -> Result<()> {
+        run(Self { journal: part, shard, threads: self.threads.or(allocation.cores), ..*self })
+    }
+
+    fn wants_json(&self) -> bool {
+        self.json
+    }
+}
+
+pub fn run(args: Args) -> Result<()> {
     let Args { journal, games, shard, .. } = &args;
     args.claim_files(&mut Claims::default())?;
     let mut run = Run::open(journal, args.settings()?)?;
@@ -92,10 +116,6 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     bar.finish_and_clear();
     let played = run.played(*games, *shard);
     ensure!(played == wanted, "stopped with {played} of {wanted} games saved: the same command resumes");
-    if args.json {
-        print(json!({ "games": played, "new_games": played - before }))?;
-    } else {
-        print(format_args!("{} holds {played} games, {} of them new", journal.display(), played - before))?;
-    }
-    Ok(())
+    let text = format!("{} holds {played} games, {} of them new", journal.display(), played - before);
+    show(&Report::new(text, json!({ "games": played, "new_games": played - before })), args.json, None)
 }

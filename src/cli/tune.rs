@@ -1,26 +1,20 @@
 //! `fivefold tune`.
 
-use std::iter;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use serde_json::{Value, json};
 
 use super::claims::{Claims, Force, Kind};
-use super::figures::Rows;
 use super::interrupt::stop_on_interrupt;
 use super::matches::setup::{Comparison, Setup};
 use super::matches::{explain, interrupted, tell};
 use super::output;
-use super::table::{NAME_THEN_FIGURES, columns};
+use super::results::show;
 use crate::arena::tuning::{JOURNAL_FILE, Parameter, Tuning, TuningSettings};
 use crate::arena::{Ending, Event, MatchError, RunOptions};
-use crate::record::picture::{Curve, Page, Plot};
+use crate::report::tuning::{FINE_STAGES, assignments, report};
 
 const DEFAULT_GAMES: u64 = 2000;
-/// How many stages of the run the table shows, and how many the JSON, the page and a log do.
-const TABLE_STAGES: usize = 5;
-const FINE_STAGES: usize = 100;
 
 /// Tune an engine's numeric options by self-play
 ///
@@ -102,9 +96,7 @@ pub fn run(args: Args) -> Result<()> {
             "both games of every pair had the same moves, so the engine may be ignoring these options",
         );
     }
-    let drawn = page_file.map_or(Ok(()), |file| file.write(page(&tuning)));
-    output::print(if args.json { as_json(&tuning).to_string() } else { text(&tuning) })?;
-    drawn.and(played)
+    show(&report(&tuning), args.json, page_file.as_ref()).and(played)
 }
 
 /// On a terminal the values are redrawn in place. Elsewhere they get a line now and then.
@@ -119,102 +111,16 @@ fn play(tuning: &mut Tuning) -> Result<(), MatchError> {
                     output::warn(format_args!("game {} was forfeited ({})", game.number, game.reason))
                 });
             }
-            bar.set_message(assignments(tuning, ""));
+            let values = assignments(tuning, "");
+            bar.set_message(values.clone());
             bar.inc(1);
             let is_due = tuning.pairs() >= shown + pairs.div_ceil(FINE_STAGES as u64);
             if bar.is_hidden() && is_due && !tuning.has_only_forfeits() {
                 shown = tuning.pairs();
-                output::note(format_args!(
-                    "{} of {} games: {}",
-                    2 * shown,
-                    2 * pairs,
-                    assignments(tuning, "")
-                ));
+                output::note(format_args!("{} of {} games: {values}", 2 * shown, 2 * pairs));
             }
         }
     });
     bar.finish_and_clear();
     played
-}
-
-fn assignments(tuning: &Tuning, prefix: &str) -> String {
-    let values = tuning.settings().parameters.iter().zip(tuning.values());
-    let assign = |(parameter, &value): (&Parameter, _)| {
-        format!("{prefix}{}={}", parameter.name, parameter.text(value))
-    };
-    values.map(assign).collect::<Vec<_>>().join(" ")
-}
-
-/// The games played and the values, at the start and at up to `count` even steps to the end.
-fn stages(tuning: &Tuning, count: usize) -> impl Iterator<Item = (usize, &[f64])> {
-    let pairs = tuning.pairs() as usize;
-    let count = count.min(pairs);
-    (0..=count).map(move |stage| stage * pairs / count).map(|pairs| (2 * pairs, &tuning.course()[pairs][..]))
-}
-
-fn title(tuning: &Tuning) -> String {
-    let (played, games) = (tuning.pairs(), &tuning.settings().games);
-    let planned = if played < tuning.settings().pairs() {
-        format!(" of {}", 2 * tuning.settings().pairs())
-    } else {
-        String::new()
-    };
-    let forfeits = if tuning.forfeits() > 0 {
-        format!(", {} of them forfeited", tuning.forfeits())
-    } else {
-        String::new()
-    };
-    format!(
-        "{}{planned} games of {} on {}x{}{forfeits}",
-        2 * played,
-        games.rule,
-        games.size.width(),
-        games.size.height()
-    )
-}
-
-fn table(tuning: &Tuning) -> Rows {
-    let headings = iter::once("After games".into())
-        .chain(stages(tuning, TABLE_STAGES).map(|(games, _)| games.to_string()));
-    let rows = tuning.settings().parameters.iter().enumerate().map(|(index, parameter)| {
-        let values = stages(tuning, TABLE_STAGES).map(|(_, values)| parameter.text(values[index]));
-        iter::once(parameter.name.clone()).chain(values).collect()
-    });
-    iter::once(headings.collect()).chain(rows).collect()
-}
-
-fn text(tuning: &Tuning) -> String {
-    [title(tuning), columns(&table(tuning), NAME_THEN_FIGURES), assignments(tuning, "option.")].join("\n\n")
-}
-
-fn course(tuning: &Tuning, index: usize) -> Vec<[f64; 2]> {
-    stages(tuning, FINE_STAGES).map(|(games, values)| [games as f64, values[index]]).collect()
-}
-
-fn page(tuning: &Tuning) -> String {
-    let (mut page, rows) = (Page::new(&title(tuning)), table(tuning));
-    page.add_table(&rows[0], &rows[1..]);
-    for (index, parameter) in tuning.settings().parameters.iter().enumerate() {
-        page.add_plot(&Plot {
-            caption: format!("{}, by games played", parameter.name),
-            curves: vec![Curve { points: course(tuning, index), ..Curve::default() }],
-            levels: vec![parameter.start],
-        });
-    }
-    page.html()
-}
-
-fn as_json(tuning: &Tuning) -> Value {
-    let parameters = tuning.settings().parameters.iter().enumerate().map(|(index, parameter)| {
-        let (mut json, value) = (json!(parameter), tuning.values()[index]);
-        json["value"] = if parameter.is_whole { json!(value.round() as i64) } else { json!(value) };
-        json["course"] = json!(course(tuning, index));
-        json
-    });
-    json!({
-        "games": 2 * tuning.pairs(),
-        "forfeits": tuning.forfeits(),
-        "identical_pairs": tuning.identical_pairs(),
-        "parameters": parameters.collect::<Value>(),
-    })
 }

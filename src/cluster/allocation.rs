@@ -1,5 +1,7 @@
 //! What Slurm has given to the running task.
 
+use crate::arena::MatchSettings;
+
 /// Slurm gives memory in MiB.
 const MEMORY_UNIT: u64 = 1 << 20;
 
@@ -23,6 +25,12 @@ impl Allocation {
             cores: cores.and_then(|cores| cores.try_into().ok()),
             memory: memory.and_then(|memory| memory.checked_mul(MEMORY_UNIT)),
         }
+    }
+
+    /// How many games fit at once. The engines of a game take turns, so it needs the cores of the hungrier one.
+    pub fn concurrency(self, settings: &MatchSettings) -> u16 {
+        let threads = settings.engines.iter().filter_map(|engine| engine.threads).max().unwrap_or(1);
+        (self.cores.unwrap_or(1) / threads).max(1)
     }
 }
 

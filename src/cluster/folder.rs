@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{ClusterError, SlurmRequest, quote_all};
+use crate::report::Report;
 use crate::store::{Shard, replace_file, wait_for_lock};
 
 pub const MOST_SHARDS: u32 = 100_000;
@@ -63,13 +64,6 @@ struct Versioned<P> {
     version: u32,
     #[serde(flatten)]
     plan: P,
-}
-
-/// The result of a merge, in both forms.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Report {
-    pub text: String,
-    pub json: Value,
 }
 
 pub struct Folder {
@@ -171,7 +165,7 @@ impl Folder {
     pub fn report(&self) -> Option<Report> {
         let read = |name| fs::read_to_string(self.path.join(name)).ok();
         let json = serde_json::from_str(&read(JSON_FILE)?).ok()?;
-        Some(Report { text: read(TEXT_FILE)?.trim_end().to_owned(), json })
+        Some(Report::new(read(TEXT_FILE)?.trim_end().to_owned(), json))
     }
 
     /// The last part of the path, fit to name a job.
@@ -187,6 +181,11 @@ impl Folder {
     pub(super) fn tag(&self) -> String {
         format!("-{:08x}", crc32fast::hash(self.path.as_os_str().as_encoded_bytes()))
     }
+}
+
+/// A missing folder must not fail a merge that has waited for days.
+pub fn make_folder_for(file: &Path) -> Result<(), ClusterError> {
+    file.parent().map_or(Ok(()), fs::create_dir_all).map_err(cannot_write(file))
 }
 
 pub(super) fn as_text(path: &Path) -> Result<&str, ClusterError> {
@@ -213,9 +212,20 @@ fn decode_plan(bytes: &[u8]) -> Result<Plan, String> {
         return Err(format!("it has version {version}, which needs a newer Fivefold"));
     }
     match serde_json::from_value::<Plan>(plan).map_err(malformed)? {
-        plan if (1..=MOST_SHARDS).contains(&plan.shards) => Ok(plan),
+        plan if (1..=MOST_SHARDS).contains(&plan.shards) => Ok(migrate(plan)),
         plan => Err(format!("it has {} shards, and a plan has from 1 to {MOST_SHARDS}", plan.shards)),
     }
+}
+
+/// A stored match may have `--swap2`, which stands for that opening rule with freestyle as the default rule.
+fn migrate(mut plan: Plan) -> Plan {
+    if let Some(index) = plan.command.iter().position(|word| word == "--swap2") {
+        let has_rule = plan.command.iter().any(|word| word == "--rule" || word.starts_with("--rule="));
+        let rule = (!has_rule).then_some(["--rule", "freestyle"]).into_iter().flatten();
+        plan.command
+            .splice(index..=index, ["--opening-rule", "swap2"].into_iter().chain(rule).map(String::from));
+    }
+    plan
 }
 
 fn write_plan(folder: &Path, plan: &Plan) -> Result<(), ClusterError> {

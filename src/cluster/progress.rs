@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::{Folder, Queue, Report};
+use super::{Folder, Queue};
+use crate::report::Report;
 use crate::store::Shard;
 
 /// What one shard's part holds.

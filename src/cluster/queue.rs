@@ -25,6 +25,20 @@ impl Queue {
         Self::parse(&tool::run("squeue", &QUERY.map(str::to_owned), |_| {})?, &folder.tag())
     }
 
+    /// For the steps that submit nothing, and so must also work where Slurm is not.
+    pub fn ask_if_possible(folder: &Folder, remark: impl Fn(String)) -> Self {
+        match folder.plan().slurm.as_ref().map(|_| Self::ask(folder)) {
+            Some(Ok(queue)) => return queue,
+            None | Some(Err(ClusterError::NoSlurm(_))) => {}
+            Some(Err(error)) => {
+                remark(format!(
+                    "warning: shards that are queued or running count as unfinished, since {error}"
+                ));
+            }
+        }
+        Self::default()
+    }
+
     fn parse(listing: &str, tag: &str) -> Result<Self, ClusterError> {
         let mut queue = Self::default();
         for line in listing.lines().filter(|line| line.trim_end().ends_with(tag)) {

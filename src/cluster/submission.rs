@@ -3,13 +3,15 @@
 use std::path::Path;
 
 use super::folder::{LOGS_FOLDER, as_text};
-use super::{ClusterError, Folder, Queue, SlurmRequest, quote_all, ranges, tool};
+use super::{ClusterError, Folder, Queue, SlurmRequest, SplitWork, quote_all, ranges, tool};
 
 /// The merge runs however the shards end. It then names those that are unfinished, where `afterok` would leave it
 /// pending for ever.
 const DEPENDENCY: &str = "--dependency=afterany";
 
 pub struct Submission {
+    /// The shards in the array.
+    pub shards: Vec<u32>,
     /// The arguments of `sbatch` for the shards, if there are any to run.
     array: Option<Vec<String>>,
     /// Those for the merge job, but for its dependency.
@@ -19,8 +21,30 @@ pub struct Submission {
 }
 
 impl Submission {
-    /// `program` is the `fivefold` that the jobs run.
-    pub fn new(folder: &Folder, program: &Path, shards: &[u32], queue: &Queue) -> Result<Self, ClusterError> {
+    /// The jobs that are still needed, if any. `program` is the `fivefold` that they run.
+    ///
+    /// `queue` is read before the journals, so a shard that ends in between is seen in one or the other.
+    pub fn needed(
+        split: &SplitWork,
+        program: &Path,
+        queue: &Queue,
+        remark: impl Fn(String),
+    ) -> Result<Option<Self>, ClusterError> {
+        let progress = split.progress()?;
+        let ((queued, idle), is_merged) =
+            (progress.queued_and_idle(queue), progress.result(&split.folder).is_some());
+        if !queued.is_empty() {
+            remark(format!("Slurm already has shards {}", ranges(&queued)));
+        }
+        if idle.is_empty() && (is_merged || queue.merge.is_some()) {
+            let reason = if is_merged { "the shards are finished and merged" } else { "the merge is queued" };
+            remark(format!("nothing to submit: {reason}"));
+            return Ok(None);
+        }
+        Self::new(&split.folder, program, idle, queue).map(Some)
+    }
+
+    fn new(folder: &Folder, program: &Path, shards: Vec<u32>, queue: &Queue) -> Result<Self, ClusterError> {
         let request = folder.plan().slurm.clone().unwrap_or_default();
         let (program, path) = (as_text(program)?, as_text(folder.path())?);
         let name = request.job_name().map_or_else(|| folder.name(), str::to_owned) + &folder.tag();
@@ -35,9 +59,10 @@ impl Submission {
         let merge_options = [&["--cpus-per-task=1".into()][..], &request.merge_sbatch].concat();
         Ok(Self {
             array: (!shards.is_empty())
-                .then(|| arguments("shard-%a", &[array_option(shards, &request)], task)),
+                .then(|| arguments("shard-%a", &[array_option(&shards, &request)], task)),
             merge: arguments("merge", &merge_options, step("merge")),
             earlier: queue.jobs.iter().copied().collect(),
+            shards,
         })
     }
 

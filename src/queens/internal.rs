@@ -7,7 +7,7 @@ pub use super::join::{Kernel, Matcher};
 pub use super::ledger::{Entry, Ledger, LedgerError, Saved, Writer};
 pub use super::merge::Merged;
 pub use super::picture::{diagram, svg};
-pub use super::plausibility::check_total;
+pub use super::plausibility::{Implausible, check_total};
 pub use super::sample::Approximation;
 pub use super::search::Search;
 pub use super::size::Size;

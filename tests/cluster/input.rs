@@ -81,6 +81,23 @@ fn a_plan_of_version_1_still_opens() {
 }
 
 #[test]
+fn a_plan_with_the_option_swap2_keeps_its_rule() {
+    for (rule, played) in [("", "freestyle"), ("--rule renju", "renju")] {
+        let site = site();
+        let command =
+            format!("match --engine random --engine random --opening-rule swap2 --games 4 --size 9 {rule}");
+        site.run(&format!("cluster plan . --shards 2 -- {command}"));
+        site.write(
+            "plan.json",
+            site.read("plan.json").replace("\"--opening-rule\",", "").replace("swap2", "--swap2"),
+        );
+        run_unfinished(&site, ".");
+        let conditions = &site.json("cluster merge .")["conditions"];
+        assert_eq!([&conditions["openings"], &conditions["rule"]], ["swap2", played]);
+    }
+}
+
+#[test]
 fn an_unreadable_plan_is_named_and_kept() {
     let site = site();
     for (text, naming) in [

@@ -177,7 +177,8 @@ fn an_engine_that_is_cancelled_with_its_task_forfeits_nothing() {
             DONE*) exec >&- 2>&-; /bin/sleep 0.1; kill $PPID ;;
         esac; done",
     );
-    let command = "match --engine '/bin/sh engine.sh' --engine random --openings openings.txt --tc 0/60";
+    let command =
+        "match --engine '/bin/sh engine.sh' --engine random --openings openings.txt --tolerance 60s";
     site.run(&format!("cluster plan m --shards 1 -- {command}"));
     site.fails("cluster run m 1", "interrupted");
     assert_eq!(site.json("cluster status m")["done"], 0);

@@ -24,12 +24,13 @@ pub struct Folder {
     root: TempDir,
     subcommand: Option<&'static str>,
     environment: Vec<(&'static str, OsString)>,
+    add_defaults: fn(&mut Vec<String>),
 }
 
 impl Folder {
     pub fn new() -> Self {
         let root = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-        Self { root, subcommand: None, environment: Vec::new() }
+        Self { root, subcommand: None, environment: Vec::new(), add_defaults: |_| {} }
     }
 
     /// A folder in which every line starts with `subcommand`.
@@ -50,6 +51,11 @@ impl Folder {
     pub fn with_env(mut self, name: &'static str, value: impl Into<OsString>) -> Self {
         self.environment.push((name, value.into()));
         self
+    }
+
+    /// `add_defaults` may change the words of each line.
+    pub fn with_defaults(self, add_defaults: fn(&mut Vec<String>)) -> Self {
+        Self { add_defaults, ..self }
     }
 
     pub fn root(&self) -> &Path {
@@ -95,7 +101,9 @@ impl Folder {
     /// `fivefold`, for a test that spawns it or connects its streams.
     pub fn command(&self, line: &str) -> Command {
         let mut command = self.program(FIVEFOLD);
-        command.args(self.subcommand).args(shlex::split(line).unwrap());
+        let mut words = shlex::split(line).unwrap();
+        (self.add_defaults)(&mut words);
+        command.args(self.subcommand).args(words);
         command
     }
 

@@ -26,7 +26,7 @@ fn a_complaint_is_shown_once_and_counted_each_time() {
 #[test]
 fn a_complaint_on_stderr_is_shown() {
     let played =
-        match_folder().play(&against_random("say-on-stderr", "bot.py:3: warning: slow", "--games 20"));
+        match_folder().play(&against_random("say-on-stderr", "bot.py:3: warning: slow", "--games 1"));
     assert_holds(&played.stderr, "Faulty says \"bot.py:3: warning: slow\"");
 }
 

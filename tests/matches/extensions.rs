@@ -5,7 +5,7 @@ use std::fs;
 use crate::common::{assert_holds, fixture};
 use crate::support::{Play, Played, match_folder};
 
-const PAIR: &str = "--engine random name=A --engine random name=B --swap2 --size 7";
+const PAIR: &str = "--engine random name=A --engine random name=B --opening-rule swap2 --size 7";
 
 fn numbers(played: &Played) -> Vec<u64> {
     played.games.iter().map(|game| game["game"].as_u64().unwrap()).collect()
@@ -115,7 +115,7 @@ fn stored_folders_resume_and_grow() {
     }
     let grown = folder.play(
         "--engine random name=A --engine random name=B nodes=9 option.key=value --size 7 --rule renju \
-         --openings list.txt --tc 1/0.5+0.1 --draw-after 45 --games 6 --out version-1",
+         --openings list.txt --tc 1/0.5+0.1 --draw-after 45 --tolerance 1s --startup 10s --games 6 --out version-1",
     );
     assert_eq!(numbers(&grown), [4, 5, 6]);
     assert_eq!(numbers(&folder.play("--out extended")), [6]);

@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::json;
 
 use crate::common::{Folder, assert_holds};
-use crate::support::{Play, Played, match_folder};
+use crate::support::{Play, Played, in_enough_time, match_folder};
 
 /// Two games against the random mover, which the first-empty-point strategy beats.
 fn play(folder: &Folder, fault: &str, options: &str) -> Played {
@@ -14,7 +14,20 @@ fn play(folder: &Folder, fault: &str, options: &str) -> Played {
 
 #[track_caller]
 fn assert_forfeits(fault: &str, options: &str, cause: &str, reason: &str) {
-    let played = play(&match_folder(), fault, options);
+    assert_forfeited(&play(&match_folder(), fault, options), fault, cause, reason);
+}
+
+/// For an engine that prints a line, and then lets its time run out.
+#[track_caller]
+fn assert_forfeits_after_saying(fault: &str, cause: &str, reason: &str) {
+    let attempt = |seconds| play(&match_folder(), fault, &format!("--tc 0/{seconds} --tolerance 0s"));
+    let played =
+        in_enough_time(attempt, |played| played.each("reason").iter().all(|said| said.contains('"')));
+    assert_forfeited(&played, fault, cause, reason);
+}
+
+#[track_caller]
+fn assert_forfeited(played: &Played, fault: &str, cause: &str, reason: &str) {
     assert_eq!(played.scores(), [[0, 0, 2], [2, 0, 0]], "{fault}");
     assert_eq!(played.result["engines"][0]["forfeits"], json!({ cause: 2 }), "{fault}");
     assert_holds(played.each("reason")[1], reason);
@@ -23,34 +36,29 @@ fn assert_forfeits(fault: &str, options: &str, cause: &str, reason: &str) {
 
 #[test]
 fn an_engine_that_never_moves_loses_on_time() {
-    for fault in ["hang", "deaf", "flood", "flood-replies", "endless-line", "script thinking"] {
+    for fault in ["hang", "deaf marker", "flood", "flood-replies", "endless-line", "script thinking"] {
         assert_forfeits(fault, "--tc 0/0.05 --tolerance 10ms", "timeout", "no move within 60 ms");
     }
 }
 
 #[test]
 fn an_unreadable_move_is_quoted() {
-    assert_forfeits(
-        "script \"(6, 8)\"",
-        "--tc 0/0.5 --tolerance 0s",
-        "illegal_move",
-        "\"(6, 8)\" cannot be read",
-    );
-    assert_forfeits("script thinking", "--tc 0/0.5 --tolerance 0s", "timeout", "ms, after \"thinking\"");
+    assert_forfeits_after_saying("script \"(6, 8)\"", "illegal_move", "\"(6, 8)\" cannot be read");
+    assert_forfeits_after_saying("script thinking", "timeout", "ms, after \"thinking\"");
 }
 
 #[test]
 fn an_engine_that_cannot_start_ends_the_match() {
     let folder = match_folder();
     let cases = [
-        ("crash-at-start", "", ": 3"),
-        ("silent", "--startup 50ms", "no OK to START 15"),
-        ("refuse", "--startup 1s", "\"ERROR unsupported size\" to START 15"),
+        ("crash-at-start", ": 3"),
+        ("silent", "no OK to START 15"),
+        ("refuse", "\"ERROR unsupported size\" to START 15"),
     ];
-    for (fault, options, reason) in cases {
-        let line =
-            format!("--engine random --engine 'faulty_engine {fault}' --sprt 0,10 --out out {options}");
-        assert_eq!(folder.fails(&line, reason).saying("cannot start").stdout, "");
+    for (fault, reason) in cases {
+        let line = format!("--engine random --engine 'faulty_engine {fault}' --sprt 0,10 --out out");
+        let attempt = |seconds| folder.fails(&format!("{line} --startup {seconds}s"), "cannot start");
+        assert_eq!(in_enough_time(attempt, |run| run.stderr.contains(reason)).stdout, "");
         assert!(!folder.path("out").exists());
     }
 }
@@ -68,7 +76,7 @@ fn an_engine_that_reads_nothing_cannot_block_the_runner() {
     let more_than_a_pipe_holds =
         format!("--option key={} ", "x".repeat(if cfg!(windows) { 10_000 } else { 100_000 }));
     let options = more_than_a_pipe_holds + "--tc 0/0.05 --tolerance 10ms";
-    assert_forfeits("deaf", &options, "timeout", "no move");
+    assert_forfeits("deaf marker", &options, "timeout", "no move");
 }
 
 #[test]
@@ -78,7 +86,7 @@ fn a_crash_is_shown_with_its_last_words() {
 
 #[test]
 fn an_error_in_place_of_an_answer_loses() {
-    assert_forfeits("script ERROR", "--tc 0/0.5 --tolerance 0s", "error", "\"ERROR\" and no move");
+    assert_forfeits_after_saying("script ERROR", "error", "\"ERROR\" and no move");
 }
 
 #[test]
@@ -121,14 +129,20 @@ fn bad_manners_alone_lose_nothing() {
         "untidy",
         "suggest",
         "no-restart",
+        "ignore-restart",
         "one-game",
         "no-end",
     ];
     for fault in faults {
-        let played = play(&folder, fault, "--tc 0/60");
+        let played = play(&folder, fault, "--tc 0/60 --tolerance 0s");
         assert_eq!(played.each("ending"), ["five", "five"], "{fault}");
         assert_eq!(played.moves(), expected, "{fault}");
     }
+}
+
+#[test]
+fn an_engine_that_is_slow_to_give_its_name_keeps_it() {
+    assert_eq!(play(&match_folder(), "slow-about 1200", "--games 1").each("winner"), ["Faulty"]);
 }
 
 #[test]

@@ -11,7 +11,7 @@ use fivefold::record::GameFile;
 use crate::common::{PBRAIN, assert_holds};
 use crate::support::{Play, Played, faulty_engine, match_folder};
 
-const MATCH: &str = "--engine random name=A --engine random name=B --swap2 --size 7 --games 12";
+const MATCH: &str = "--engine random name=A --engine random name=B --opening-rule swap2 --size 7 --games 12";
 
 #[test]
 fn a_killed_match_resumes_and_replays_nothing() {
@@ -45,7 +45,7 @@ fn other_settings_are_refused_and_change_nothing() {
     let files =
         || ["out/match.journal", "out/settings.json"].map(|name| fs::read(folder.path(name)).unwrap());
     let before = files();
-    folder.refuses(&format!("{MATCH} --out out --rule renju"), "rule \"freestyle\", not \"renju\"");
+    folder.refuses(&format!("{MATCH} --out out --rule renju"), "rule \"standard\", not \"renju\"");
     folder.refuses(&format!("{MATCH} --out out --tc 0/1"), "engine 1's tc \"0/0.25\", not \"0/1\"");
     folder.refuses(&format!("--engine random {MATCH} --out out"), "engine 1's name");
     assert_eq!(files(), before);
@@ -116,8 +116,7 @@ fn an_edited_script_or_data_file_is_noticed() {
 #[test]
 fn the_page_holds_the_table_and_every_game_and_names_stay_text() {
     let folder = match_folder();
-    let arguments =
-        "--engine random 'name=</script><b>' --engine random --swap2 --size 7 --games 4 --out out";
+    let arguments = "--engine random 'name=</script><b>' --engine random --opening-rule swap2 --size 7 --games 4 --out out";
     folder.play(&format!("{arguments} --shard 1/2"));
     folder.play(&format!("{arguments} --html out/page.html"));
     let page = folder.read("out/page.html");
@@ -134,7 +133,7 @@ fn a_version_1_folder_resumes() {
     folder.write("list.txt", "d4\nc3d4\n");
     let resumed = folder.play(
         "--engine random name=A --engine random name=B nodes=9 option.key=value --size 7 --rule renju \
-         --openings list.txt --tc 1/0.5+0.1 --draw-after 45 --sprt 0,2.5 --games 4 --out out",
+         --openings list.txt --tc 1/0.5+0.1 --draw-after 45 --tolerance 1s --startup 10s --sprt 0,2.5 --games 4 --out out",
     );
     assert_eq!(resumed.games.iter().map(|game| &game["game"]).collect::<Vec<_>>(), [4]);
     assert_eq!(resumed.result["games"], 4);

@@ -2,12 +2,14 @@
 
 use fivefold::arena::{EngineConfig, Event, Match, MatchError, MatchSettings, Notice, Openings, RunOptions};
 
+use crate::common::PATIENCE;
 use crate::support::{faulty_engine, match_folder};
 
 fn settings(fault: &str) -> MatchSettings {
     let faulty = EngineConfig::new([faulty_engine().to_str().unwrap(), fault]);
     let mut settings = MatchSettings::new([faulty, EngineConfig::random()]);
     (settings.games, settings.openings) = (6, Openings::Listed(vec![Vec::new(); 3]));
+    (settings.tolerance, settings.startup) = (PATIENCE, PATIENCE);
     settings
 }
 

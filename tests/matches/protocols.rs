@@ -39,10 +39,10 @@ fn restart_gives_every_game_new_processes() {
 }
 
 #[test]
-fn one_lost_restart_is_forgiven() {
+fn one_failed_restart_is_forgiven() {
     let folder = match_folder();
     folder.play(
-        "--engine 'faulty_engine lose-restart marker' name=A --engine random --openings centre.txt --games 3 --out out --log",
+        "--engine 'faulty_engine crash-once-at-restart marker' name=A --engine random --openings centre.txt --games 3 --out out --log",
     );
     assert_holds(&sent(&folder, 2, "A").join("|"), "RESTART|START 15");
     assert!(!sent(&folder, 3, "A").contains(&"START 15".into()));
@@ -88,8 +88,9 @@ fn our_engine_plays_the_same_games_in_both_protocols() {
 
 #[test]
 fn our_engine_plays_swap2() {
-    let played = match_folder()
-        .play("--engine pbrain-fivefold --engine random --swap2 --rule standard --nodes 300 --games 4");
+    let played = match_folder().play(
+        "--engine pbrain-fivefold --engine random --opening-rule swap2 --rule standard --nodes 300 --games 4",
+    );
     assert_eq!(played.each("ending"), ["five"; 4]);
     assert_eq!(played.scores()[0], [4, 0, 0]);
 }

@@ -49,7 +49,9 @@ fn a_chain_of_files_gives_one_list() {
 #[test]
 fn a_game_in_a_folder_and_in_its_file_counts_once() {
     let folder = Folder::new();
-    folder.run("match --engine random name=A --engine random name=B --swap2 --size 7 --games 6 --out m");
+    folder.run(
+        "match --engine random name=A --engine random name=B --opening-rule swap2 --size 7 --games 6 --out m",
+    );
     let run = folder.run("rate m m/games/00002.sgf m --json").saying("7 games that repeated");
     assert_eq!(run.json()["games"], 6);
 }

@@ -57,8 +57,9 @@ fn in_a_gauntlet_only_the_first_engine_meets_everyone() {
 
 #[test]
 fn pairs_are_counted_from_the_games_whatever_order_they_end_in() {
-    let played = match_folder()
-        .play("--engine random name=A --engine random --swap2 --size 6 --games 201 --concurrency 4");
+    let played = match_folder().play(
+        "--engine random name=A --engine random --opening-rule swap2 --size 6 --games 201 --concurrency 4",
+    );
     let half_points = |winner: &&str| ["random", "", "A"].iter().position(|name| name == winner).unwrap();
     let mut pairs = [0; 5];
     for pair in played.each("winner").chunks_exact(2) {
@@ -98,7 +99,7 @@ fn a_test_that_forfeits_decided_has_no_verdict() {
 #[test]
 fn node_limited_games_depend_on_neither_concurrency_nor_a_resume() {
     // Swap2 offers and a weak level's mistakes are random, so these games show whether the engine has the game's seed.
-    for (protocol, start) in [("gomocup", "--swap2"), ("uci", "--option strength=5")] {
+    for (protocol, start) in [("gomocup", "--opening-rule swap2"), ("uci", "--option strength=5")] {
         let folder = match_folder();
         let engine = format!("--engine pbrain-fivefold protocol={protocol}");
         let line = format!("{engine} {engine} {start} --nodes 600 --games 6 --draw-after 30");
@@ -143,7 +144,7 @@ fn the_table_the_json_and_the_page_state_conditions_and_forfeits() {
     assert!(date.len() == 10 && version.starts_with("Faulty 1 (build "), "{conditions}");
     assert_eq!([&conditions["rule"], &conditions["engines"][0]["tc"]], ["renju", "0/60"]);
     for text in [&table, &folder.read("page.html")] {
-        assert_holds(text, "Conditions: 1 listed opening, drawn after 90 moves, tolerance 1000 ms, played ");
+        assert_holds(text, "Conditions: 1 listed opening, drawn after 90 moves, tolerance 60000 ms, played ");
         assert_holds(text, date);
         assert_holds(text, &format!("A: {version}, tc=0/60, nodes=5, option.style=bold"));
         assert_holds(text, "Game 2: random vs A, 1-0 (White forfeits by crash");

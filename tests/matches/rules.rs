@@ -67,7 +67,7 @@ fn swap2(opener: &str, chooser: &str) -> Played {
     let engines = format!(
         "--engine 'faulty_engine script \"{opener}\"' name=opener --engine 'faulty_engine script \"{chooser}\"' name=chooser"
     );
-    match_folder().play(&format!("{engines} --swap2 --games 1 --draw-after 7 --tc 0/60"))
+    match_folder().play(&format!("{engines} --opening-rule swap2 --games 1 --draw-after 7 --tc 0/60"))
 }
 
 #[test]
@@ -103,8 +103,8 @@ fn a_wrong_step_of_swap2_loses() {
 
 #[test]
 fn the_random_mover_keeps_the_rules() {
-    let played =
-        match_folder().play("--engine random --engine random --swap2 --rule renju --size 9 --games 60");
+    let played = match_folder()
+        .play("--engine random --engine random --opening-rule swap2 --rule renju --size 9 --games 60");
     assert_eq!(played.games.len(), 60);
     assert!(played.games.iter().all(|game| game["ending"] != "illegal_move"));
     // Only a board that is nearly full can leave Black without a legal move.

@@ -7,7 +7,7 @@ use std::{env, fs};
 
 use serde_json::Value;
 
-use crate::common::{Finished, Folder, PBRAIN};
+use crate::common::{Finished, Folder, PATIENCE, PBRAIN};
 
 /// Cargo does not build examples for a single test target, so this one is compiled here.
 static FAULTY_ENGINE: LazyLock<PathBuf> = LazyLock::new(|| {
@@ -32,7 +32,24 @@ pub fn with_engines(folder: Folder) -> Folder {
     for program in [faulty_engine(), Path::new(PBRAIN)] {
         folder.install(program, program.file_name().unwrap().to_str().unwrap());
     }
-    folder
+    folder.with_defaults(be_patient)
+}
+
+/// Only a hang makes an engine late, unless the test sets a limit of its own.
+fn be_patient(words: &mut Vec<String>) {
+    for option in ["--tolerance", "--startup"].map(String::from) {
+        if words.iter().any(|word| word == "--engine") && !words.contains(&option) {
+            words.extend([option, format!("{}s", PATIENCE.as_secs())]);
+        }
+    }
+}
+
+/// For a test in which the runner waits out a time limit, but the engine must have spoken before it.
+///
+/// Calls `attempt` with ever more seconds, until `was_heard` in its result.
+pub fn in_enough_time<T>(attempt: impl Fn(f64) -> T, was_heard: impl Fn(&T) -> bool) -> T {
+    let mut results = [0.2, 1.0, 5.0, PATIENCE.as_secs_f64()].into_iter().map(attempt);
+    results.find(was_heard).expect("the engine was never heard")
 }
 
 pub trait Play {

@@ -13,8 +13,6 @@ use crate::grid::{Point, Size};
 const LONG_TURN: Duration = Duration::from_secs(2);
 /// The protocol gives an engine this long to exit.
 const EXIT_TIME: Duration = Duration::from_secs(1);
-/// For a command that needs no search.
-const REPLY_TIME: Duration = Duration::from_secs(2);
 
 type Outcome = Result<(), Failure>;
 
@@ -73,7 +71,8 @@ pub const CHECKS: [Check; 24] = [
 fn about(manager: &mut Manager) -> Outcome {
     manager.start()?;
     manager.send("ABOUT");
-    manager.expect("name=\"...\"", REPLY_TIME, |reply| matches!(reply, Reply::About(_)).then_some(()))
+    manager
+        .expect("name=\"...\"", manager.reply_timeout, |reply| matches!(reply, Reply::About(_)).then_some(()))
 }
 
 fn begin(manager: &mut Manager) -> Outcome {
@@ -114,7 +113,7 @@ fn quiet(manager: &mut Manager) -> Outcome {
     manager.send("INFO no_such_key 1");
     manager.begin(&mut position)?;
     manager.turn(&mut position)?;
-    match manager.strays.pop() {
+    match manager.stray.take() {
         Some(line) => manager.fail(format!("Piskvork would take \"{line}\" for an answer")),
         None => Ok(()),
     }
@@ -147,14 +146,16 @@ fn memory(manager: &mut Manager) -> Outcome {
 
 fn end(manager: &mut Manager) -> Outcome {
     begin(manager)?;
-    let has_left = manager.process.quit(EXIT_TIME);
-    if has_left { Ok(()) } else { manager.fail(format!("it still runs after {} ms", EXIT_TIME.as_millis())) }
+    let timeout = EXIT_TIME.max(manager.trial.tolerance);
+    let has_left = manager.process.quit(timeout);
+    if has_left { Ok(()) } else { manager.fail(format!("it still runs after {} ms", timeout.as_millis())) }
 }
 
 fn unknown(manager: &mut Manager) -> Outcome {
     let mut position = manager.start()?;
     manager.send("NOSUCHCOMMAND");
-    manager.expect("UNKNOWN", REPLY_TIME, |reply| matches!(reply, Reply::Unknown(_)).then_some(()))?;
+    manager
+        .expect("UNKNOWN", manager.reply_timeout, |reply| matches!(reply, Reply::Unknown(_)).then_some(()))?;
     manager.begin(&mut position).map(drop)
 }
 
@@ -176,7 +177,7 @@ fn second_game(manager: &mut Manager, restarts: bool) -> Outcome {
     let mut first = manager.start()?;
     manager.turn(&mut first)?;
     if restarts {
-        manager.expect_ok("RESTART", REPLY_TIME)?;
+        manager.expect_ok("RESTART", manager.reply_timeout)?;
         manager.send_settings();
     } else {
         manager.start()?;
@@ -188,7 +189,7 @@ fn takeback(manager: &mut Manager) -> Outcome {
     let mut position = manager.start()?;
     manager.turn(&mut position)?;
     while let Some(stone) = position.undo() {
-        manager.expect_ok(&format!("TAKEBACK {}", stone.point), REPLY_TIME)?;
+        manager.expect_ok(&format!("TAKEBACK {}", stone.point), manager.reply_timeout)?;
     }
     manager.turn(&mut position).map(drop)
 }

@@ -1,15 +1,16 @@
 //! The manager's side of one check.
 //!
-//! It passes over stray lines as Gomocup's judge does, and remembers them. So a banner fails one check, and not all.
+//! It passes over stray lines as Gomocup's judge does, and remembers the first. So a banner fails one check, and not all.
 
 use std::time::{Duration, Instant};
 
 use super::Trial;
 use crate::arena::ForfeitCause;
+use crate::arena::launch::Launch;
+use crate::arena::lines::excerpt;
 use crate::arena::played_game::Failure;
-use crate::arena::player::Launch;
-use crate::arena::player::gomocup::{Reply, board_command};
-use crate::arena::process::{self, Process, excerpt};
+use crate::arena::player::gomocup::{Reply, board_command, start_command};
+use crate::arena::process::{self, Process};
 use crate::game::Position;
 use crate::grid::{Point, Size};
 
@@ -19,6 +20,8 @@ pub const TURN: Duration = Duration::from_millis(300);
 const GAME: Duration = Duration::from_secs(120);
 /// What an engine that is on time may add to [`TURN`] in a check that is not about time.
 const PATIENCE: Duration = Duration::from_secs(5);
+/// The time for a command that needs no search.
+const REPLY_TIME: Duration = Duration::from_secs(1);
 
 /// Any line that Piskvork would take for an answer.
 pub struct Said(String);
@@ -42,8 +45,10 @@ pub struct Manager<'a> {
     pub line_end: &'static str,
     /// How long to wait for a move.
     pub move_timeout: Duration,
-    /// The lines that answered nothing.
-    pub strays: Vec<String>,
+    /// How long to wait for an answer that needs no search.
+    pub reply_timeout: Duration,
+    /// The first line that answered nothing.
+    pub stray: Option<String>,
 }
 
 impl<'a> Manager<'a> {
@@ -54,7 +59,8 @@ impl<'a> Manager<'a> {
             process,
             line_end: "",
             move_timeout: TURN + trial.tolerance + PATIENCE,
-            strays: Vec::new(),
+            reply_timeout: REPLY_TIME + trial.tolerance,
+            stray: None,
         })
     }
 
@@ -80,8 +86,7 @@ impl<'a> Manager<'a> {
                 return Ok(picked);
             }
             instead = format!(", but \"{}\"", excerpt(&line));
-            // One is enough to report, and a flood must not fill the memory.
-            self.strays.extend(self.strays.is_empty().then(|| excerpt(&line)));
+            self.stray.get_or_insert_with(|| excerpt(&line));
         }
         self.fail(format!("no {awaited} within {} ms{instead}", timeout.as_millis()))
     }
@@ -102,10 +107,7 @@ impl<'a> Manager<'a> {
 
     /// Starts a game, and sends the settings that every manager does.
     pub fn start_on(&mut self, size: Size) -> Result<Position, Failure> {
-        let (width, height) = (size.width(), size.height());
-        let command =
-            if width == height { format!("START {width}") } else { format!("RECTSTART {width},{height}") };
-        self.expect_ok(&command, self.trial.startup)?;
+        self.expect_ok(&start_command(size), self.trial.startup)?;
         self.send_settings();
         Ok(Position::new(size, self.trial.rule))
     }

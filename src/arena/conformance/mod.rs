@@ -18,9 +18,9 @@ mod positions;
 
 use std::time::Duration;
 
+use super::launch::Launch;
+use super::log::ProtocolLog;
 use super::played_game::Failure;
-use super::player::Launch;
-use super::process::ProtocolLog;
 use super::{EngineConfig, MatchError, MatchSettings, RunOptions};
 use crate::game::Rule;
 use crate::grid::Size;

@@ -6,20 +6,23 @@
 use std::time::{Duration, Instant};
 
 use super::opening_dialogue::{SoosorvAnswer, actions_of, question};
-use super::{About, Answer, Launch, MoveRequest, Player};
+use super::{About, Answer, MoveRequest, Player};
 use crate::arena::complaints::SentSetting;
+use crate::arena::launch::Launch;
+use crate::arena::lines::excerpt;
 use crate::arena::played_game::Failure;
-use crate::arena::process::{self, Process, excerpt};
+use crate::arena::process::{self, Process};
 use crate::arena::{EngineConfig, ForfeitCause};
 use crate::game::Position;
 use crate::game::opening::Action;
-use crate::grid::Point;
+use crate::grid::{Point, Size};
 
 /// The protocol's `time_left` for a game without a limit.
 const UNLIMITED_MILLIS: u128 = i32::MAX as u128;
 /// The protocol's `game_type` for a tournament.
 const TOURNAMENT: u8 = 2;
-/// Some engines ignore `ABOUT`, and are then known by their program's name.
+/// Some engines ignore `ABOUT`, and are then known by their program's name. After this long, `START` tells them from
+/// those that are only slow, since its answer must come second.
 const ABOUT_TIMEOUT: Duration = Duration::from_secs(1);
 /// Some engines ignore `RESTART`, and then only need a new process.
 const RESTART_TIMEOUT: Duration = Duration::from_secs(2);
@@ -97,11 +100,10 @@ impl<'a> GomocupClient<'a> {
     /// waiting for that after `RESTART`.
     fn empty_board(&mut self) -> Result<(), Failure> {
         let settings = self.launch.settings;
-        let (width, height) = (settings.size.width(), settings.size.height());
-        let (command, timeout) = match (self.has_started, width == height) {
-            (true, _) => ("RESTART".into(), RESTART_TIMEOUT),
-            (false, true) => (format!("START {width}"), settings.startup),
-            (false, false) => (format!("RECTSTART {width},{height}"), settings.startup),
+        let (command, timeout) = if self.has_started {
+            ("RESTART".into(), RESTART_TIMEOUT.max(settings.tolerance))
+        } else {
+            (start_command(settings.size), settings.startup)
         };
         self.process.ask(command.clone());
         let deadline = Instant::now() + timeout;
@@ -154,6 +156,17 @@ impl<'a> GomocupClient<'a> {
         Ok(None)
     }
 
+    fn ask_about(&mut self) -> Result<Option<About>, Failure> {
+        self.process.ask("ABOUT".into());
+        let about = |reply| if let Reply::About(about) = reply { Some(about) } else { None };
+        if let Some(about) = self.wait_for(ABOUT_TIMEOUT, about)? {
+            return Ok(Some(about));
+        }
+        self.process.tell(start_command(self.launch.settings.size));
+        let about_or_ok = |reply| if reply == Reply::Ok { Some(None) } else { about(reply).map(Some) };
+        Ok(self.wait_for(self.launch.settings.startup, about_or_ok)?.flatten())
+    }
+
     fn command_for(&self, request: MoveRequest) -> String {
         let (position, stones) = (request.position, request.position.stones());
         if let Some(opening) = request.unfinished_opening() {
@@ -182,6 +195,11 @@ fn info_line(SentSetting { key, value }: &SentSetting) -> String {
     format!("INFO {key} {value}")
 }
 
+pub fn start_command(size: Size) -> String {
+    let (width, height) = (size.width(), size.height());
+    if width == height { format!("START {width}") } else { format!("RECTSTART {width},{height}") }
+}
+
 /// The command that sets up `position`, and asks for a move.
 pub fn board_command(position: &Position) -> String {
     let owner = |colour| if colour == position.turn() { 1 } else { 2 };
@@ -206,10 +224,7 @@ impl Player for GomocupClient<'_> {
     }
 
     fn about(&mut self) -> Result<Option<About>, Failure> {
-        self.process.ask("ABOUT".into());
-        let about = match self
-            .wait_for(ABOUT_TIMEOUT, |reply| if let Reply::About(about) = reply { Some(about) } else { None })
-        {
+        let about = match self.ask_about() {
             // No game needs `ABOUT`, so an engine that dies of it can still play.
             Err(Failure::Forfeit(..)) => None,
             answer => answer?,

@@ -2,11 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use super::{About, Answer, Launch, MoveRequest, Player};
+use super::{About, Answer, MoveRequest, Player};
 use crate::arena::ForfeitCause;
 use crate::arena::complaints::SentSetting;
+use crate::arena::launch::Launch;
+use crate::arena::lines::excerpt;
 use crate::arena::played_game::Failure;
-use crate::arena::process::{self, Process, excerpt};
+use crate::arena::process::{self, Process};
 use crate::game::Colour;
 use crate::game::opening::{Action, Opening};
 

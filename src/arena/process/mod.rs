@@ -1,15 +1,13 @@
-//! An engine's process, held at arm's length.
+//! An engine's process, which cannot block the runner whatever it does.
 //!
 //! A thread serves each of its three streams, so the referee never touches a pipe: it only waits, with a deadline, on a
 //! queue of replies. Every line and every queue is bounded. Dropping a [`Process`] ends it and all that it started.
 
-mod lines;
-mod log;
-pub mod program;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod tree;
 
+use std::cell::Cell;
 use std::io::{self, Read, Write};
 use std::process::{Child, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
@@ -19,15 +17,13 @@ use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
 
-pub use lines::excerpt;
-pub use log::{LogWriter, ProtocolLog};
-
 use super::complaints::{Complaints, SentSetting};
+use super::launch::Launch;
+use super::lines::{self, excerpt};
+use super::log::{LogWriter, Stream};
 use super::played_game::Failure;
-use super::player::Launch;
-use super::{ForfeitCause, MatchError, commentary};
+use super::{ForfeitCause, MatchError, commentary, program};
 use crate::record::SearchNote;
-use log::Stream;
 use tree::ProcessTree;
 
 /// The most messages that wait in either direction.
@@ -65,6 +61,8 @@ pub struct Process<'a, R: Reply> {
     /// What it has said of its search since the last request, and what it had said when its last reply came.
     running_search: Shared<SearchNote>,
     search: SearchNote,
+    /// When the runner last sent a line or looked for one.
+    last_awake: Cell<Instant>,
     /// It has failed, so there is no point in asking it to exit.
     broken: bool,
 }
@@ -120,6 +118,7 @@ impl<'a, R: Reply> Process<'a, R> {
             stray_line,
             running_search,
             search: SearchNote::default(),
+            last_awake: Cell::new(Instant::now()),
             broken: false,
         })
     }
@@ -133,6 +132,7 @@ impl<'a, R: Reply> Process<'a, R> {
     pub fn tell(&self, mut lines: String) {
         lines.lines().for_each(|line| self.launch.log.record(Stream::Stdin, line));
         lines.push('\n');
+        self.last_awake.set(Instant::now());
         let _ = self.commands.try_send(lines);
     }
 
@@ -147,13 +147,15 @@ impl<'a, R: Reply> Process<'a, R> {
     /// The next reply, or `None` once `deadline` has passed.
     pub fn receive(&mut self, deadline: Instant) -> Result<Option<R>, Failure> {
         loop {
-            let now = Instant::now();
-            let Some(wait) = deadline.checked_duration_since(now) else { return Ok(None) };
+            let wait = deadline.saturating_duration_since(Instant::now());
             let received = self.replies.recv_timeout(wait.min(WATCH_INTERVAL));
+            let was_suspended = self.last_awake.replace(Instant::now()).elapsed() > LONGEST_STALL;
             // This comes first, since the signal that stops the match may also have reached the engine.
-            if self.launch.stop.is_requested() || now.elapsed() > LONGEST_STALL {
+            if self.launch.stop.is_requested() || was_suspended {
                 self.broken = true;
                 return Err(Failure::Abandoned);
+            } else if wait.is_zero() {
+                return Ok(None);
             }
             self.check_settings()?;
             self.check_memory()?;
@@ -213,7 +215,8 @@ impl<'a, R: Reply> Process<'a, R> {
     }
 
     fn crash(&mut self) -> Failure {
-        wait_until(EXIT_GRACE, || !self.is_running() && self.stderr.is_finished());
+        let (grace, stop) = (EXIT_GRACE.max(self.launch.settings.tolerance), self.launch.stop);
+        wait_until(grace, || stop.is_requested() || (!self.is_running() && self.stderr.is_finished()));
         let status = self.child.try_wait().ok().flatten();
         let detail = status.map_or("it closed its output".into(), |status| status.to_string());
         let forfeit = self.forfeit(ForfeitCause::Crash, detail + &self.last_stderr_line.as_suffix());

@@ -3,14 +3,11 @@
 //! The engine leads a process group of its own. A shell joins that group as a guard: it waits on a pipe from the runner,
 //! and kills the group when the pipe closes. So the group ends even if the runner is killed outright.
 
-use std::fs;
 use std::io;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 
 const GUARD_SCRIPT: &str = "trap '' HUP INT TERM; read -r _; kill -s KILL 0";
-/// Bounds the work of measuring an engine that starts processes without end.
-const MOST_PROCESSES: usize = 256;
 
 pub struct ProcessTree {
     leader: u32,
@@ -28,16 +25,24 @@ impl ProcessTree {
         Ok((child, Self { leader, guard }))
     }
 
-    /// The most bytes that the engine and each descendant have had resident, where Linux's `/proc` tells.
+    /// The most bytes that the engine and each descendant have had resident.
+    #[cfg(target_os = "linux")]
     pub fn memory(&self) -> Option<u64> {
-        let mut total = peak_bytes(self.leader)?;
-        let mut waiting = children(self.leader);
-        for _ in 0..MOST_PROCESSES {
-            let Some(process) = waiting.pop() else { break };
-            total += peak_bytes(process).unwrap_or(0);
-            waiting.extend(children(process));
-        }
-        Some(total)
+        /// Bounds the work of measuring an engine that starts processes without end.
+        const MOST_PROCESSES: usize = 256;
+        let mut waiting = vec![self.leader];
+        let next_peak = || {
+            let process = procfs::process::Process::new(waiting.pop()?.cast_signed()).ok();
+            let threads = process.iter().flat_map(|process| process.tasks()).flatten().flatten();
+            waiting.extend(threads.flat_map(|thread| thread.children()).flatten());
+            Some(process.and_then(|process| process.status().ok()?.vmhwm).unwrap_or(0))
+        };
+        Some(1024 * std::iter::from_fn(next_peak).take(MOST_PROCESSES).sum::<u64>())
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    pub fn memory(&self) -> Option<u64> {
+        None
     }
 }
 
@@ -50,15 +55,4 @@ impl Drop for ProcessTree {
             let _ = guard.wait();
         }
     }
-}
-
-fn peak_bytes(process: u32) -> Option<u64> {
-    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))?;
-    Some(kibibytes.trim().parse::<u64>().ok()? * 1024)
-}
-
-fn children(process: u32) -> Vec<u32> {
-    let list = fs::read_to_string(format!("/proc/{process}/task/{process}/children")).unwrap_or_default();
-    list.split_whitespace().filter_map(|number| number.parse().ok()).collect()
 }

@@ -1,10 +1,32 @@
 //! Reads the command that is to be split, just as `fivefold` itself would.
 
-use anyhow::{Result, bail};
+use std::env;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
 use clap::Parser;
 
-use super::work::Splittable;
+use crate::cli::claims::{Claims, Output};
+use crate::cli::output::note;
 use crate::cli::{matches, queens, selfplay};
+use crate::cluster::{Allocation, ClusterError, Folder, MOST_SHARDS, Plan, SplitWork, Splittable};
+use crate::store::Shard;
+
+/// The arguments of a command that can be split.
+pub trait ClusterArgs {
+    /// It fails if an option cannot go with shards.
+    fn work(&self) -> Result<Box<dyn Splittable>>;
+
+    /// Claims what the command reads and what its merge writes, and returns the page's file.
+    fn claim_for_merge(&self, _: Claims) -> Result<Option<Output>> {
+        Ok(None)
+    }
+
+    fn run_shard(self: Box<Self>, shard: Shard, part: PathBuf, allocation: Allocation) -> Result<()>;
+
+    /// Does the command have `--json`?
+    fn wants_json(&self) -> bool;
+}
 
 #[derive(Parser)]
 #[command(name = "fivefold")]
@@ -14,8 +36,56 @@ enum Command {
     Selfplay(selfplay::Args),
 }
 
+#[derive(Debug, clap::Args)]
+pub struct PlanArgs {
+    /// The folder for the shards, logs and result. Every node must be able to reach it
+    dir: PathBuf,
+    /// How many shards to make
+    #[arg(long, value_name = "K", requires = "command")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_SHARDS)))]
+    shards: Option<u32>,
+    /// `queens count`, `queens audit`, `match` or `selfplay`, with its options [default: the folder's command]
+    #[arg(last = true, requires = "shards")]
+    command: Vec<String>,
+}
+
+impl PlanArgs {
+    /// Opens the folder, or makes it once its command has passed every check.
+    pub fn open(mut self) -> Result<SplitWork> {
+        let explain = |error| match error {
+            ClusterError::Match(error) => matches::explain(error),
+            error => error.into(),
+        };
+        let Some(shards) = self.shards else {
+            let (split, _) = open(&self.dir)?;
+            split.check_inputs()?;
+            return split.work.check(&note).map(|()| split).map_err(explain);
+        };
+        if self.command.first().is_some_and(|word| Path::new(word).file_stem() == Some("fivefold".as_ref())) {
+            self.command.remove(0);
+        }
+        let (args, mut claims) = (parse(&self.command)?, Claims::default());
+        let work = args.work()?;
+        claims.keep_folder(&self.dir, &Folder::ENTRIES)?;
+        args.claim_for_merge(claims)?;
+        let directory = env::current_dir().context("cannot find the current folder")?;
+        let plan = Plan { command: self.command, directory, shards, inputs: 0, slurm: None };
+        SplitWork::create(&self.dir, plan, work, &note).map_err(explain)
+    }
+}
+
+/// This moves the process to the folder from which the command was planned.
+pub fn open(path: &Path) -> Result<(SplitWork, Box<dyn ClusterArgs>)> {
+    let folder = Folder::open(path)?;
+    let Plan { command, directory, .. } = folder.plan();
+    env::set_current_dir(directory)
+        .with_context(|| format!("cannot enter {}, where the command was planned", directory.display()))?;
+    let args = parse(command)?;
+    Ok((SplitWork { work: args.work()?, folder }, args))
+}
+
 /// `words` follow `fivefold`. Wrong usage ends the process, as it does anywhere else on the command line.
-pub fn parse(words: &[String]) -> Result<Box<dyn Splittable>> {
+fn parse(words: &[String]) -> Result<Box<dyn ClusterArgs>> {
     let words: Vec<_> = ["fivefold"].into_iter().chain(words.iter().map(String::as_str)).collect();
     if !matches!(words[1..], ["queens" | "match" | "selfplay", ..]) {
         bail!(
@@ -24,8 +94,8 @@ pub fn parse(words: &[String]) -> Result<Box<dyn Splittable>> {
         );
     }
     match Command::parse_from(words) {
-        Command::Queens(args) => queens::split(args),
-        Command::Match(args) => matches::split(args),
-        Command::Selfplay(args) => selfplay::split(args),
+        Command::Queens(args) => queens::for_cluster(args),
+        Command::Match(args) => Ok(Box::new(args)),
+        Command::Selfplay(args) => Ok(Box::new(args)),
     }
 }

@@ -5,10 +5,9 @@ use std::env;
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use super::split::{PlanArgs, SplitCommand};
-use super::status::ask_if_possible;
+use super::command::PlanArgs;
 use crate::cli::output::{note, print};
-use crate::cluster::{Queue, SbatchOptions, SlurmRequest, Submission, ranges};
+use crate::cluster::{Queue, SbatchOptions, SlurmRequest, SplitWork, Submission, ranges};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -49,8 +48,8 @@ pub fn submit(args: Args, json: bool) -> Result<()> {
     let _lock = split.folder.lock()?;
     let queue = Queue::ask(&split.folder)?;
     let (mut shards, mut array, mut merge) = (Vec::new(), None, None);
-    if let Some((submission, idle)) = prepare(&mut split, args.slurm, &queue)? {
-        shards = idle;
+    if let Some(submission) = prepare(&mut split, args.slurm, &queue)? {
+        shards.clone_from(&submission.shards);
         array = submission.submit_array(|remark| note(remark))?;
         let context = || match array {
             Some(job) => {
@@ -70,34 +69,15 @@ pub fn submit(args: Args, json: bool) -> Result<()> {
 pub fn script(args: Args) -> Result<()> {
     let mut split = args.planning.open()?;
     let _lock = split.folder.lock()?;
-    let queue = ask_if_possible(&split.folder);
+    let queue = Queue::ask_if_possible(&split.folder, note);
     let prepared = prepare(&mut split, args.slurm, &queue)?;
-    Ok(prepared.map_or(Ok(()), |(submission, _)| print(submission.script()))?)
+    Ok(prepared.map_or(Ok(()), |submission| print(submission.script()))?)
 }
 
-/// The jobs that are still needed, and the shards in their array.
-///
-/// `queue` is read before the journals, so a shard that ends in between is seen in one or the other.
-fn prepare(
-    split: &mut SplitCommand,
-    options: SlurmOptions,
-    queue: &Queue,
-) -> Result<Option<(Submission, Vec<u32>)>> {
-    let progress = split.progress()?;
-    let ((queued, idle), is_merged) =
-        (progress.queued_and_idle(queue), progress.result(&split.folder).is_some());
-    if !queued.is_empty() {
-        note(format_args!("Slurm already has shards {}", ranges(&queued)));
-    }
-    let folder = &mut split.folder;
-    let request = options.over(folder.plan().slurm.clone().unwrap_or_default());
+fn prepare(split: &mut SplitWork, options: SlurmOptions, queue: &Queue) -> Result<Option<Submission>> {
+    let request = options.over(split.folder.plan().slurm.clone().unwrap_or_default());
     request.check(|name| env::var(name).ok())?;
-    folder.prepare_for_slurm(request)?;
-    if idle.is_empty() && (is_merged || queue.merge.is_some()) {
-        let reason = if is_merged { "the shards are finished and merged" } else { "the merge is queued" };
-        note(format_args!("nothing to submit: {reason}"));
-        return Ok(None);
-    }
+    split.folder.prepare_for_slurm(request)?;
     let program = env::current_exe().context("cannot find this program's own file")?;
-    Ok(Some((Submission::new(folder, &program, &idle, queue)?, idle)))
+    Ok(Submission::needed(split, &program, queue, note)?)
 }

@@ -43,9 +43,6 @@ struct Plan {
     /// The engines open each game by this rule: pro, long-pro, swap, swap2, rif, yamaguchi, soosyrv or taraguchi
     #[arg(long, value_name = "R", conflicts_with = "openings")]
     opening_rule: Option<OpeningRule>,
-    /// Short for --opening-rule swap2, with freestyle as the default rule
-    #[arg(long, conflicts_with_all = ["openings", "opening_rule"])]
-    swap2: bool,
     /// Picks the openings, or shuffles those in the file, and drives the random mover
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -107,8 +104,7 @@ impl Setup {
     ) -> anyhow::Result<MatchSettings> {
         let AdjudicationOptions { resign, draw, prove } = self.adjudication;
         let Self { plan, rules, board, .. } = self;
-        let opening_rule = plan.opening_rule.or(plan.swap2.then_some(OpeningRule::Swap2));
-        let unlisted = opening_rule.map_or(Openings::Balanced, Openings::Rule);
+        let unlisted = plan.opening_rule.map_or(Openings::Balanced, Openings::Rule);
         let protocol = if unlisted.suit_gomocup() { Protocol::Gomocup } else { Protocol::Uci };
         let engines = self.engines.0.iter().map(|words| engines::config(words, &self.limits, protocol));
         let plain = MatchSettings::new(engines.collect::<Result<Vec<_>, _>>()?);

@@ -1,21 +1,19 @@
 //! `fivefold queens audit`.
 
-mod shards;
-
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use serde_json::{Value, json};
 
-use super::count::print_report;
 use super::meter::{Meter, MeterOptions};
-use crate::cli::claims::Claims;
+use crate::cli::claims::{Claims, Output};
+use crate::cli::cluster::ClusterArgs;
 use crate::cli::options::ThreadOptions;
-use crate::cluster::Report;
-use crate::queens::internal::{Audit, CONFIDENCE, Choice, Event, Merged, Recounts, WrongUnit};
+use crate::cli::results::show;
+use crate::cluster::{Allocation, Splittable};
+use crate::queens::internal::{Audit, Choice, Event, Merged, Recounts};
+use crate::report::queens as reports;
 use crate::store::Shard;
-pub use shards::split;
 
 /// Recount some units of a count by a second algorithm, and name those that are wrong
 #[derive(Debug, clap::Args)]
@@ -77,46 +75,28 @@ impl Args {
     }
 }
 
+impl ClusterArgs for Args {
+    fn work(&self) -> Result<Box<dyn Splittable>> {
+        ensure!(self.journal.is_none(), "leave out --journal: each shard is given its own");
+        Ok(Box::new(self.audit()?))
+    }
+
+    fn claim_for_merge(&self, mut claims: Claims) -> Result<Option<Output>> {
+        claims.read(&self.journals).map(|()| None)
+    }
+
+    fn run_shard(mut self: Box<Self>, shard: Shard, part: PathBuf, allocation: Allocation) -> Result<()> {
+        self.threads = self.threads.or(allocation.cores);
+        self.recount(&self.audit()?, shard, Some(&part)).map(drop)
+    }
+
+    fn wants_json(&self) -> bool {
+        self.json
+    }
+}
+
 pub fn run(args: Args) -> Result<()> {
     let audit = args.audit()?;
-    let report = report(&audit, &args.recount(&audit, Shard::WHOLE, args.journal.as_deref())?);
-    // The status must tell of a wrong unit even if the pipe is closed.
-    let printed = print_report(&report, args.json);
-    verdict(&report)?;
-    Ok(printed?)
-}
-
-fn report(audit: &Audit, recounts: &Recounts) -> Report {
-    let (wrong, audited, size) = (audit.wrong_units(recounts), audit.unit_count(), audit.size());
-    let describe = |WrongUnit { unit, claimed, recounted }: &WrongUnit| {
-        let line =
-            format!("unit {unit} is wrong: the journal has {claimed}, and backtracking finds {recounted}");
-        (line, json!({ "unit": unit, "subtotal": claimed.to_string(), "recounted": recounted.to_string() }))
-    };
-    let (mut lines, objects): (Vec<String>, Vec<Value>) = wrong.iter().map(describe).unzip();
-    lines.push(format!("N={size}: {audited} audited, {} wrong", wrong.len()));
-    let bound = audit.rules_out().filter(|_| wrong.is_empty());
-    let share = bound.map(|(held, fewest)| if held == audited { 0.0 } else { fewest as f64 / held as f64 });
-    lines.extend(bound.zip(share).map(|((held, fewest), share)| {
-        if held == audited {
-            return "that is every unit of these journals".to_owned();
-        }
-        format!(
-            "with {:.0}% confidence, fewer than {:.2}% of these journals' units are wrong ({fewest} of {held})",
-            100.0 * CONFIDENCE,
-            100.0 * share
-        )
-    }));
-    let json = json!({
-        "n": size.get(), "audited": audited, "wrong": objects, "share_ruled_out": share, "confidence": CONFIDENCE,
-    });
-    Report { text: lines.join("\n"), json }
-}
-
-fn verdict(report: &Report) -> Result<()> {
-    ensure!(
-        report.json["wrong"] == json!([]),
-        "the audit failed: count the wrong units' shards again, with new journals"
-    );
-    Ok(())
+    let recounts = args.recount(&audit, Shard::WHOLE, args.journal.as_deref())?;
+    show(&reports::audit(&audit, &recounts), args.json, None)
 }

@@ -1,25 +1,24 @@
 //! `fivefold queens count`.
 
-mod shards;
-
-use std::io;
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
+use cpu_time::ThreadTime;
 use serde_json::json;
 
-use super::estimate;
 use super::meter::{Meter, MeterOptions};
 use super::solutions::board;
 use crate::cli::claims::Claims;
+use crate::cli::cluster::ClusterArgs;
 use crate::cli::options::{ThreadOptions, parse_bytes};
-use crate::cli::output::{note, print, warn};
-use crate::cluster::Report;
-use crate::queens::internal::{Job, Kernel, Method, Resources, Size, unique_from_total};
+use crate::cli::output::{note, warn};
+use crate::cli::results::show;
+use crate::cluster::{Allocation, SplitCount, Splittable};
+use crate::queens::internal::{Job, Kernel, Method, Resources, Size, estimate, unique_from_total};
 use crate::queens::{Count, CountError};
+use crate::report::{Report, queens as reports};
 use crate::stop::Stop;
 use crate::store::Shard;
-pub use shards::split;
 
 /// Count the solutions
 #[derive(Debug, clap::Args)]
@@ -82,31 +81,58 @@ fn parse_memory(text: &str) -> Result<u64, String> {
     }
 }
 
+impl ClusterArgs for Args {
+    fn work(&self) -> Result<Box<dyn Splittable>> {
+        ensure!(!self.estimate, "--estimate counts nothing, so it cannot be split");
+        ensure!(self.placed.is_none(), "a count with --placed has no units, so it cannot be split");
+        let has_own_shard = self.shard != Shard::WHOLE || self.journal.is_some();
+        ensure!(!has_own_shard, "leave out --shard and --journal: each shard is given its own");
+        Ok(Box::new(SplitCount::new(self.job(), self.unique)))
+    }
+
+    fn run_shard(self: Box<Self>, shard: Shard, part: PathBuf, allocation: Allocation) -> Result<()> {
+        // Slurm's limit also covers the journal's records and the program's own pages.
+        let memory = self.memory.or(allocation.memory.map(|bytes| bytes / 4 * 3));
+        let threads = self.threads.or(allocation.cores);
+        run(Self { shard, journal: Some(part), memory, threads, unique: false, ..*self })
+    }
+
+    fn wants_json(&self) -> bool {
+        self.json
+    }
+}
+
 pub fn run(args: Args) -> Result<()> {
+    show(&args.threads.pool()?.install(|| report(&args))?, args.json, None)
+}
+
+fn report(args: &Args) -> Result<Report> {
     let (job, memory) = (args.job(), args.memory.unwrap_or(Resources::default().memory));
-    let resources = Resources { memory, kernel: args.kernel.unwrap_or_default() };
-    args.threads.pool()?.install(|| {
-        if args.estimate {
-            return Ok(estimate::run(job, resources, args.shard, args.json)?);
-        }
-        let solutions = match &args.placed {
-            Some(queens) => board(args.size.get(), Some(queens))?.map_or(Ok(0), |board| board.count())?,
-            None => count(job, resources, &args)?,
-        };
-        if args.shard == Shard::WHOLE {
-            let unique = args.unique.then(|| unique_from_total(args.size, solutions));
-            return Ok(print_report(&total(args.size, solutions, unique), args.json)?);
-        }
-        if args.unique {
-            note("a shard has no count up to symmetry: give --unique to `queens merge`");
-        }
-        let shard = args.shard.to_string();
-        Ok(if args.json {
-            print(json!({ "n": args.size.get(), "shard": shard, "solutions": solutions.to_string() }))
-        } else {
-            print(format_args!("{solutions} solutions in shard {shard}"))
-        }?)
-    })
+    let (resources, shard) = (Resources { memory, kernel: args.kernel.unwrap_or_default() }, args.shard);
+    if args.estimate {
+        return Ok(reports::estimate(
+            job,
+            estimate(job, resources, &|| ThreadTime::now().as_duration()),
+            shard,
+        ));
+    }
+    let solutions = match &args.placed {
+        Some(queens) => board(args.size.get(), Some(queens))?.map_or(Ok(0), |board| board.count())?,
+        None => count(job, resources, args)?,
+    };
+    if shard == Shard::WHOLE {
+        return Ok(reports::total(
+            args.size,
+            solutions,
+            args.unique.then(|| unique_from_total(args.size, solutions)),
+        ));
+    }
+    if args.unique {
+        note("a shard has no count up to symmetry: give --unique to `queens merge`");
+    }
+    let json =
+        json!({ "n": args.size.get(), "shard": shard.to_string(), "solutions": solutions.to_string() });
+    Ok(Report::new(format!("{solutions} solutions in shard {shard}"), json))
 }
 
 fn count(job: Job, resources: Resources, args: &Args) -> Result<u128> {
@@ -132,19 +158,4 @@ fn count(job: Job, resources: Resources, args: &Args) -> Result<u128> {
         }
         _ => error.into(),
     })
-}
-
-pub fn print_report(report: &Report, json: bool) -> io::Result<()> {
-    if json { print(&report.json) } else { print(&report.text) }
-}
-
-/// The count of a whole board. JSON has counts as strings, since they pass 2^53.
-pub fn total(size: Size, solutions: u128, unique: Option<u128>) -> Report {
-    let mut text = format!("{solutions} solution{}", if solutions == 1 { "" } else { "s" });
-    let mut json = json!({ "n": size.get(), "solutions": solutions.to_string() });
-    if let Some(unique) = unique {
-        text += &format!("\n{unique} up to symmetry");
-        json["unique"] = unique.to_string().into();
-    }
-    Report { text, json }
 }

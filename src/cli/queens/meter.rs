@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 use indicatif::ProgressBar;
 
 use crate::cli::options::parse_time;
-use crate::cli::output::{note, progress_bar, rough_rate, rough_time};
+use crate::cli::output::{note, progress_bar};
+use crate::report::figures::{rough_rate, rough_time};
 
 /// The wait for the next line is as long as the run so far, within these limits.
 const SHORTEST_WAIT: Duration = Duration::from_secs(5);

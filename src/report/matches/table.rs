@@ -5,9 +5,11 @@ use std::iter;
 
 use super::conditions;
 use crate::arena::{EloEstimate, EloScale, Ending, Hypothesis, Match, PlayedGame, SprtStatus, Tally};
-use crate::cli::figures::{RESULT_HEADINGS, Rows, UNKNOWN, cross_table, range, result_cells, signed};
-use crate::cli::table::{NAME_THEN_FIGURES, columns};
 use crate::game::{Colour, Outcome};
+use crate::report::figures::{
+    self, RESULT_HEADINGS, Rows, UNKNOWN, cross_table, range, result_cells, signed,
+};
+use crate::report::table::{NAME_THEN_FIGURES, columns};
 
 /// The page and the JSON list them all.
 const MOST_FORFEITS_PRINTED: usize = 10;
@@ -57,14 +59,9 @@ pub fn forfeits(contest: &Match) -> Vec<String> {
 
 pub fn title(contest: &Match) -> String {
     let (settings, standings) = (contest.settings(), contest.standings());
-    let (played, planned) = (standings.games(), standings.scheduled_games());
-    let count = if played < planned && settings.sprt.is_none() {
-        format!("{played} of {planned}")
-    } else {
-        played.to_string()
-    };
-    let games = if count == "1" { "game" } else { "games" };
-    format!("{count} {games} of {} on {}x{}", settings.rule, settings.size.width(), settings.size.height())
+    // A test has no number of games to reach.
+    let planned = if settings.sprt.is_some() { 0 } else { standings.scheduled_games() };
+    figures::title(standings.games(), planned, settings.rule.name(), settings.size)
 }
 
 /// The results, and a cross table if there are more than two engines. Those are listed from the strongest down.

@@ -56,7 +56,7 @@ pub struct LogWriter {
 }
 
 impl LogWriter {
-    pub(super) fn record(&self, stream: Stream, line: &str) {
+    pub fn record(&self, stream: Stream, line: &str) {
         let Some(game) = &self.log.0 else { return };
         let game = &mut *game.lock().unwrap_or_else(PoisonError::into_inner);
         let bytes = &mut game.bytes_by_engine[self.engine];

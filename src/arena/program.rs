@@ -6,7 +6,15 @@ use std::io::{self, BufRead, BufReader, ErrorKind};
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
 
-use crate::arena::{EngineConfig, Protocol};
+use super::{EngineConfig, Protocol};
+
+impl EngineConfig {
+    /// Its program, and each file that an argument or an option names.
+    #[doc(hidden)]
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        locate(self).into_iter().chain(named_files(self).map(|(_, path)| path))
+    }
+}
 
 pub fn command(config: &EngineConfig) -> io::Result<Command> {
     let dir = working_folder(config);

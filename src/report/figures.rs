@@ -1,13 +1,17 @@
-//! Results and ratings as `match` and `rate` both write them.
+//! Results, ratings and times, as several reports write them.
 
 use std::iter;
 
 use crate::arena::EloEstimate;
+use crate::grid::Size;
 
 pub const UNKNOWN: &str = "-";
 /// The headings of [`result_cells`].
 pub const RESULT_HEADINGS: [&str; 8] =
     ["Engine", "Wins", "Draws", "Losses", "Score", "Elo", "95% interval", "LOS"];
+
+const UNITS_OF_TIME: [(&str, f64); 4] =
+    [("years", 365.25 * 86_400.0), ("days", 86_400.0), ("hours", 3600.0), ("minutes", 60.0)];
 
 /// Rows of cells, of which the first holds the headings.
 pub type Rows = Vec<Vec<String>>;
@@ -63,4 +67,33 @@ pub fn signed(elo: f64) -> String {
 
 pub fn range([low, high]: [f64; 2]) -> String {
     format!("{} to {}", signed(low), signed(high))
+}
+
+pub fn count_games(games: u64) -> String {
+    format!("{games} {}", if games == 1 { "game" } else { "games" })
+}
+
+/// Like `40 of 100 games of renju on 15x15`.
+pub fn title(played: u64, planned: u64, rule: &str, size: Size) -> String {
+    let games = if played < planned { format!("{played} of {planned} games") } else { count_games(played) };
+    format!("{games} of {rule} on {}x{}", size.width(), size.height())
+}
+
+/// A time in the largest unit that it has two of, like `3.5 days`.
+pub fn rough_time(seconds: f64) -> String {
+    let (name, length) = unit_of_time(seconds);
+    format!("{:.1} {name}", seconds / length)
+}
+
+/// Steps in a unit of time that suits them, like `12.5 units a minute`.
+pub fn rough_rate(per_second: f64, unit: &str) -> String {
+    let periods = [("a second", 1.0), ("a minute", 60.0), ("an hour", 3600.0)];
+    let period = periods.into_iter().find(|(_, seconds)| per_second * seconds >= 1.0);
+    let (name, seconds) = period.unwrap_or(("a day", 86_400.0));
+    format!("{:.1} {unit} {name}", per_second * seconds)
+}
+
+/// The name of the unit that suits a time, and its length in seconds.
+pub fn unit_of_time(seconds: f64) -> (&'static str, f64) {
+    UNITS_OF_TIME.into_iter().find(|&(_, length)| seconds >= 2.0 * length).unwrap_or(("seconds", 1.0))
 }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::conditions;
 use crate::arena::{Match, PlayedGame, SprtStatus};
-use crate::cli::figures::result_json;
+use crate::report::figures::result_json;
 
 pub fn game(game: &PlayedGame, contest: &Match) -> Value {
     json!({
