@@ -78,7 +78,7 @@ fn each_way_to_reach_a_later_module_is_seen() {
 type Graph = BTreeMap<String, BTreeSet<String>>;
 
 /// The modules whose parts, at every depth, are layers. In the others, types that work closely together know each other.
-const LAYERED: [&str; 4] = ["store", "record", "play", "arena/process"];
+const LAYERED: [&str; 6] = ["store", "record", "preparation", "play", "arena/player", "arena/process"];
 const ROOT: &str = "(root)";
 
 fn identifier(text: &str) -> &str {
