@@ -1,7 +1,7 @@
 // The board of both the replay page and the browser app. It draws what it is told, and viewer.css colours it.
 
 import { shape } from "./dom.js";
-import { opponent, pointOf, stonesAt } from "./tree.js";
+import { branchesAt, opponent, pointOf, stonesAt } from "./tree.js";
 
 /** @import { Colour, Step, Stone } from "./tree.js" */
 
@@ -13,7 +13,7 @@ import { opponent, pointOf, stonesAt } from "./tree.js";
  * @property {string} [newest]
  * @property {string[]} [row] The winning row.
  * @property {string[]} [forbidden]
- * @property {Label[]} [labels]
+ * @property {Label[]} [labels] A second one on a point stands aside from the first.
  * @property {Stone[]} [preview] Stones that are not played. They hide the labels and the other stones' numbers.
  */
 
@@ -25,13 +25,13 @@ const COLUMNS = "abcdefghijklmnopqrstuvwxyz";
 const SHADES = { black: ["#55585f", "#131417"], white: ["#ffffff", "#dcd9d0"] };
 
 /**
- * The stones of `step`, with a letter on each way to go on if there are several.
+ * The stones of `step`, with a letter on each way to go on if the line branches.
  * @param {string} size
  * @param {Step} step
  * @returns {Scene}
  */
 export function sceneAt(size, step) {
-  const ways = step.children.length > 1 ? step.children.slice(0, COLUMNS.length) : [];
+  const ways = branchesAt(step).slice(0, COLUMNS.length);
   const labels = ways.flatMap((way, index) => {
     const point = pointOf(way);
     return point ? { point, text: COLUMNS[index].toUpperCase(), kind: "variation" } : [];
@@ -75,7 +75,10 @@ export class Board {
       ...(newest && isPlain ? [this.#at(newest, "newest", shape("circle", { r: 17.5 }))] : []),
       ...row.map((point) => this.#at(point, "winning", shape("circle", { r: 17.5 }))),
       ...(isPlain ? forbidden : []).map((point) => this.#at(point, "forbidden", shape("path", cross))),
-      ...(isPlain ? labels : []).map(({ point, text, kind }) => this.#disc(point, `label ${kind}`, text)),
+      ...(isPlain ? labels : []).map(({ point, text, kind }, index) => {
+        const isSecond = labels.findIndex((other) => other.point === point) < index;
+        return this.#disc(point, `label ${kind}${isSecond ? " aside" : ""}`, text);
+      }),
     );
   }
 

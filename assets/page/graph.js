@@ -12,6 +12,8 @@ import { shape } from "./dom.js";
 const GRAPH = { width: 400, height: 110, inset: 7 };
 /** The score that is drawn half way from the middle to the edge. Engines' scales differ, so there is no edge score. */
 const HALF_WAY_POINTS = 300;
+/** A click within this many pixels of a mark picks it. In a long game, moves are far closer than a finger is wide. */
+const MARK_REACH = 20;
 
 /**
  * The class that gives a mark its colour.
@@ -23,6 +25,8 @@ export function markClass(mark) {
 
 export class Graph {
   #moves = 1;
+  /** @type {{move: number, mark: string, cx: number, cy: number}[]} */
+  #marks = [];
   svg = shape("svg", {
     class: "graph",
     viewBox: `0 0 ${GRAPH.width} ${GRAPH.height}`,
@@ -32,9 +36,14 @@ export class Graph {
   /** @param {(move: number) => void} onPick */
   constructor(onPick) {
     this.svg.addEventListener("click", (event) => {
-      const { left, width } = this.svg.getBoundingClientRect();
-      const x = ((event.clientX - left) / width) * GRAPH.width;
-      const move = Math.round((x - this.#x(0)) / (this.#x(1) - this.#x(0)));
+      const { left, top, width } = this.svg.getBoundingClientRect();
+      const scale = width / GRAPH.width;
+      const [x, y] = [(event.clientX - left) / scale, (event.clientY - top) / scale];
+      const [nearest] = this.#marks
+        .map(({ move, cx, cy }) => ({ move, pixels: scale * Math.hypot(cx - x, cy - y) }))
+        .filter(({ pixels }) => pixels <= MARK_REACH)
+        .sort((one, other) => one.pixels - other.pixels);
+      const move = nearest?.move ?? Math.round((x - this.#x(0)) / (this.#x(1) - this.#x(0)));
       onPick(Math.min(Math.max(move, 0), this.#moves));
     });
   }
@@ -49,10 +58,11 @@ export class Graph {
     const ys = review.map(({ chances }) => this.#y(chances));
     const curve = ys.map((y, move) => `${this.#x(move)},${y}`).join(" ");
     const points = `0,${height} 0,${ys[0]} ${curve} ${width},${ys.at(-1)} ${width},${height}`;
-    const marks = review.flatMap(({ mark }, move) =>
-      mark
-        ? shape("circle", { class: `mark ${markClass(mark)}`, cx: this.#x(move), cy: ys[move], r: 4.5 })
-        : [],
+    this.#marks = review.flatMap(({ mark }, move) =>
+      mark ? { move, mark, cx: this.#x(move), cy: ys[move] } : [],
+    );
+    const marks = this.#marks.map(({ mark, cx, cy }) =>
+      shape("circle", { class: `mark ${markClass(mark)}`, cx, cy, r: 4.5 }),
     );
     this.svg.replaceChildren(shape("polygon", { points }), ...this.#guides(current), ...marks);
   }
@@ -62,7 +72,7 @@ export class Graph {
    * @param {number} current
    */
   drawScores(scores, current) {
-    this.#moves = Math.max(scores.length, 1);
+    [this.#moves, this.#marks] = [Math.max(scores.length, 1), []];
     const curves = ["white", "black"].map((side) => {
       const places = scores.flatMap(({ colour, points }, index) => {
         if (colour !== side || points === null) return [];

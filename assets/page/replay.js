@@ -3,7 +3,16 @@
 import { Board, sceneAt } from "./board.js";
 import { element, isTaken, percent } from "./dom.js";
 import { Graph } from "./graph.js";
-import { firstStep, isOnMainLine, lineThrough, linkSteps, moveNumber, pathTo, pointOf } from "./tree.js";
+import {
+  branchPoint,
+  firstStep,
+  isOnMainLine,
+  lineThrough,
+  linkSteps,
+  moveNumber,
+  pathTo,
+  pointOf,
+} from "./tree.js";
 import { Walker } from "./walker.js";
 
 /** @import { Assessment } from "./graph.js" */
@@ -50,7 +59,7 @@ function show(step) {
  * @param {Step} step
  */
 function drawGraph(step) {
-  const move = moveNumber(pathTo(step).findLast(isOnMainLine) ?? step);
+  const move = moveNumber(branchPoint(step));
   if (entry.review) {
     graph.drawChances(entry.review, move);
     const when = isOnMainLine(step) ? "" : ` after move ${move}`;

@@ -27,10 +27,24 @@
 
 /**
  * @typedef {Header & {nodes: (Content & {depth: number})[]}} GameJson
- * @typedef {{content: Content, parent: Step | null, children: Step[]}} Step The first child carries on the line.
+ */
+
+/**
+ * @typedef {object} Step
+ * @property {Content} content
+ * @property {Step | null} parent
+ * @property {Step[]} children The first carries on the line, unless the game ends here.
+ * @property {boolean} [isEnd] The game ends here, so all children are variations.
  */
 
 export const PASS = "pass";
+
+/**
+ * SGF takes a node's first child for the game's next move. So where variations follow the end of a game, this node
+ * stands before them.
+ * @type {Content}
+ */
+export const END_MARK = { properties: [["N", ["End of the game"]]] };
 
 /**
  * @param {Colour} colour
@@ -52,14 +66,18 @@ export function addStep(parent, content) {
 }
 
 /**
- * The steps in the order of the nodes, so that the first is the root.
+ * The steps in the order of the nodes, so that the first is the root. An end mark is left out of the tree.
  * @param {GameJson["nodes"]} nodes
  */
 export function linkSteps(nodes) {
   /** @type {Step[]} */
   const ancestors = [];
-  return nodes.map(({ depth, ...content }) => {
-    ancestors[depth] = addStep(ancestors[depth - 1] ?? null, content);
+  return nodes.map(({ depth, ...content }, index) => {
+    const parent = ancestors[depth - 1] ?? null;
+    const isAmongWays = parent?.children.length === 0 && nodes[index + 1]?.depth === depth;
+    const isEndMark = isAmongWays && JSON.stringify(content) === JSON.stringify(END_MARK);
+    if (isEndMark) parent.isEnd = true;
+    ancestors[depth] = addStep(isEndMark ? null : parent, content);
     return ancestors[depth];
   });
 }
@@ -75,12 +93,29 @@ export function pathTo(step) {
 }
 
 /**
+ * The step that carries on the line.
+ * @param {Step} step
+ * @returns {Step | undefined}
+ */
+function nextOf({ children, isEnd }) {
+  return isEnd ? undefined : children[0];
+}
+
+/**
+ * The ways to go on from `step`, if any of them is a variation.
+ * @param {Step} step
+ */
+export function branchesAt({ children, isEnd }) {
+  return isEnd || children.length > 1 ? children : [];
+}
+
+/**
  * From the root through `step`, and on to the end of its line.
  * @param {Step} step
  */
 export function lineThrough(step) {
   const line = pathTo(step);
-  for (let below = step.children[0]; below; below = below.children[0]) line.push(below);
+  for (let below = nextOf(step); below; below = nextOf(below)) line.push(below);
   return line;
 }
 
@@ -94,9 +129,17 @@ export function firstStep(root) {
   return isProblem ? root : line[line.length - 1];
 }
 
+/**
+ * The last step of the main line on the way to `step`.
+ * @param {Step} step
+ */
+export function branchPoint(step) {
+  return pathTo(step).find((each) => each.parent && nextOf(each.parent) !== each)?.parent ?? step;
+}
+
 /** @param {Step} step */
 export function isOnMainLine(step) {
-  return pathTo(step).every((each) => !each.parent || each.parent.children[0] === each);
+  return branchPoint(step) === step;
 }
 
 /**

@@ -2,7 +2,7 @@
 
 import { button, isTaken, make, refill, shape } from "./dom.js";
 import { markClass } from "./graph.js";
-import { lineThrough, moveNumber, pointOf } from "./tree.js";
+import { branchesAt, branchPoint, lineThrough, moveNumber, pointOf } from "./tree.js";
 
 /** @import { Step } from "./tree.js" */
 
@@ -41,6 +41,7 @@ export class Walker {
     this.#hosts = hosts;
     this.#onGo = onGo;
     hosts.controls.prepend(...this.#controls.map(({ control }) => control), this.#counter);
+    new ResizeObserver(() => this.#centreCurrent()).observe(hosts.moves);
     const keys = [
       ...this.#controls,
       { key: "ArrowUp", target: () => this.#sibling(-1) },
@@ -54,6 +55,11 @@ export class Walker {
       if (step || "control" in binding) event.preventDefault();
       if (step) onGo(step);
     });
+  }
+
+  /** Forward will follow the main line again, and not the variation that was last on show. */
+  forgetVariation() {
+    this.line = [];
   }
 
   current() {
@@ -99,7 +105,7 @@ export class Walker {
   /** @param {Step} step */
   #listVariations(step) {
     const others = step.parent?.children.filter((other) => other !== step) ?? [];
-    const groups = { Instead: others, Next: step.children.length > 1 ? step.children : [] };
+    const groups = { Instead: others, Next: branchesAt(step) };
     const rows = Object.entries(groups).flatMap(([heading, ways]) => {
       const choices = ways.map((way) => {
         const line = lineThrough(way);
@@ -118,13 +124,15 @@ export class Walker {
    */
   #listMoves(current, markOf) {
     let number = 0;
-    const items = this.line.slice(1).map((step) => {
+    const fork = this.line.indexOf(branchPoint(this.line[this.line.length - 1]));
+    const items = this.line.slice(1).map((step, index) => {
       const mark = markOf(step);
       const sign = mark ? ({ inaccuracy: "?!", "losing move": "??" }[mark] ?? "?") : "";
       const choice = button(nameOf(step) + sign, () => this.#onGo(step), mark ? markClass(mark) : "");
       if (pointOf(step)) choice.prepend(make("span", "number", `${++number}.`), " ");
       if (mark) choice.title = mark;
-      choice.classList.toggle("fork", step.parent?.children.length !== 1);
+      choice.classList.toggle("fork", branchesAt(this.line[index]).length > 0);
+      choice.classList.toggle("tried", index >= fork);
       choice.ariaCurrent = String(step === current);
       // The arrow keys walk the list, so it is one stop for Tab.
       choice.tabIndex = step === current ? 0 : -1;
@@ -135,7 +143,13 @@ export class Walker {
     list.replaceChildren(...items);
     const item = items[this.#place - 1];
     if (hadFocus) item?.querySelector("button")?.focus({ preventScroll: true });
-    // Unlike scrollIntoView, this leaves the page itself where it is.
-    list.scrollTop = item ? item.offsetTop - list.clientHeight / 2 : 0;
+    this.#centreCurrent();
+  }
+
+  /** Unlike scrollIntoView, this leaves the page itself where it is. */
+  #centreCurrent() {
+    const list = this.#hosts.moves;
+    const item = /** @type {HTMLElement | undefined} */ (list.children[this.#place - 1]);
+    list.scrollTop = item ? item.offsetTop - (list.clientHeight - item.offsetHeight) / 2 : 0;
   }
 }

@@ -41,7 +41,7 @@ export class Aim {
     });
     host.addEventListener("click", (event) => {
       const point = board.pointUnder(event);
-      const isSure = pressedBy === "mouse" || point === this.#point;
+      const isSure = pressedBy === "mouse" ? event.detail < 2 : point === this.#point;
       this.#move(point, pressedBy);
       if (isSure) this.#pick();
     });

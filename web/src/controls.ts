@@ -34,10 +34,17 @@ export function say(id: string, text: string) {
   if (element(id).textContent !== text) element(id).textContent = text;
 }
 
-export function offer(id: string, values: string[]) {
-  element(id).replaceChildren(
-    ...values.map((value) => new Option(SPELLINGS[value] ?? capital(value), value)),
-  );
+export function offer(
+  id: string,
+  values: string[],
+  captionOf = (value: string) => SPELLINGS[value] ?? capital(value),
+) {
+  element(id).replaceChildren(...values.map((value) => new Option(captionOf(value), value)));
+}
+
+/** What the help says of a rule or an opening rule. */
+export function helpOn(rule: string): string {
+  return document.getElementById(`help-${rule}`)?.textContent ?? "";
 }
 
 /** The value of the radio button that is checked in a group. */
@@ -52,7 +59,7 @@ export function choose(group: string, value: string) {
 }
 
 /** Lets the button `id` open the dialog `id`-dialog, after `prepare` has filled it in. */
-export function dialogOf(id: string, prepare: () => void): HTMLDialogElement {
+export function dialogOf(id: string, prepare = () => {}): HTMLDialogElement {
   const dialog = element(`${id}-dialog`) as HTMLDialogElement;
   onClick(id, () => {
     dialog.querySelector(".problem")?.replaceChildren();

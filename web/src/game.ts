@@ -3,8 +3,10 @@
 import {
   addStep,
   type Colour,
+  END_MARK,
   type GameJson,
   type Header,
+  isOnMainLine,
   lineThrough,
   linkSteps,
   opponent,
@@ -28,13 +30,28 @@ export interface Setup {
   turn: Colour;
 }
 
+/** The child to take at each step from the root. */
+export type Route = number[];
+
 export const COLOURS = ["black", "white"] as const;
+/** The engine's rule for a game that states none. */
+export const DEFAULT_RULE = "freestyle";
 
 export function newGame(header: Header, setup?: Setup): Game {
   const stones = COLOURS.flatMap((colour) =>
     (setup?.[colour] ?? []).map((point): [string, Colour] => [point, colour]),
   );
   return { header, root: addStep(null, setup ? { setup: stones, turn: setup.turn } : {}) };
+}
+
+/** What a first visit starts with. */
+export function firstGame(): Game {
+  return newGame({ size: "15", rule: DEFAULT_RULE });
+}
+
+/** The rule and the size, in words. */
+export function termsOf({ rule, size }: Header): string {
+  return `${rule ?? `${DEFAULT_RULE} assumed`} · ${size.includes("x") ? size.replace("x", "×") : `${size}×${size}`}`;
 }
 
 export function gameOf(json: string): Game {
@@ -47,8 +64,9 @@ export function jsonOf(game: Game): string {
   const nodes: GameJson["nodes"] = [];
   const pending: [Step, number][] = [[game.root, 0]];
   for (let next = pending.pop(); next; next = pending.pop()) {
-    const [{ content, children }, depth] = next;
+    const [{ content, children, isEnd }, depth] = next;
     nodes.push({ depth, ...content });
+    if (isEnd && children.length > 0) nodes.push({ depth: depth + 1, ...END_MARK });
     for (const child of children.toReversed()) pending.push([child, depth + 1]);
   }
   game.json = JSON.stringify({ ...game.header, nodes });
@@ -66,7 +84,7 @@ export function upTo(game: Game, step: Step): Game {
   return { header: step === lastStep(game) ? { ...unfinished, result, reason } : unfinished, root };
 }
 
-function setupAt(step: Step): Setup {
+export function setupAt(step: Step): Setup {
   const stones = stonesAt(step);
   const [black, white] = COLOURS.map((side) =>
     stones.flatMap(({ point, colour }) => (colour === side ? point : [])),
@@ -97,11 +115,40 @@ export function follow(step: Step, point: string): Step {
   return known ?? addStep(step, { move: [colour, point] });
 }
 
-/** Makes the line through `step` the main line. */
-export function promote(step: Step) {
+/** The step that tries `point` after `step`. The main line stays as it is. */
+export function tryMove(game: Game, step: Step, point: string): Step {
+  lastStep(game).isEnd = true;
+  return follow(step, point);
+}
+
+/** Makes the way to `step` the whole main line. Any other moves stay as variations. */
+export function endAt(game: Game, step: Step) {
+  lastStep(game).isEnd = false;
+  step.isEnd = true;
   for (const each of pathTo(step)) {
     if (each.parent) each.parent.children = [each, ...each.parent.children.filter((other) => other !== each)];
   }
+}
+
+/** Takes `step` and all that follows it out of the game. The function that it returns puts them back. */
+export function cut(game: Game, step: Step, parent: Step): () => void {
+  const [place, end] = [parent.children.indexOf(step), lastStep(game)];
+  const wasMain = isOnMainLine(step);
+  parent.children.splice(place, 1);
+  return () => {
+    const present = lastStep(game);
+    present.isEnd = false;
+    parent.children.splice(place, 0, step);
+    endAt(game, wasMain ? end : present);
+  };
+}
+
+export function routeTo(step: Step): Route {
+  return pathTo(lastKept(step)).flatMap((each) => each.parent?.children.indexOf(each) ?? []);
+}
+
+export function stepAt({ root }: Game, route: Route): Step {
+  return route.reduce((above, index) => above.children[index] ?? above, root);
 }
 
 /** The last step on the way to `step` that is still part of its game. */

@@ -6,8 +6,15 @@ import { type Step, turnAt } from "../../assets/page/tree.js";
 import { table } from "./table.ts";
 
 let pointed: LineButton | undefined;
+let isTapped = false;
 
-function point(line: LineButton | undefined) {
+/** Between a finger's two taps, the lines must stay as they are. */
+export function isLineHeld(): boolean {
+  return pointed !== undefined && isTapped;
+}
+
+function point(line: LineButton | undefined, byTap = false) {
+  isTapped = byTap;
   if (pointed === line) return;
   pointed?.element.classList.remove("pointed");
   pointed = line;
@@ -30,14 +37,14 @@ export class LineButton {
     element.append(this.#heading, this.#figure, this.#rest);
     element.addEventListener("pointermove", (event) => event.pointerType === "touch" || point(this));
     element.addEventListener("pointerleave", (event) => event.pointerType === "touch" || point(undefined));
-    element.addEventListener("focus", () => element.matches(":focus-visible") && point(this));
+    element.addEventListener("focus", () => element.matches(":focus-visible") && point(this, isTapped));
     element.addEventListener("blur", () => pointed === this && point(undefined));
     element.addEventListener("pointerdown", (event) => {
       isFirstTap = event.pointerType === "touch" && pointed !== this;
     });
     element.addEventListener("click", () => {
-      if (isFirstTap) point(this);
-      else if (this.moves.length > 0) table.play(this.moves.slice(0, kept), this.from);
+      if (isFirstTap) point(this, true);
+      else if (this.moves.length > 0) table.explore(this.moves.slice(0, kept), this.from);
       isFirstTap = false;
     });
     host.append(element);

@@ -3,9 +3,10 @@
 import { opponent } from "../../assets/page/tree.js";
 import { readJson } from "./engine/files.ts";
 import { COLOURS, follow, jsonOf, lastStep, newGame, positionAt, type Setup } from "./game.ts";
-import type { State } from "./table.ts";
+import { Problem } from "./problem.ts";
+import { newState, type State } from "./state.ts";
 
-const KEYS = ["size", "rule", "black", "white", "turn", "moves", "puzzle"];
+const KEYS = ["size", "rule", "black", "white", "turn", "moves", "puzzle", "game"];
 /** Far more than the names of all points on the largest board. */
 const MOST_CHARACTERS = 4000;
 
@@ -24,28 +25,34 @@ export function addressIn(text: string): string | undefined {
   return new RegExp(`^\\S*(#(?:${KEYS.join("|")})=\\S*)$`).exec(text.trim())?.[1];
 }
 
+/** The position alone. `game` means something only to the browser that keeps that game. */
 export async function readAddress(address: string): Promise<State> {
-  if (address.length > MOST_CHARACTERS) throw new Error("it is too long");
+  if (address.length > MOST_CHARACTERS) throw new Problem("it is too long");
   const parts = new URLSearchParams(address.slice(1).toLowerCase());
   const stranger = [...parts.keys()].find((key) => !KEYS.includes(key) || parts.getAll(key).length > 1);
-  if (stranger !== undefined) throw new Error(`'${stranger.slice(0, 40)}' is out of place`);
+  if (stranger !== undefined)
+    throw new Problem(`${/^\w{1,20}$/.test(stranger) ? `'${stranger}'` : "a part of it"} is out of place`);
+  const garbled = ["size", "rule"].find((key) => !/^[\w-]{0,20}$/.test(parts.get(key) ?? ""));
+  if (garbled) throw new Problem(`its ${garbled} makes no sense`);
   const draft = newGame(
     { size: parts.get("size") ?? "15", rule: parts.get("rule") ?? undefined },
     setupIn(parts),
   );
   pointsIn(parts, "moves").reduce(follow, draft.root);
-  const game = await readJson(jsonOf(draft)).catch(({ message }: Error) => {
-    throw new Error(message.replace(/^node 0: /, "").replace(/^node/, "move"));
+  const game = await readJson(jsonOf(draft)).catch((error: Error) => {
+    error.message = error.message.replace(/^node 0: /, "").replace(/^node/, "move");
+    throw error;
   });
   const step = lastStep(game);
   const drill = { isPuzzle: true, start: step };
-  return parts.has("puzzle") ? { game, step, mode: "prove", drill } : { game, step, mode: "analyse" };
+  const use: Partial<State> = parts.has("puzzle") ? { mode: "prove", drill } : {};
+  return newState(game, parts.has("puzzle") ? "Puzzle" : "Linked position", { step, ...use });
 }
 
 function pointsIn(parts: URLSearchParams, key: string): string[] {
   const text = parts.get(key) ?? "";
   const points = text.match(/[a-z]\d+/g) ?? [];
-  if (points.join("") !== text) throw new Error(`'${key}' should be points such as h8i9`);
+  if (points.join("") !== text) throw new Problem(`'${key}' should be points such as h8i9`);
   return points;
 }
 
@@ -53,9 +60,9 @@ function setupIn(parts: URLSearchParams): Setup | undefined {
   if (![...COLOURS, "turn"].some((key) => parts.has(key))) return undefined;
   const [black, white] = COLOURS.map((colour) => pointsIn(parts, colour));
   const shared = black.find((point) => white.includes(point));
-  if (shared) throw new Error(`${shared} has both a black and a white stone`);
+  if (shared) throw new Problem(`${shared} has both a black and a white stone`);
   const ahead = black.length > white.length ? "black" : "white";
   const turn = COLOURS.find((colour) => colour === (parts.get("turn") ?? opponent(ahead)));
-  if (!turn) throw new Error("'turn' should be black or white");
+  if (!turn) throw new Problem("'turn' should be black or white");
   return { black, white, turn };
 }

@@ -2,24 +2,28 @@
 
 import { Board, sceneAt } from "../../assets/page/board.js";
 import { element, isTaken } from "../../assets/page/dom.js";
+import { branchPoint, isOnMainLine } from "../../assets/page/tree.js";
 import { Walker } from "../../assets/page/walker.js";
+import { openAddressBar } from "./address-bar.ts";
 import { Aim } from "./aim.ts";
-import { offer, onClick, reveal, say } from "./controls.ts";
+import { dialogOf, offer, onClick, reveal, say } from "./controls.ts";
 import { startMatch } from "./dialogs/new-game.ts";
 import "./dialogs/open.ts";
 import "./dialogs/share.ts";
+import "./double-click.ts";
 import { thinker } from "./engine/connection.ts";
-import { choicesOf, DEFAULT_RULE } from "./engine/rules.ts";
+import { choicesOf } from "./engine/rules.ts";
+import { termsOf } from "./game.ts";
 import { pointedScene } from "./lines.ts";
-import { readAddress } from "./link.ts";
 import { analyse } from "./modes/analyse.ts";
 import { play } from "./modes/play.ts";
 import { prove } from "./modes/prove.ts";
 import { marks, review } from "./modes/review.ts";
 import { setup } from "./modes/setup.ts";
-import { complain } from "./notice.ts";
-import { lastSaved, restore, saveSoon, setAside } from "./storage.ts";
-import { MODE_NAMES, type Mode, type ModeName, table } from "./table.ts";
+import { reasonOf } from "./notice.ts";
+import { MODE_NAMES, type ModeName } from "./state.ts";
+import { isSaving } from "./storage/autosave.ts";
+import { type Mode, table } from "./table.ts";
 
 const MODES: Record<ModeName, Mode> = { play, analyse, prove, review, setup };
 const TABS = MODE_NAMES.filter((name) => name !== "setup");
@@ -37,30 +41,35 @@ const walker = new Walker(
 
 function draw() {
   const { game, step } = table.state;
-  const { status, hand, scene: own, hidesRecord = false } = mode().view();
+  const { status, hand, scene: own, hidesRecord = false, names } = mode().view();
   reveal("record", !hidesRecord);
   element("controls").classList.toggle("idle", hidesRecord);
+  element("table").classList.toggle("in-variation", !hidesRecord && !isOnMainLine(step));
   const { row, forbidden } = table.ruling;
-  const scene = { ...sceneAt(game.header.size, step), row, forbidden, ...own };
+  const { labels: letters = [], ...position } = sceneAt(game.header.size, step);
+  const labels = [...(own?.labels ?? []), ...(hidesRecord || table.state.mode === "play" ? [] : letters)];
+  const scene = { ...position, row, forbidden, ...own, labels };
   board.draw(pointedScene() ?? scene);
   aim.update(scene, hand);
-  say("black-name", game.header.black ?? "Black");
-  say("white-name", game.header.white ?? "White");
+  const [black = "Black", white = "White"] = names ?? [game.header.black, game.header.white];
+  say("black-name", black);
+  say("white-name", white);
   // The ruling comes within a frame, and may well change the status.
   if (!table.isJudging) say("status", status);
   element("status").classList.toggle("busy", table.isBusy);
-  element("table").ariaBusy = String(table.isJudging);
+  showIfBusy();
+}
+
+function showIfBusy() {
+  element("table").ariaBusy = String(table.isJudging || isSaving());
 }
 
 /** A search redraws the board often, and must not replace a button of the record under a finger. */
 function drawRecord() {
   const { game, step, mode } = table.state;
-  const { size, rule } = game.header;
+  if (mode === "play" && isOnMainLine(step)) walker.forgetVariation();
   walker.show(step, marks());
-  say(
-    "terms",
-    `${rule ?? `${DEFAULT_RULE} assumed`} · ${size.includes("x") ? size.replace("x", "×") : `${size}×${size}`}`,
-  );
+  say("terms", termsOf(game.header));
   say("comment", mode === "analyse" ? "" : (step.content.comment ?? ""));
   reveal("comment-field", mode === "analyse");
 }
@@ -72,17 +81,18 @@ function showPanel() {
     element(`${name}-tab`).ariaCurrent = String(name === (mode === "setup" ? "analyse" : mode));
 }
 
-/** A link comes first, then the game of the last visit, and then a new game. Whatever gives way is set aside. */
-async function resume() {
-  const [saved, address] = [lastSaved(), location.hash];
-  const isLink = address !== "" && address !== saved?.address;
-  const linked = isLink ? await readAddress(address).catch(complain("The link cannot be opened")) : undefined;
-  const restored =
-    saved && !linked ? await restore(saved).catch(complain("The last game cannot be opened")) : undefined;
-  if (saved && !restored) setAside(saved);
-  const state = linked ?? restored;
-  if (state) table.enter(state);
-  else startMatch(table.state.game);
+async function prepareOffline() {
+  say("offline", "Preparing for use offline");
+  try {
+    const { installing, active } = await navigator.serviceWorker.register("offline.js");
+    const failed = new Promise((_, reject) =>
+      installing?.addEventListener("statechange", () => installing.state === "redundant" && reject()),
+    );
+    if (!active) await Promise.race([navigator.serviceWorker.ready, failed]);
+    say("offline", "Ready for use offline");
+  } catch {
+    say("offline", "Not available offline");
+  }
 }
 
 async function start() {
@@ -91,23 +101,32 @@ async function start() {
   offer("new-opening", await choicesOf("OpeningRule"));
   table.on("enter", () => {
     showPanel();
+    walker.forgetVariation();
     mode().enter?.();
   });
   table.on("arrive", () => {
     aim.forgetTap();
     mode().arrive?.();
     drawRecord();
-    saveSoon();
   });
-  table.on("edit", saveSoon);
+  table.on("edit", showIfBusy);
   table.on("draw", draw);
-  await resume();
+  if (!(await openAddressBar())) startMatch(table.state.game);
   document.body.inert = false;
   await thinker.ask([]);
-  await navigator.serviceWorker?.register("offline.js").catch(complain("The page will not work offline"));
+  await prepareOffline();
 }
 
-for (const name of TABS) onClick(`${name}-tab`, () => table.enter({ mode: name }));
+for (const name of TABS) {
+  onClick(`${name}-tab`, () =>
+    table.enter({ mode: name === "analyse" && table.state.draft ? "setup" : name }),
+  );
+}
+onClick("main-line", () => {
+  walker.forgetVariation();
+  table.go(branchPoint(table.state.step));
+});
+dialogOf("help");
 document.addEventListener("keydown", (event) => {
   const shortcut = /^\w$/.test(event.key) && !isTaken(event) && event.key.toLowerCase();
   const targets = shortcut ? document.querySelectorAll<HTMLElement>(`[aria-keyshortcuts="${shortcut}"]`) : [];
@@ -119,7 +138,4 @@ document.addEventListener("keydown", (event) => {
 });
 element("board").append(board.svg);
 board.draw(sceneAt(table.state.game.header.size, table.state.step));
-start().catch((error) => {
-  say("status", "The engine cannot start");
-  complain("This page needs a browser with WebAssembly SIMD, and a web server")(error);
-});
+start().catch((error) => say("status", `The engine cannot start: ${reasonOf(error)}.`));

@@ -1,6 +1,7 @@
 // Messages for the person.
 
 import { element } from "../../assets/page/dom.js";
+import { Problem } from "./problem.ts";
 
 const INFORM_MS = 4000;
 
@@ -24,9 +25,16 @@ export function inform(text: string) {
   timer = setTimeout(dismiss, INFORM_MS);
 }
 
+/** Why something failed, in words for the person. Any other error goes to the console. */
+export function reasonOf(error: unknown): string {
+  if (error instanceof Problem) return error.message;
+  console.error(error);
+  return "the browser reported an error";
+}
+
 /** A handler for a failure, which says `what` failed and why. */
 export function complain(what: string): (error: unknown) => void {
-  return (error) => warn(`${what}: ${error instanceof Error ? error.message : error}.`);
+  return (error) => warn(`${what}: ${reasonOf(error)}.`);
 }
 
 element("notice-close").addEventListener("click", dismiss);

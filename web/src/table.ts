@@ -2,14 +2,12 @@
 
 import type { Scene } from "../../assets/page/board.js";
 import { capital } from "../../assets/page/dom.js";
-import { type Colour, isOnMainLine, type Step, stonesAt, turnAt } from "../../assets/page/tree.js";
-import { DEFAULT_RULE, judge, type Ruling, type Seat } from "./engine/rules.ts";
+import { type Colour, type Step, stonesAt, turnAt } from "../../assets/page/tree.js";
+import { foulAt, judge, type Ruling } from "./engine/rules.ts";
 import type { Question } from "./engine/searches.ts";
-import { follow, type Game, lastKept, lastStep, newGame } from "./game.ts";
+import { firstGame, follow, type Game, lastStep, tryMove } from "./game.ts";
 import { complain, inform } from "./notice.ts";
-
-export const MODE_NAMES = ["play", "analyse", "prove", "review", "setup"] as const;
-export type ModeName = (typeof MODE_NAMES)[number];
+import { newState, type State } from "./state.ts";
 
 /** One way to use the board, with a panel of its own. */
 export interface Mode {
@@ -28,54 +26,15 @@ export interface View {
   hand?: Colour | "eraser";
   scene?: Partial<Scene>;
   hidesRecord?: boolean;
-}
-
-/** A game against the engine. */
-export interface Match {
-  human: Colour;
-  level: number;
-  seconds: number;
-  /** Where it stands, whatever is looked at meanwhile. */
-  at: Step;
-  opening?: Opening;
-}
-
-/** The start of a match under an opening rule. Its stones are in the game's tree too. */
-export interface Opening {
-  rule: string;
-  /** The person's. */
-  seat: Seat;
-  actions: { word: string; isPersons: boolean }[];
-  /** How many of the actions lead to what is on show. The rest have been undone. */
-  taken: number;
-  /** The person's colour after the last action, if that ends the opening. */
-  colour?: Colour;
-}
-
-/** A forced win that is played out from `start`: by the person in a puzzle, and otherwise by the proof. */
-export interface Drill {
-  isPuzzle: boolean;
-  start: Step;
-}
-
-export interface State {
-  game: Game;
-  step: Step;
-  mode: ModeName;
-  match?: Match;
-  drill?: Drill;
+  /** Black's name and White's, where they are not those of the game's end. */
+  names?: [string?, string?];
 }
 
 /** `enter` and `arrive` are as in a `Mode`. `edit` is a change to the game alone, and `draw` one to what is shown. */
 type Happening = "enter" | "arrive" | "edit" | "draw";
 
-export function firstState(): State {
-  const game = newGame({ size: "15", rule: DEFAULT_RULE });
-  return { game, step: game.root, mode: "analyse" };
-}
-
 class Table {
-  state = firstState();
+  state = newState(firstGame(), "");
   /** It is empty until `judged` is settled. */
   ruling: Ruling = {};
   judged: Promise<void> = Promise.resolve();
@@ -107,7 +66,7 @@ class Table {
     const [{ outcome, foul }, { reason }] = [this.ruling, this.state.game.header];
     const result = outcome ?? this.statedResult;
     if (!result) return `${capital(this.turn)} to move`;
-    const cause = outcome ? foul && `${foul} is forbidden` : reason;
+    const cause = outcome ? foul : reason;
     return (result === "draw" ? "Draw" : `${capital(result)} wins`) + (cause ? `: ${cause}` : "");
   }
 
@@ -120,8 +79,8 @@ class Table {
   }
 
   /** Changes the mode, or the whole game. */
-  enter(change: Partial<State>) {
-    this.state = change.game ? { ...firstState(), ...change } : { ...this.state, ...change };
+  enter(change: State | Partial<Pick<State, "step" | "mode" | "drill">>) {
+    this.state = "slot" in change ? change : { ...this.state, ...change };
     this.#announce("enter");
     this.go(this.state.step);
   }
@@ -139,29 +98,28 @@ class Table {
     this.draw();
   }
 
-  /** Every change to the game goes through here. A result lasts as long as the main line leads to it. */
+  /** Every change to the game, its match or its set-up in progress goes through here. */
   edit<Result>(change: (game: Game) => Result): Result {
     const { game } = this.state;
-    const end = lastStep(game);
     const result = change(game);
-    if (lastKept(end) !== end || !isOnMainLine(end)) {
-      game.header = { ...game.header, result: undefined, reason: undefined };
-    }
     game.json = undefined;
+    this.state.slot.hasUnsavedEdit = true;
     this.#announce("edit");
     return result;
   }
 
   /** May the side to move play there? A forbidden point is explained. */
   allows(point: string): boolean {
+    const { game, step } = this.state;
     const isForbidden = this.turn === "black" && this.ruling.forbidden?.includes(point);
-    if (isForbidden) inform(`${point} is forbidden to Black.`);
-    return !isForbidden && !!this.mover && stonesAt(this.state.step).every((stone) => stone.point !== point);
+    if (isForbidden)
+      foulAt(game, step, point).then((foul) => inform(`${foul}.`), complain(`${point} is forbidden`));
+    return !isForbidden && !!this.mover && stonesAt(step).every((stone) => stone.point !== point);
   }
 
-  /** Adds `points` as a line, and goes to the first of them. */
-  play(points: string[], from = this.state.step) {
-    this.edit(() => points.reduce(follow, from));
+  /** Tries `points` as a variation, and goes to the first of them. */
+  explore(points: string[], from = this.state.step) {
+    this.edit((game) => points.reduce((step, point) => tryMove(game, step, point), from));
     this.go(follow(from, points[0]));
   }
 

@@ -1,4 +1,4 @@
-// Files, links and storage, and the site itself.
+// Files and links, and the site itself.
 
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
@@ -8,7 +8,8 @@ import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { askEngine, compressedBytes, site } from "../tools/browser.js";
 import { serve } from "../tools/server.js";
-import { address, fivefold, folder, HOSTILE, openBoard, until, visit } from "./support.js";
+import { address, fivefold, folder, HOSTILE, until } from "./support.js";
+import { openBoard, visit } from "./visitor.js";
 
 const RECORDS = fileURLToPath(new URL("../../tests/fixtures/records", import.meta.url));
 const MOST_SITE_BYTES = 1_500_000;
@@ -50,7 +51,7 @@ test("passes, moves out of turn and late set-ups reach the engine and the link",
   };
   for (const [game, link] of Object.entries(games)) {
     await reader.paste(game);
-    await until(async () => new URL(reader.page.url()).hash, `#size=15&${link}`);
+    await until(async () => new URL(reader.page.url()).hash.replace(/&game=\w+$/, ""), `#size=15&${link}`);
     await reader.reads(/depth/, "#effort");
   }
 });
@@ -59,7 +60,10 @@ test("a bad file or link gets a message, and leaves the game alone", async () =>
   const reader = await openBoard("#moves=h8i9");
   await reader.press("Stop");
   await reader.open("photo.jpg", Buffer.from([0xff, 0xd8, 0xff, 0xe0, 0, 16]));
-  await reader.reads(/^photo.jpg cannot be opened: /, "#notice-text");
+  await reader.reads(
+    "photo.jpg cannot be opened: it is not a game in any format that Fivefold reads.",
+    "#notice-text",
+  );
   await reader.open("empty.sgf\nquit", "");
   await reader.reads(/the file is empty/, "#notice-text");
   const links = {
@@ -67,6 +71,7 @@ test("a bad file or link gets a message, and leaves the game alone", async () =>
     "moves=z99": "move 1: .*z99",
     "moves=h8%0Aquit": "should be points",
     "size=99": "99",
+    "size=%01%ff": "its size makes no sense",
     "rule=chess": "chess",
     "black=h8&white=h8": "both a black and a white",
     "turn=red": "black or white",
@@ -77,32 +82,10 @@ test("a bad file or link gets a message, and leaves the game alone", async () =>
     await reader.reads(new RegExp(`^The link cannot be opened: .*${message}`), "#notice-text");
     await reader.sees("h8 i9");
   }
-  await until(async () => reader.page.url(), /moves=h8i9$/);
+  await until(async () => reader.page.url(), /moves=h8i9&game=/);
   const tab = await reader.page.context().newPage();
   await tab.goto(`${address}#moves=h8h8`);
   await until(() => tab.locator(".stone").count(), 2);
-});
-
-test("a game that gives way to a link can be had back", async () => {
-  const reader = await openBoard("#moves=h8i9");
-  await reader.paste("https://example.org/five/#size=9&moves=e5");
-  await reader.sees("e5");
-  await reader.press("Open");
-  await reader.press(/move 2/);
-  await reader.sees("h8 i9");
-});
-
-test("a link survives a reload that comes before it has been opened", async () => {
-  const reader = await openBoard("#moves=h8i9");
-  await reader.page.evaluate(() => {
-    // The first leaves the game waiting to be stored.
-    document.getElementById("review-tab")?.click();
-    history.pushState(null, "", "#moves=e5");
-    dispatchEvent(new Event("pagehide"));
-    history.replaceState = () => {};
-  });
-  await reader.reload();
-  await reader.sees("e5");
 });
 
 test("names and comments stay text, on the page and in what it saves", async () => {
@@ -119,25 +102,11 @@ test("names and comments stay text, on the page and in what it saves", async () 
   assert.equal((await reader.save("PNG")).subarray(1, 4).toString(), "PNG");
 });
 
-test("version 1 of the stored game opens whole, and one of another version is kept aside", async () => {
-  const saved = JSON.parse(readFileSync(new URL("fixtures/saved-1.json", import.meta.url), "utf8"));
-  const holding = (/** @type {object} */ game) => {
-    const localStorage = [{ name: "fivefold.current", value: JSON.stringify(game) }];
-    return { storageState: { cookies: [], origins: [{ origin: new URL(address).origin, localStorage }] } };
-  };
-  const player = await openBoard("", holding(saved));
-  await player.reads("indirect", "#comment");
-  await player.press("Redo");
-  await player.sees("h8 i9 j7 g9");
-  const other = await openBoard("", holding({ ...saved, version: 2 }));
-  await other.reads(/another version/, "#notice-text");
-  assert.match(await other.page.evaluate(() => localStorage["fivefold.earlier"]), /"version":2/);
-});
-
-test("after one visit it plays with its server gone", async () => {
+test("once it says that it is ready, it plays with its server gone", async () => {
   const own = await serve(site);
+  own.server.unref();
   const player = await visit(own.address);
-  await player.page.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
+  await player.reads("Ready for use offline", "#offline");
   own.server.close();
   own.server.closeAllConnections();
   await player.reload();

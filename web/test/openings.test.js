@@ -2,12 +2,13 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { openBoard, until } from "./support.js";
+import { until } from "./support.js";
+import { openBoard } from "./visitor.js";
 
-/** @import { Visitor } from "./support.js" */
+/** @import { Visitor } from "./visitor.js" */
 
 const RULES = ["pro", "long-pro", "swap", "swap2", "rif", "yamaguchi", "soosyrv", "taraguchi"];
-const ASKS = /^(Place|Stay|Name|Offer|Keep|Your move)/;
+const ASKS = /^(Place|Stay|How many|Offer|Keep|Your move)/;
 
 /**
  * Takes the first button or an allowed point at each choice, until the opening is over.
@@ -20,7 +21,7 @@ async function playOpening(player) {
     await player.reads(ASKS);
     const before = await sight();
     if (before.startsWith("Your move")) return;
-    if (await choices.first().isVisible()) await choices.first().click();
+    if (await choices.first().isVisible()) await player.hit(choices.first());
     else await player.click(await allowedPoint(player));
     await until(async () => (await sight()) === before, false);
   }

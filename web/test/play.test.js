@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { fivefold, openBoard, PHONE } from "./support.js";
+import { fivefold } from "./support.js";
+import { openBoard, PHONE } from "./visitor.js";
 
 test("a whole game is played, marked and saved", async () => {
   const player = await openBoard();
@@ -41,7 +42,7 @@ test("undo, redo, hint and resign, and a reload between them", async () => {
   await player.reload();
   await player.reads("White wins: resignation");
   await player.click("a1");
-  await player.press("Undo");
+  await player.press("Undo", "Undo");
   await player.click("a1");
   await player.sees(new RegExp(`^${opening} a1 \\w+$`));
   await player.reads(/Your move/);
@@ -56,7 +57,7 @@ test("forbidden points are marked and refused, and the person can win", async ()
   await player.reads("Your move, as Black");
   await player.sees("h8", "forbidden");
   await player.click("h8");
-  await player.reads("h8 is forbidden to Black.", "#notice-text");
+  await player.reads("h8 is forbidden: double three.", "#notice-text");
   await player.click("g3");
   await player.reads("You win! Black wins");
 });

@@ -5,7 +5,8 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { fivefold, folder, HOSTILE, visit } from "./support.js";
+import { BLUNDER, fivefold, folder, HOSTILE } from "./support.js";
+import { visit } from "./visitor.js";
 
 /**
  * Runs `command` on `game`, and opens the file that its last option writes.
@@ -96,13 +97,13 @@ test("engines' scores make a graph", async () => {
 });
 
 test("a review opens on the losing move, whose better line can be walked", async () => {
-  const viewer = await open("h8h9i8i9j8a1k8g8l8", ["review", "--nodes", "3000", "--html"]);
-  await viewer.reads("Move 6 of 9: a1", ".counter");
+  const viewer = await open(BLUNDER, ["review", "--nodes", "3000", "--html"]);
+  await viewer.reads("Move 8 of 9: m15", ".counter");
   await viewer.reads(/losing move/, "#comment");
   await viewer.reads("Black's winning chances: 100%", "#reading");
   await viewer.type("ArrowDown");
-  await viewer.sees(/^h8 h9 i8 i9 j8 [fgkl]8$/);
-  await viewer.reads(/after move 5/, "#reading");
+  await viewer.sees(/ d1 e1$/);
+  await viewer.reads(/after move 7/, "#reading");
   await viewer.page.locator(".graph .losing-move").click();
-  await viewer.reads("Move 6 of 9: a1", ".counter");
+  await viewer.reads("Move 8 of 9: m15", ".counter");
 });

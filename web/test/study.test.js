@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { openBoard, PHONE, until } from "./support.js";
+import { BLUNDER, until } from "./support.js";
+import { openBoard, PHONE } from "./visitor.js";
 
 const QUIET = "#moves=b2d3c5e2";
 const WIN = "#moves=h8a1i8a4j9a7j10a10";
@@ -20,7 +21,7 @@ test("the best moves are labelled as the search deepens, and a line shows its st
   );
   await line.hover();
   await student.sees(`${best} ${await line.locator(".rest").textContent()}`, "preview");
-  await line.click();
+  await student.hit(line);
   await student.sees(`b2 d3 c5 e2 ${best}`);
 });
 
@@ -58,7 +59,7 @@ test("a position is set up freely, and its link gives it back", async () => {
   await student.click("i9");
   await student.press("Done");
   await student.reads("W1", ".board .best");
-  await until(async () => student.page.url(), /#size=15&black=c3d3e3f3&turn=black$/);
+  await until(async () => student.page.url(), /#size=15&black=c3d3e3f3&turn=black&game=/);
   const friend = await openBoard(new URL(student.page.url()).hash);
   await friend.sees("c3 d3 e3 f3");
 });
@@ -68,6 +69,7 @@ test("a proof answers any defence, also after a reload", async () => {
   await student.press("Prove");
   await student.press("Is there a forced win?");
   await student.reads("Black wins by force");
+  await student.reads(/need not be the shortest/, "#prove-note");
   await student.press("Try to defend");
   await student.reads(/Try any defence/);
   await student.click("o15");
@@ -94,7 +96,7 @@ test("a puzzle is shared, spoilt, taken back and solved", async () => {
   const solver = await openBoard(new URL(await setter.page.inputValue("#share-link")).hash);
   await solver.reads("Black to play and win");
   await solver.click("o15");
-  await solver.reads("The win has slipped away");
+  await solver.reads("Black has no win by threats");
   await solver.press("Take back");
   while (!(await solver.page.textContent("#status"))?.startsWith("Solved")) {
     await solver.press("Hint");
@@ -105,17 +107,17 @@ test("a puzzle is shared, spoilt, taken back and solved", async () => {
 });
 
 test("a review opens on the losing move, with its graph and a better line", async () => {
-  const student = await openBoard("#moves=h8h9i8i9j8a1k8g8l8");
+  const student = await openBoard(`#moves=${BLUNDER}`);
   await student.press("Review");
-  await student.reads("Losing move by White: a1");
-  await student.reads("6. a1??", ".moves .losing-move");
+  await student.reads("Losing move by White: m15");
+  await student.reads("8. m15??", ".moves .losing-move");
   await student.reads(/1 losing move/, "#tally");
   await student.type("End");
-  await student.page.locator(".graph .losing-move").click();
-  await student.reads("Black's winning chances after move 6: 100%", "#reading");
-  await student.sees(/^[fgkl]8$/, "better");
-  await student.page.click("#better-line .line");
-  await student.sees(/^h8 h9 i8 i9 j8 [fgkl]8$/);
+  await student.hit(student.page.locator(".graph .losing-move"));
+  await student.reads("Black's winning chances after move 8: 100%", "#reading");
+  await student.sees("e1", "better");
+  await student.hit(student.page.locator("#better-line .line"));
+  await student.sees(/ d1 e1$/);
   await student.press("Next fault");
-  await student.reads("Losing move by White: a1");
+  await student.reads("Losing move by White: m15");
 });

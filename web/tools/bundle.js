@@ -35,6 +35,8 @@ const files = [
   "engine.wasm",
 ];
 copyFileSync(engine, join(site, "engine.wasm"));
+// The one library that the page holds asks that its licence go with it.
+copyFileSync(new URL("../node_modules/idb/LICENSE", import.meta.url), join(site, "licence_of_idb.txt"));
 const hash = createHash("sha256");
 for (const file of files) hash.update(readFileSync(join(site, file)));
 bundle(["offline.ts"], {

@@ -2,14 +2,15 @@
 
 import { element } from "../../../assets/page/dom.js";
 import type { Colour } from "../../../assets/page/tree.js";
-import { choose, chosen, dialogOf, field, onClick, say } from "../controls.ts";
+import { choose, chosen, dialogOf, field, helpOn, onClick, say } from "../controls.ts";
 import { readJson } from "../engine/files.ts";
-import { DEFAULT_RULE, NO_OPENING, nextChoice } from "../engine/rules.ts";
+import { NO_OPENING, nextChoice } from "../engine/rules.ts";
 import { FULL_LEVEL } from "../engine/searches.ts";
-import { COLOURS, type Game, jsonOf, lastStep, newGame, upTo } from "../game.ts";
+import { COLOURS, DEFAULT_RULE, type Game, jsonOf, lastStep, newGame, upTo } from "../game.ts";
 import { namePlayers } from "../modes/opening.ts";
 import { complain } from "../notice.ts";
-import { setAside } from "../storage.ts";
+import { newState } from "../state.ts";
+import { replaceGame } from "../storage/autosave.ts";
 import { table } from "../table.ts";
 
 /** In the order of the colours that they start with. */
@@ -42,6 +43,7 @@ function update() {
   );
   for (const id of ["new-size", "new-opening"]) field(id).disabled = startsHere.checked;
   say("new-colour-name", openingRule() ? "You start as" : "You play");
+  say("new-help", `${helpOn(field("new-rule").value)} ${helpOn(openingRule() ?? "")}`);
 }
 
 function openingRule(): string | undefined {
@@ -57,8 +59,7 @@ export function startMatch(game: Game) {
   const opening = rule ? { rule, seat: SEATS[COLOURS.indexOf(human)], actions: [], taken: 0 } : undefined;
   const own = { header: { size: game.header.size, rule: game.header.rule }, root: game.root };
   namePlayers(own, { human, level });
-  setAside();
-  table.enter({ game: own, step: at, mode: "play", match: { human, level, seconds, at, opening } });
+  replaceGame(newState(own, "", { step: at, mode: "play", match: { human, level, seconds, at, opening } }));
 }
 
 async function submit() {
@@ -78,6 +79,7 @@ dialog.addEventListener("input", update);
 field("new-opening").addEventListener("change", () => {
   const rule = openingRule();
   if (rule) field("new-rule").value = RENJU_OPENINGS.includes(rule) ? "renju" : "standard";
+  update();
 });
 dialog.addEventListener("submit", (event) => {
   event.preventDefault();

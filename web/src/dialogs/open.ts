@@ -1,69 +1,104 @@
-// Opens games: from a file, from pasted text, from a link, and from those that were set aside.
+// Opens games: from a file, from pasted text, from a link, and from those that the browser keeps.
 
-import { button, element, make } from "../../../assets/page/dom.js";
+import { element } from "../../../assets/page/dom.js";
 import { firstStep } from "../../../assets/page/tree.js";
+import { resolve } from "../address-bar.ts";
 import { dialogOf, field, onClick, reveal, say } from "../controls.ts";
-import { readFile } from "../engine/files.ts";
+import { readBytes, readFile } from "../engine/files.ts";
 import type { Game } from "../game.ts";
-import { addressIn, readAddress } from "../link.ts";
+import { addressIn } from "../link.ts";
 import { complain, dismiss, warn } from "../notice.ts";
-import { earlierGames, restore, saveSoon, setAside } from "../storage.ts";
-import { type State, table } from "../table.ts";
+import { Problem } from "../problem.ts";
+import { newSlot, type Slot, type State } from "../state.ts";
+import { replaceGame, saved } from "../storage/autosave.ts";
+import { load, loadTree } from "../storage/database.ts";
+import { table } from "../table.ts";
+import { listGames } from "./game-list.ts";
 
 const MOST_WARNINGS = 3;
 
-/** The file that a game came from, if it holds others. */
-let collection: { file: File; game: Game; place: number } | undefined;
+interface Found {
+  state: State | undefined;
+  warnings?: string[];
+}
 
 /** A small file may overtake a large one, and the one that was asked for last must stay. */
 let latest = 0;
 
 const dialog = dialogOf("open", () => {
-  const items = earlierGames().map((saved) => {
-    const open = () => restore(saved).then(show, complain("That game cannot be opened"));
-    return make("li", "", button(String(saved.title), open));
-  });
-  element("earlier-list").replaceChildren(...items);
-  reveal("earlier", items.length > 0);
+  listGames((id) => open("That game", async () => ({ state: await load(id) })));
 });
 
-function show(state: State) {
-  dialog.close();
-  dismiss();
-  field("open-text").value = "";
-  setAside();
-  table.enter(state);
-}
-
-async function openFile(file: File, wanted?: number) {
+async function open(name: string, find: () => Promise<Found>) {
   const turn = ++latest;
   try {
-    const { game, warnings, place, count } = await readFile(file, wanted);
+    await saved();
+    const { state, warnings = [] } = await find();
     if (turn !== latest) return;
-    collection = count > 1 ? { file, game, place } : undefined;
-    Object.assign(field("game-number"), { value: place, max: count });
-    say("game-count", `of ${count}`);
-    show({ game, step: firstStep(game.root), mode: table.state.mode === "review" ? "review" : "analyse" });
+    if (!state) throw new Problem("this browser does not have it");
+    dialog.close();
+    dismiss();
+    field("open-text").value = "";
+    replaceGame(state);
     const more = warnings.length > MOST_WARNINGS ? "\nThere are more warnings." : "";
-    if (warnings.length > 0) warn(`${file.name}: ${warnings.slice(0, MOST_WARNINGS).join("\n")}${more}`);
+    if (warnings.length > 0) warn(`${name}: ${warnings.slice(0, MOST_WARNINGS).join("\n")}${more}`);
   } catch (error) {
-    field("game-number").value = String(collection?.place);
-    complain(`${file.name} cannot be opened`)(error);
+    complain(`${name} cannot be opened`)(error);
   }
+  showCollection();
 }
 
-function openLink(address: string) {
-  // After a refusal, the address goes back to the game that stays.
-  readAddress(address).then(show, complain("The link cannot be opened")).finally(saveSoon);
+function toStudy(game: Game, slot: Slot): State {
+  return {
+    game,
+    slot,
+    step: firstStep(game.root),
+    mode: table.state.mode === "review" ? "review" : "analyse",
+  };
+}
+
+function openFile(file: File) {
+  open(file.name, async () => {
+    const bytes = await readBytes(file);
+    const { game, warnings, place, count } = await readFile(file.name, bytes);
+    const collection = count > 1 ? { bytes, place, count } : undefined;
+    return { state: toStudy(game, { ...newSlot(file.name), collection }), warnings };
+  });
+}
+
+/** Another game of the collection on the table, with any changes that were made to it. */
+function openPlace(place: number) {
+  const { slot } = table.state;
+  const { collection } = slot;
+  if (!collection) return;
+  open(slot.name, async () => {
+    const { game, warnings } = await readFile(slot.name, collection.bytes, place);
+    const edited = await loadTree(slot.id, place).catch(() => undefined);
+    await saved();
+    const next = { ...slot, hasUnsavedEdit: false, collection: { ...collection, place } };
+    return { state: toStudy(edited ?? game, next), warnings };
+  });
 }
 
 function openText(text: string) {
   const address = addressIn(text);
-  if (address) openLink(address);
-  else openFile(new File([text], "The pasted text"));
+  if (address) open("The link", async () => ({ state: await resolve(address) }));
+  else openFile(new File([text], "Pasted text"));
 }
 
-table.on("enter", () => reveal("collection", collection?.game === table.state.game));
+function showCollection() {
+  const { collection } = table.state.slot;
+  reveal("collection", collection);
+  Object.assign(field("game-number"), { value: collection?.place ?? "", max: collection?.count ?? "" });
+  say("game-count", `of ${collection?.count}`);
+}
+
+/** A game must not change behind another dialog. */
+function isCovered(): boolean {
+  return !dialog.open && document.querySelector("dialog[open]") !== null;
+}
+
+table.on("arrive", showCollection);
 onClick("open-choose", () => element("open-file").click());
 element("open-file").addEventListener("change", () => {
   const input = field("open-file") as HTMLInputElement;
@@ -75,11 +110,10 @@ dialog.addEventListener("submit", (event) => {
   openText(field("open-text").value);
 });
 element("game-number").addEventListener("change", () => {
-  if (collection && field("game-number").reportValidity())
-    openFile(collection.file, Number(field("game-number").value));
+  if (field("game-number").reportValidity()) openPlace(Number(field("game-number").value));
 });
 document.addEventListener("paste", ({ target, clipboardData }) => {
-  if ((target as Element).closest("input, textarea") || !clipboardData) return;
+  if ((target as Element).closest("input, textarea") || !clipboardData || isCovered()) return;
   if (clipboardData.files[0]) openFile(clipboardData.files[0]);
   else openText(clipboardData.getData("text"));
 });
@@ -90,10 +124,7 @@ document.addEventListener(
 document.addEventListener("drop", (event) => {
   const file = event.dataTransfer?.files[0];
   if (!file) return;
+  // The browser would leave the page to show the file.
   event.preventDefault();
-  openFile(file);
-});
-addEventListener("hashchange", ({ newURL }) => {
-  const { hash } = new URL(newURL);
-  if (hash) openLink(hash);
+  if (!isCovered()) openFile(file);
 });

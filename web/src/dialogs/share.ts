@@ -5,7 +5,7 @@ import { dialogOf, field, onClick } from "../controls.ts";
 import { write } from "../engine/files.ts";
 import { upTo } from "../game.ts";
 import { addressOf } from "../link.ts";
-import { complain, inform } from "../notice.ts";
+import { complain, inform, warn } from "../notice.ts";
 import { table } from "../table.ts";
 
 /** Pixels for each unit of the SVG. */
@@ -54,4 +54,4 @@ for (const [extension, content] of Object.entries({ sgf, svg, png })) {
     content().then((blob) => download(blob, `game.${extension}`), complain("The file cannot be saved"));
   });
 }
-onClick("share-copy", () => copyLink().catch(complain("Copy the link by hand, as the browser refused")));
+onClick("share-copy", () => copyLink().catch(() => warn("The browser refused. Copy the link by hand.")));

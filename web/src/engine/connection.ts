@@ -1,5 +1,6 @@
 // Speaks UCI to an engine in a worker.
 
+import { Problem } from "../problem.ts";
 import type { Message, Reply } from "./worker.ts";
 
 export interface Listener {
@@ -10,12 +11,23 @@ export interface Listener {
 
 /** Little enough for a phone. */
 const HASH_MIB = 64;
-const REFUSAL = /^(ERROR|UNKNOWN) /;
+/** What starts a refusal. An option's name means nothing to a player. */
+const REFUSAL = /^(ERROR|UNKNOWN) (setoption [^:]*: )?/;
+/** A module that only declares a function type with a 128-bit vector. */
+const SIMD_PROBE = Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0, 1, 5, 1, 0x60, 0, 1, 0x7b);
+const NO_DOWNLOAD = "it could not be downloaded. Check the connection, and reload the page";
 
-const compiled = fetch("engine.wasm").then(async (response) => {
-  if (!response.ok) throw new Error(`engine.wasm: ${response.status} ${response.statusText}`);
-  return WebAssembly.compile(await response.arrayBuffer());
-});
+async function compile(): Promise<WebAssembly.Module> {
+  if (!globalThis.WebAssembly?.validate(SIMD_PROBE)) throw new Problem("this browser lacks WebAssembly SIMD");
+  try {
+    return await WebAssembly.compile(await (await fetch("engine.wasm")).arrayBuffer());
+  } catch (cause) {
+    // A host's page of errors, or half of the file, does not compile either.
+    throw new Problem(NO_DOWNLOAD, { cause });
+  }
+}
+
+const compiled = compile();
 
 class Connection {
   #worker: Worker | undefined;
@@ -28,7 +40,7 @@ class Connection {
       const replies = await this.#exchange(this.#worker, lines, { signal, onLine });
       signal?.throwIfAborted();
       const refusal = replies.find((line) => REFUSAL.test(line));
-      if (refusal) throw new Error(refusal.replace(REFUSAL, ""));
+      if (refusal) throw new Problem(refusal.replace(REFUSAL, ""));
       return replies;
     });
     this.#queue = answer.catch(() => {});
@@ -62,7 +74,8 @@ class Connection {
         event.preventDefault();
         worker.terminate();
         this.#worker = undefined;
-        reject(new Error(`the engine failed, perhaps for lack of memory (${event.message ?? "no reason"})`));
+        const hasRun = event instanceof ErrorEvent;
+        reject(new Problem(hasRun ? "the engine failed, perhaps for lack of memory" : NO_DOWNLOAD));
       };
       worker.postMessage({ lines: lines.join("\n"), lifeline } satisfies Message);
     }).finally(() => {

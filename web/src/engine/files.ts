@@ -1,6 +1,7 @@
 // The engine reads and writes every format, so that the page needs to know only its JSON.
 
 import { type Game, gameOf, jsonOf } from "../game.ts";
+import { Problem } from "../problem.ts";
 import { clerk, setOptions, wordsOf } from "./connection.ts";
 
 export interface Opened {
@@ -18,14 +19,30 @@ const BYTES_PER_LINE = 4096;
 /** Between two slices of a file, the page draws and takes input. */
 const BYTES_PER_SLICE = 64 * BYTES_PER_LINE;
 const DEFAULT_SIZE = 15;
+/** How the engine cites a file in a message. */
+const QUOTATION = /(?<!\w)'.*'/;
 
 const ESCAPES = Array.from({ length: 256 }, (_, byte) => {
   const character = String.fromCharCode(byte);
   return /[!-$&-~]/.test(character) ? character : `%${byte.toString(16).padStart(2, "0")}`;
 });
 
+/** A copy in memory, which stays whole if the file is moved or changed. */
+export async function readBytes(file: File): Promise<ArrayBuffer> {
+  if (file.size > MOST_MIB * 2 ** 20) throw new Problem(`it is over the limit of ${MOST_MIB} MiB`);
+  return file.arrayBuffer().catch((cause) => {
+    throw new Problem("the browser cannot read it", { cause });
+  });
+}
+
+/** Of all encodings of text, only UTF-16 has control bytes. */
+function isBinary(bytes: ArrayBuffer): boolean {
+  const start = new Uint8Array(bytes.slice(0, BYTES_PER_LINE));
+  const isUtf16 = ["255,254", "254,255"].includes(start.subarray(0, 2).join());
+  return !isUtf16 && start.some((byte) => byte < 9);
+}
+
 async function dataLines(blob: Blob): Promise<string[]> {
-  if (blob.size > MOST_MIB * 2 ** 20) throw new Error(`it is over the limit of ${MOST_MIB} MiB`);
   const lines = [];
   for (let start = 0; start < blob.size; start += BYTES_PER_SLICE) {
     const bytes = new Uint8Array(await blob.slice(start, start + BYTES_PER_SLICE).arrayBuffer());
@@ -53,17 +70,27 @@ export async function upload(game: Game): Promise<string[]> {
 }
 
 /** Reads one game of a file in any format, by default the first that can be read. */
-export async function readFile(file: File, wanted?: number): Promise<Opened> {
+export async function readFile(name: string, bytes: ArrayBuffer, wanted?: number): Promise<Opened> {
   // Only the extension can matter, and the rest of a name could hold a line end.
-  const name = `game${/\.\w+$/.exec(file.name) ?? ""}`;
-  const load = `load ${wanted ? `game ${wanted} ` : ""}name ${name}`;
-  const lines = [...setOptions({ BoardSize: DEFAULT_SIZE }), ...(await dataLines(file)), load, "save json"];
-  const replies = await clerk.ask(lines);
+  const load = `load ${wanted ? `game ${wanted} ` : ""}name game${/\.\w+$/.exec(name) ?? ""}`;
+  const lines = [
+    ...setOptions({ BoardSize: DEFAULT_SIZE }),
+    ...(await dataLines(new Blob([bytes]))),
+    load,
+    "save json",
+  ];
+  const replies = await clerk.ask(lines).catch((error: Error) => {
+    const quotesJunk = isBinary(bytes) && QUOTATION.test(error.message);
+    throw quotesJunk ? new Problem("it is not a game in any format that Fivefold reads") : error;
+  });
   const [place, , count] = wordsOf(replies, "loaded").map(Number);
-  return { game: gameOf(textOf(replies)), warnings: restsOf(replies, "warning"), place, count };
+  const warnings = restsOf(replies, "warning").map((text) =>
+    isBinary(bytes) ? text.replace(QUOTATION, "some data") : text,
+  );
+  return { game: gameOf(textOf(replies)), warnings, place, count };
 }
 
-/** Has the engine check JSON that came from a link or from storage. */
+/** Has the engine check JSON that came from a link or from a form. */
 export async function readJson(json: string): Promise<Game> {
   return gameOf(textOf(await clerk.ask([...(await dataLines(new Blob([json]))), "load json", "save json"])));
 }

@@ -1,14 +1,15 @@
 // What the engine says of the rules.
 
 import type { Colour, Header, Step } from "../../../assets/page/tree.js";
-import { type Game, positionAt } from "../game.ts";
+import { DEFAULT_RULE, type Game, positionAt } from "../game.ts";
 import { clerk, setOptions, wordsOf } from "./connection.ts";
 
 export interface Ruling {
   outcome?: Colour | "draw";
   row?: string[];
   forbidden?: string[];
-  foul?: string[];
+  /** Why the last move was forbidden, in words. */
+  foul?: string;
 }
 
 export type Seat = "first" | "second";
@@ -26,8 +27,6 @@ export interface Choice {
 }
 
 export const NO_OPENING = "none";
-/** The engine's rule for a game that states none. */
-export const DEFAULT_RULE = "freestyle";
 
 /** The opening rule comes off first, as it may not fit the size. */
 function terms({ rule = DEFAULT_RULE, size }: Header): string[] {
@@ -62,12 +61,19 @@ export function describe({ header }: Game, step: Step): string[] {
 }
 
 export async function judge(game: Game, step: Step): Promise<Ruling> {
-  const replies = await clerk.ask([...describe(game, step), "outcome", "marks"]);
+  const replies = await clerk.ask([...describe(game, step), "outcome", "marks", "d"]);
   const [[outcome], [kind, ...points]] = [wordsOf(replies, "outcome"), wordsOf(replies, "marks")];
   return {
     ...(outcome !== "none" && { outcome: outcome as Ruling["outcome"] }),
     ...(kind && { [kind]: points }),
+    foul: /\w+ is forbidden: .*/.exec(replies.at(-1) ?? "")?.[0],
   };
+}
+
+/** Why Black may not play on `point`, in words. */
+export async function foulAt(game: Game, step: Step, point: string): Promise<string | undefined> {
+  const trial: Step = { content: { move: ["black", point] }, parent: step, children: [] };
+  return (await judge(game, trial)).foul;
 }
 
 /** The values that a `combo` option may take. */

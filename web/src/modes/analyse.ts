@@ -1,14 +1,15 @@
 // The engine's best moves wherever the person goes, and the editing of the game's tree.
 
-import { type Label, sceneAt } from "../../../assets/page/board.js";
+import type { Label } from "../../../assets/page/board.js";
 import { capital, element, percent } from "../../../assets/page/dom.js";
-import { isOnMainLine } from "../../../assets/page/tree.js";
+import { isOnMainLine, lineThrough } from "../../../assets/page/tree.js";
 import { enable, field, onClick, say } from "../controls.ts";
-import { DEFAULT_RULE } from "../engine/rules.ts";
 import { type Line, analyse as search } from "../engine/searches.ts";
-import { promote } from "../game.ts";
-import { LineButton } from "../lines.ts";
-import { setAside } from "../storage.ts";
+import { cut, DEFAULT_RULE, endAt, type Game, lastKept } from "../game.ts";
+import { isLineHeld, LineButton } from "../lines.ts";
+import { inform } from "../notice.ts";
+import { isPlayed } from "../state.ts";
+import { continueInCopy } from "../storage/autosave.ts";
 import { type Mode, table } from "../table.ts";
 
 /** A page that is left open must not drain a battery. */
@@ -19,6 +20,8 @@ const rows = Array.from({ length: MOST_LINES }, () => new LineButton(element("li
 const compact = new Intl.NumberFormat("en", { notation: "compact" });
 let lines: Line[] = [];
 let isStopped = false;
+/** What undoes each deletion in the game on the table, the latest last. */
+let deletions: { game: Game; undo: (() => void)[] } = { game: table.state.game, undo: [] };
 
 function lineCount(): number {
   return Number(field("line-count").value);
@@ -46,9 +49,27 @@ function labelOf({ moves, chances, mate }: Line, index: number): Label {
   return { point: moves[0], text, kind: index === 0 ? "candidate best" : "candidate" };
 }
 
+/** Black's winning chances, if they are known. */
+function balance(): number | undefined {
+  const [{ outcome }, [best]] = [table.ruling, lines];
+  if (outcome) return { black: 1, draw: 0.5, white: 0 }[outcome];
+  return best && (table.turn === "black" ? best.chances : 1 - best.chances);
+}
+
+/** A game that was played stays as it is. Whoever changes its moves or its rule gets a copy with no players or result. */
+function leavePlayedGame() {
+  if (!isPlayed(table.state)) return;
+  const { game } = table.state;
+  continueInCopy("Analysis");
+  table.state.match = undefined;
+  game.header = { size: game.header.size, rule: game.header.rule };
+  inform("This is a copy. The game as it was played is under Open.");
+}
+
 export const analyse: Mode = {
   enter() {
     isStopped = false;
+    if (deletions.game !== table.state.game) deletions = { game: table.state.game, undo: [] };
   },
 
   arrive() {
@@ -59,25 +80,27 @@ export const analyse: Mode = {
   },
 
   view() {
-    const [{ game, step }, [best]] = [table.state, lines];
+    const [{ step }, [best]] = [table.state, lines];
     for (const [index, row] of rows.entries()) {
-      row.element.hidden = index >= lineCount() || !table.mover;
-      row.show(step, lines[index]?.moves ?? [], lines[index] && figureOf(lines[index]));
+      row.element.hidden = index >= lineCount();
+      if (!isLineHeld()) row.show(step, lines[index]?.moves ?? [], lines[index] && figureOf(lines[index]));
     }
-    const share = table.turn === "black" ? best?.chances : best && 1 - best.chances;
-    element("balance").style.setProperty("--black", percent(share ?? 0.5));
+    const share = balance();
+    element("balance").classList.toggle("known", share !== undefined);
+    element("balance").style.setProperty("--black", percent(share ?? 0));
     const effort = best && `depth ${best.depth} · ${compact.format(best.nodes)} nodes`;
     say("effort", effort ? `${capital(table.turn)}'s chances · ${effort}` : "");
     say("analyse-toggle", table.isBusy ? "Stop" : "Analyse");
     enable("analyse-toggle", table.mover);
     enable("promote", !isOnMainLine(step));
-    enable("delete", step.parent);
-    const labels = [...(sceneAt(game.header.size, step).labels ?? []), ...lines.map(labelOf)];
+    enable("delete", step.parent && !(isPlayed(table.state) && isOnMainLine(step)));
+    enable("undelete", deletions.undo.length);
+    const labels = lines.map(labelOf);
     return { status: table.standing, hand: table.mover, scene: { labels } };
   },
 
   pick(point) {
-    if (table.allows(point)) table.play([point]);
+    if (table.allows(point)) table.explore([point]);
   },
 };
 
@@ -87,19 +110,27 @@ onClick("analyse-toggle", () => {
   else start();
 });
 onClick("promote", () => {
-  table.edit(() => promote(table.state.step));
-  table.draw();
+  const { step } = table.state;
+  leavePlayedGame();
+  table.edit((game) => endAt(game, lineThrough(step).at(-1) ?? step));
+  table.go(step);
 });
 onClick("delete", () => {
-  const { step } = table.state;
+  const { step, drill } = table.state;
   const { parent } = step;
   if (!parent) return;
-  if (step.children.length > 0 || step.content.comment) setAside();
-  table.edit(() => parent.children.splice(parent.children.indexOf(step), 1));
+  const putBack = table.edit((game) => cut(game, step, parent));
+  if (drill && lastKept(drill.start) !== drill.start) table.state.drill = undefined;
+  deletions.undo.push(() => {
+    table.edit(putBack);
+    table.go(step);
+  });
   table.go(parent);
 });
+onClick("undelete", () => deletions.undo.pop()?.());
 field("line-count").addEventListener("change", () => table.go(table.state.step));
 field("analyse-rule").addEventListener("change", () => {
+  if (table.state.game.header.rule) leavePlayedGame();
   table.edit((game) => Object.assign(game.header, { rule: field("analyse-rule").value }));
   table.go(table.state.step);
 });

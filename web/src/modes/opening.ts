@@ -2,14 +2,21 @@
 
 import type { Label } from "../../../assets/page/board.js";
 import { button, capital, element, refill } from "../../../assets/page/dom.js";
-import { type Colour, moveNumber, opponent } from "../../../assets/page/tree.js";
+import { type Colour, moveNumber, opponent, type Step } from "../../../assets/page/tree.js";
 import { type Choice, describeOpening, nextChoice } from "../engine/rules.ts";
 import { decide } from "../engine/searches.ts";
-import { follow, type Game, positionAt, promote } from "../game.ts";
-import { inform } from "../notice.ts";
-import { type Match, type Opening, table, type View } from "../table.ts";
+import { endAt, follow, type Game, positionAt } from "../game.ts";
+import { inform, reasonOf } from "../notice.ts";
+import type { Match, Opening } from "../state.ts";
+import { keepFinishedGame } from "../storage/autosave.ts";
+import { table, type View } from "../table.ts";
 
 const CAPTIONS: Record<string, string> = { add: "Add two", offers: "Offer ten" };
+/** The engine's words for these tasks are too long for a phone. */
+const TASKS: Partial<Record<Choice["kind"], string>> = {
+  count: "How many fifth moves?",
+  keep: "Keep one of the offers",
+};
 const PREFIXES: Partial<Record<Choice["kind"], string>> = { stone: "", offer: "?", keep: "!" };
 /** A square up to 9x9 is shown by dots. */
 const MOST_DOTS = 81;
@@ -39,14 +46,17 @@ export function isRecent(opening: Opening): boolean {
   return moveNumber(table.state.step) <= stoneCount(opening) + 1;
 }
 
+export const PERSON = "You";
+
 export function namePlayers({ header }: Game, { human, level }: Pick<Match, "human" | "level">) {
-  Object.assign(header, { [human]: "You", [opponent(human)]: `Fivefold level ${level}` });
+  Object.assign(header, { [human]: PERSON, [opponent(human)]: `Fivefold level ${level}` });
 }
 
-function seat(match: Match, human: Colour) {
-  if (match.human === human) return;
+/** The record has the colours after the last action, so a look at an earlier one leaves it alone. */
+function seat(match: Match, { taken, actions }: Opening, human: Colour) {
   match.human = human;
-  table.edit((game) => namePlayers(game, match));
+  const isRenamed = taken === actions.length && table.state.game.header[human] !== PERSON;
+  if (isRenamed) table.edit((game) => namePlayers(game, match));
 }
 
 /** Where the position on show lies: in the opening, after it, or on a line that left it. */
@@ -68,34 +78,39 @@ export function track(match: Match) {
   if (stonesAfter(opening.taken) !== played) {
     opening.taken = opening.actions.findLastIndex((_, index) => stonesAfter(index + 1) <= played) + 1;
   }
-  if (opening.colour && phaseOf(opening) === "after") seat(match, opening.colour);
+  if (opening.colour && phaseOf(opening) === "after") seat(match, opening, opening.colour);
 }
 
-/** Shows the position after so many actions. */
-export function goTo(opening: Opening, taken: number) {
+/** Winds the opening to so many actions, and gives the step that they lead to. */
+export function windTo(opening: Opening, taken: number): Step {
   opening.taken = taken;
-  const step = table.edit((game) => {
-    const last = stonesOf(wordsTaken(opening)).reduce(follow, game.root);
-    promote(last);
-    return last;
-  });
-  table.go(step);
+  return stonesOf(wordsTaken(opening)).reduce(follow, table.state.game.root);
+}
+
+/** Writes the opening into the game's comment. */
+export function record({ root: { content } }: Game, { rule, actions }: Opening) {
+  const note = `${NOTE}${rule}): ${actions.map(({ word }) => word).join(" ")}`;
+  const others = content.comment?.split("\n").filter((line) => !line.startsWith(NOTE)) ?? [];
+  content.comment = [note, ...others].join("\n");
+}
+
+export function dropUndone(opening: Opening) {
+  if (opening.taken < opening.actions.length) opening.colour = undefined;
+  opening.actions = opening.actions.slice(0, opening.taken);
 }
 
 /** They take the place of any actions that were undone. */
 function take(opening: Opening, words: string[], isPersons: boolean) {
-  opening.actions = [
-    ...opening.actions.slice(0, opening.taken),
-    ...words.map((word) => ({ word, isPersons })),
-  ];
-  opening.colour = undefined;
-  table.edit(({ header, root: { content } }) => {
-    const note = `${NOTE}${opening.rule}): ${opening.actions.map(({ word }) => word).join(" ")}`;
-    const others = content.comment?.split("\n").filter((line) => !line.startsWith(NOTE)) ?? [];
-    content.comment = [note, ...others].join("\n");
-    Object.assign(header, { result: undefined, reason: undefined });
+  keepFinishedGame();
+  const step = table.edit((game) => {
+    dropUndone(opening);
+    opening.actions.push(...words.map((word) => ({ word, isPersons })));
+    record(game, opening);
+    const last = windTo(opening, opening.actions.length);
+    endAt(game, last);
+    return last;
   });
-  goTo(opening, opening.actions.length);
+  table.go(step);
 }
 
 export function suggest(
@@ -112,7 +127,7 @@ export function proceed(match: Match, opening: Opening, mayAct: boolean, onEnd: 
   table.start(async ({ game, signal }) => {
     const next = await nextChoice(game, opening.rule, wordsTaken(opening));
     signal.throwIfAborted();
-    seat(match, next.black === opening.seat ? "black" : "white");
+    seat(match, opening, next.black === opening.seat ? "black" : "white");
     if (next.kind === "play") {
       opening.colour = match.human;
       return onEnd();
@@ -123,6 +138,11 @@ export function proceed(match: Match, opening: Opening, mayAct: boolean, onEnd: 
       take(opening, await suggest(opening, signal, 1000 * match.seconds, match.level), false);
     }
   });
+}
+
+/** Until the engine has said whose choice it is, the person's colour is not known either. */
+export function isChoiceKnown(): boolean {
+  return choice !== undefined;
 }
 
 export function isPersonsChoice(opening: Opening): boolean {
@@ -143,7 +163,7 @@ async function attempt(opening: Opening, word: string) {
     await nextChoice(table.state.game, opening.rule, [...wordsTaken(opening), word]);
     if (choice === asked) take(opening, [word], true);
   } catch (error) {
-    inform(`${(error as Error).message.replace(/^[?!]/, "").replace("the player must", "you must")}.`);
+    inform(`${reasonOf(error).replace(/^[?!]/, "").replace("the player must", "you must")}.`);
   } finally {
     isChecking = false;
   }
@@ -161,6 +181,7 @@ export function viewOpening(opening: Opening): View {
   const host = element("opening-choices");
   if (host.dataset.words !== words.join(" ")) {
     host.dataset.words = words.join(" ");
+    host.classList.toggle("numbers", own?.kind === "count");
     const caption = (word: string) => CAPTIONS[word] ?? capital(word.replace("n=", ""));
     const choose = (word: string) => () =>
       table.state.match?.opening && attempt(table.state.match.opening, word);
@@ -172,11 +193,11 @@ export function viewOpening(opening: Opening): View {
   const dots = own?.kind === "stone" && own.legal.length <= MOST_DOTS ? own.legal : [];
   const labels: Label[] = [
     ...dots.map((point) => ({ point, text: "", kind: "allowed" })),
-    ...(choice?.offers ?? []).map((point, index) => ({ point, text: String(index + 1), kind: "offer" })),
+    ...(choice?.offers ?? []).map((point) => ({ point, text: "", kind: "offer" })),
   ];
   const waiting = table.isBusy ? "Fivefold is thinking" : "It is Fivefold's choice";
   return {
-    status: own ? capital(own.task) : waiting,
+    status: own ? (TASKS[own.kind] ?? capital(own.task)) : waiting,
     hand: isOnBoard ? table.turn : undefined,
     scene: { labels },
   };

@@ -2,10 +2,12 @@
 
 import { capital, element } from "../../../assets/page/dom.js";
 import { pathTo, turnAt } from "../../../assets/page/tree.js";
-import { enable, onClick, reveal, say } from "../controls.ts";
+import { enable, helpOn, onClick, reveal, say } from "../controls.ts";
 import { bestMove, proofMove, type Question, type Solution, solve } from "../engine/searches.ts";
+import { DEFAULT_RULE } from "../game.ts";
 import { LineButton } from "../lines.ts";
-import { type Drill, type Mode, table } from "../table.ts";
+import type { Drill } from "../state.ts";
+import { type Mode, table } from "../table.ts";
 
 const SOLVE_MS = 60_000;
 /** For the look that tells whether a puzzle can still be won. */
@@ -16,6 +18,8 @@ const mainLine = new LineButton(element("proof-line"));
 /** For the position on show. */
 let solution: Solution | undefined;
 let showsHint = false;
+/** The position was reached by a move or by a return to this tab, and not by a walk through the game. */
+let isLive = false;
 
 function attackerOf({ start }: Drill) {
   return turnAt(start);
@@ -37,8 +41,8 @@ function carryOn(drill: Drill) {
   table.start(async (question) => {
     if (!table.mover) return;
     if (!isPersonsTurn(drill)) {
-      const move = await (drill.isPuzzle ? bestMove(question, DEFENCE_MS) : attack(question));
-      if (move) table.play([move]);
+      const point = await (drill.isPuzzle ? bestMove(question, DEFENCE_MS) : attack(question));
+      if (point) move(point);
     } else if (drill.isPuzzle) {
       solution = await solve(question, question.step === drill.start ? SOLVE_MS : CHECK_MS);
     }
@@ -57,11 +61,22 @@ function drillStatus(drill: Drill): string {
   if (outcome === attackerOf(drill))
     return `${drill.isPuzzle ? "Solved!" : "The proof holds."} ${table.standing}`;
   if (outcome) return table.standing;
-  if (!isPersonsTurn(drill)) return table.isBusy ? "Fivefold is thinking" : table.standing;
+  if (!isPersonsTurn(drill) && table.isBusy) return "Fivefold is thinking";
+  if (!isPersonsTurn(drill)) return solution ? answerOf(solution) : table.standing;
   if (!drill.isPuzzle) return `Try any defence, as ${capital(table.turn)}`;
-  if (solution?.answer === "no-win") return isAtStart ? answerOf(solution) : "The win has slipped away";
-  if (isAtStart) return `${attacker} to play and win`;
-  return solution?.answer === "win" ? "Still winning. Go on" : "Your move";
+  if (!solution) return isAtStart ? `Looking for a win for ${attacker}` : `Your move, as ${attacker}`;
+  if (solution.answer !== "win") return answerOf(solution);
+  return isAtStart ? `${attacker} to play and win` : "Still winning. Go on";
+}
+
+/** A puzzle hides the record, and with it the rule. */
+function noteOn(drill: Drill | undefined): string {
+  const { rule = DEFAULT_RULE } = table.state.game.header;
+  if (solution?.answer === "no-win") return "A win by quieter moves may still exist.";
+  if (drill) return `${capital(rule)}: ${helpOn(rule)}`;
+  if (solution?.answer === "win")
+    return "A proof need not be the shortest win, so Analyse may find a quicker one.";
+  return "A forced win is a chain of fours and threes that no defence stops. In a puzzle you attack, and Fivefold defends.";
 }
 
 function answerOf({ answer }: Solution): string {
@@ -70,14 +85,24 @@ function answerOf({ answer }: Solution): string {
   return answer === "no-win" ? `${side} has no win by threats` : "No answer within the limits";
 }
 
+function move(point: string) {
+  isLive = true;
+  table.explore([point]);
+}
+
 export const prove: Mode = {
+  enter() {
+    isLive = true;
+  },
+
   arrive() {
     const { drill, step } = table.state;
-    [solution, showsHint] = [undefined, false];
+    const mayAnswer = isLive || step.children.length === 0;
+    [solution, showsHint, isLive] = [undefined, false, false];
     if (!drill) return;
     if (!pathTo(step).includes(drill.start)) table.state.drill = undefined;
     // Someone who walks back through the moves is not answered.
-    else if (isPersonsTurn(drill) || step.children.length === 0) carryOn(drill);
+    else if (isPersonsTurn(drill) || mayAnswer) carryOn(drill);
   },
 
   view() {
@@ -86,6 +111,8 @@ export const prove: Mode = {
     reveal("prove-ask", !drill);
     reveal("prove-win", !drill && isWin);
     reveal("drill", drill);
+    reveal("drill-on", drill && !isPersonsTurn(drill) && table.mover && !table.isBusy && !solution);
+    say("prove-note", noteOn(drill));
     mainLine.show(step, solution?.moves ?? [], `Wins in ${Math.ceil((solution?.moves.length ?? 0) / 2)}`);
     say("solve", table.isBusy ? "Stop" : "Is there a forced win?");
     enable("solve", table.mover);
@@ -98,27 +125,22 @@ export const prove: Mode = {
     enable("drill-hint", isWin);
     enable("drill-back", lastTurn(drill));
     const labels = showsHint && solution ? [{ point: solution.moves[0], text: "★", kind: "best" }] : [];
-    // The moves that follow, and the letters on variations, would give a puzzle away.
     return {
       status: drillStatus(drill),
       hand: isPersonsTurn(drill) ? table.mover : undefined,
       scene: { labels },
+      // The moves that follow would give a puzzle away.
       hidesRecord: drill.isPuzzle,
     };
   },
 
   pick(point) {
-    if (!table.allows(point)) return;
-    table.play([point]);
-    const { drill, step } = table.state;
-    if (drill && step.children.length > 0) carryOn(drill);
+    if (table.allows(point)) move(point);
   },
 };
 
 function begin(isPuzzle: boolean) {
-  const drill = { isPuzzle, start: table.state.step };
-  table.enter({ drill });
-  if (!table.isBusy) carryOn(drill);
+  table.enter({ drill: { isPuzzle, start: table.state.step } });
 }
 
 onClick("solve", () => {
@@ -134,6 +156,7 @@ onClick("drill-back", () => {
   const { drill, step } = table.state;
   table.go((drill && lastTurn(drill)) ?? step);
 });
+onClick("drill-on", () => table.state.drill && carryOn(table.state.drill));
 onClick("drill-hint", () => {
   showsHint = true;
   table.draw();

@@ -1,16 +1,17 @@
-// Scores each move of the main line, and shows where the game turned.
+// Scores each move of a line, and shows where the game turned.
 
 import { capital, element, make, percent } from "../../../assets/page/dom.js";
 import { Graph } from "../../../assets/page/graph.js";
 import { lineThrough, pathTo, pointOf, type Step } from "../../../assets/page/tree.js";
 import { enable, field, onClick, reveal, say } from "../controls.ts";
 import { review as search, type Verdict } from "../engine/searches.ts";
-import { COLOURS, type Game, lastStep, upTo } from "../game.ts";
+import { COLOURS, type Game, lastKept, upTo } from "../game.ts";
 import { LineButton } from "../lines.ts";
 import { complain } from "../notice.ts";
 import { type Mode, table } from "../table.ts";
 
 interface Findings {
+  game: Game;
   rule?: string;
   /** The root, and then each move. There are fewer verdicts if the moves go on after the game is over. */
   steps: Step[];
@@ -31,17 +32,21 @@ let progress = 0;
 /** A review goes on while the person walks through the game. */
 let running: AbortController | undefined;
 
-function movesOf({ root }: Game): Step[] {
-  return [root, ...lineThrough(root).filter(pointOf)];
+/** The root, and each move of the line through `step`. */
+function movesThrough(step: Step): Step[] {
+  return lineThrough(step).filter((each) => !each.parent || pointOf(each));
 }
 
-/** The findings, unless they are about another game, rule or main line. */
+/** The findings, unless they are about another game or rule, or about moves that have been deleted. */
 function current(): Findings | undefined {
-  const { game } = table.state;
-  const moves = movesOf(game);
+  const [{ game }, last] = [table.state, findings?.steps.at(-1)];
   const fits =
-    findings?.rule === game.header.rule && findings?.steps.every((step, index) => step === moves[index]);
+    findings?.game === game && findings.rule === game.header.rule && last && lastKept(last) === last;
   return fits ? findings : undefined;
+}
+
+function isReviewed(steps: Step[]): boolean {
+  return current()?.steps.at(-1) === steps.at(-1);
 }
 
 export function marks(): (step: Step) => Verdict["mark"] {
@@ -54,18 +59,18 @@ function stop() {
   running = undefined;
 }
 
-function start() {
-  const { game } = table.state;
-  const [steps, own] = [movesOf(game), new AbortController()];
+function start(steps: Step[]) {
+  const [{ game }, own] = [table.state, new AbortController()];
+  const { rule } = game.header;
   if (steps.length === 1) return;
   [running, progress] = [own, 0];
   const onProgress = (share: number) => {
     progress = share;
     table.draw();
   };
-  search(upTo(game, lastStep(game)), Number(field("review-time").value), own.signal, onProgress)
+  search(upTo(game, steps[steps.length - 1]), Number(field("review-time").value), own.signal, onProgress)
     .then((verdicts) => {
-      findings = { rule: game.header.rule, steps, verdicts };
+      findings = { game, rule, steps, verdicts };
       tally(findings);
       table.go(steps[verdicts.findIndex(({ mark }) => mark === "losing move")] ?? table.state.step);
     })
@@ -107,22 +112,27 @@ function faultsAround(): Record<"previous" | "next", Step | undefined> {
 
 export const review: Mode = {
   enter() {
-    if (current()?.steps.length !== movesOf(table.state.game).length) start();
+    const { game, step } = table.state;
+    const played = movesThrough(game.root);
+    const steps = played.length > 1 ? played : movesThrough(step);
+    if (!isReviewed(steps)) start(steps);
   },
 
   view() {
-    const [{ game, step }, found] = [table.state, current()];
-    const hasMoves = movesOf(game).length > 1;
+    const [{ step }, found] = [table.state, current()];
+    const line = movesThrough(step);
+    const [hasMoves, isCovered] = [line.length > 1, isReviewed(line)];
     const move = moveOnShow(found);
     const verdict = found?.steps[move] === step ? found.verdicts[move] : undefined;
     for (const [way, fault] of Object.entries(faultsAround())) enable(`${way}-fault`, fault);
     reveal("findings", move >= 0);
     reveal("review-progress", running);
-    reveal("better-line", verdict?.mark);
+    reveal("tally", isCovered);
+    reveal("unreviewed", !isCovered);
     (element("review-progress") as HTMLProgressElement).value = progress;
-    say("review-toggle", running ? "Stop" : found ? "Review again" : "Review");
+    say("review-toggle", running ? "Stop" : isCovered ? "Again" : "Review");
     enable("review-toggle", hasMoves);
-    better.show(step.parent ?? step, verdict?.better ?? [], "is better");
+    better.show(step.parent ?? step, verdict?.better ?? [], verdict?.mark ? "is better" : "");
     if (found && move >= 0) {
       graph.drawChances(found.verdicts, move);
       say("reading", `Black's winning chances after move ${move}: ${percent(found.verdicts[move].chances)}`);
@@ -131,16 +141,12 @@ export const review: Mode = {
       verdict?.mark &&
       `${capital(verdict.mark)} by ${capital(step.content.move?.[0] ?? "")}: ${pointOf(step)}`;
     const scene = verdict?.mark ? { labels: [{ point: verdict.better[0], text: "★", kind: "better" }] } : {};
-    const status = running
-      ? "Reviewing"
-      : hasMoves
-        ? fault || table.standing
-        : "There are no moves to review yet";
-    return { status, hand: table.mover, scene };
+    const status = hasMoves ? fault || table.standing : "There are no moves to review yet";
+    return { status: running ? "Reviewing" : status, hand: table.mover, scene };
   },
 
   pick(point) {
-    if (table.allows(point)) table.play([point]);
+    if (table.allows(point)) table.explore([point]);
   },
 };
 
@@ -149,7 +155,7 @@ table.on("enter", stop);
 element("findings").prepend(graph.svg);
 onClick("review-toggle", () => {
   if (running) stop();
-  else start();
+  else start(movesThrough(table.state.step));
   table.draw();
 });
 for (const way of ["previous", "next"] as const) {
