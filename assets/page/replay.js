@@ -3,16 +3,7 @@
 import { Board, sceneAt } from "./board.js";
 import { element, isTaken, percent } from "./dom.js";
 import { Graph } from "./graph.js";
-import {
-  branchPoint,
-  firstStep,
-  isOnMainLine,
-  lineThrough,
-  linkSteps,
-  moveNumber,
-  pathTo,
-  pointOf,
-} from "./tree.js";
+import { branchPoint, firstStep, lineThrough, linkSteps, moveNumber, pathTo, pointOf } from "./tree.js";
 import { Walker } from "./walker.js";
 
 /** @import { Assessment } from "./graph.js" */
@@ -62,7 +53,7 @@ function drawGraph(step) {
   const move = moveNumber(branchPoint(step));
   if (entry.review) {
     graph.drawChances(entry.review, move);
-    const when = isOnMainLine(step) ? "" : ` after move ${move}`;
+    const when = branchPoint(step) === step ? "" : ` after move ${move}`;
     element("reading").textContent = `Black's winning chances${when}: ${percent(entry.review[move].chances)}`;
   } else {
     const colours = mainMoves.slice(1).map(({ content }) => content.move?.[0] ?? "black");
