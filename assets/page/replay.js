@@ -76,7 +76,7 @@ function openGame(index) {
   element("summary").textContent = `${entry.result} (${entry.rule})`;
   element("chances").hidden = !entry.review && entry.scores.every((points) => points === null);
   const losingMove = entry.review?.findIndex(({ mark }) => mark === "losing move");
-  show(mainMoves[losingMove ?? -1] ?? firstStep(steps[0]));
+  show(mainMoves[losingMove ?? -1] ?? firstStep(entry.game, steps[0]));
 }
 
 function start() {

@@ -120,11 +120,14 @@ export function lineThrough(step) {
 }
 
 /**
- * Where to open a record: a set-up that branches, as a proof or a problem does, at its start, and a game at its end.
+ * Where to open a record: a proof at the position that it proves, a problem at its set-up, and a game at its end.
+ * @param {Header} header
  * @param {Step} root
  */
-export function firstStep(root) {
+export function firstStep({ reason }, root) {
   const line = lineThrough(root);
+  // The moves that lead to a proof have no comments, and its own all do.
+  if (reason === "proved") return line.find(({ content }) => content.comment) ?? root;
   const isProblem = root.content.setup && line.some(({ children }) => children.length > 1);
   return isProblem ? root : line[line.length - 1];
 }

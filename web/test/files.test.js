@@ -29,7 +29,7 @@ test("every format opens as the native program reads it", async () => {
   }
   fivefold("solve", "h8a1i8a4j9a7j10a10", "--proof", "win.proof");
   await reader.open("win.proof", readFileSync(join(folder, "win.proof")));
-  await reader.reads(/^Move 0 of/, ".counter");
+  await reader.reads(/^Move 8 of/, ".counter");
 });
 
 test("a collection gives each of its games, and warns of a damaged one", async () => {

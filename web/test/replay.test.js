@@ -66,7 +66,7 @@ test("a proof opens at its start, and each defence ends in a five", async () => 
   fivefold("solve", "h8a1i8a4j9a7j10a10", "--threads", "1", "--proof", "win.proof");
   fivefold("show", "win.proof", "--html", "proof.html");
   const viewer = await visit(pathToFileURL(join(folder, "proof.html")).href);
-  await viewer.reads(/^Move 0 of/, ".counter");
+  await viewer.reads(/^Move 8 of/, ".counter");
   await viewer.type("ArrowRight");
   const defences = await viewer.page.locator("#variations button").count();
   assert(defences > 1);
@@ -74,7 +74,7 @@ test("a proof opens at its start, and each defence ends in a five", async () => 
     await viewer.page.locator("#variations button").nth(index).click();
     await viewer.type("End");
     assert.equal((await viewer.points("winning")).length, 5);
-    await viewer.type("Home", "ArrowRight");
+    await viewer.press(/^9\. /);
   }
 });
 

@@ -52,7 +52,7 @@ function toStudy(game: Game, slot: Slot): State {
   return {
     game,
     slot,
-    step: firstStep(game.root),
+    step: firstStep(game.header, game.root),
     mode: table.state.mode === "review" ? "review" : "analyse",
   };
 }
