@@ -3,6 +3,12 @@
 /// A matrix by rows, each a list of columns and values. Values in the same column add up.
 pub type SparseMatrix = Vec<Vec<(usize, f64)>>;
 
+/// This many vectors share each pass over the factors, which saves most of the time for reading those.
+pub const LANES: usize = 16;
+
+/// The same element of each of several vectors.
+pub type Lanes = [f64; LANES];
+
 pub struct Cholesky {
     /// The unknowns, in the order of their elimination. The other fields are in that order.
     order: Vec<usize>,
@@ -16,43 +22,57 @@ impl Cholesky {
         let (order, mut places) = (elimination_order(matrix), vec![0; matrix.len()]);
         order.iter().enumerate().for_each(|(place, &unknown)| places[unknown] = place);
         let mut factors = Self { order, columns: Vec::new(), diagonal: Vec::new() };
-        // Each row of the factors follows from those above it.
-        for place in 0..matrix.len() {
-            let mut row = vec![0.0; matrix.len()];
-            matrix[factors.order[place]].iter().for_each(|&(column, value)| row[places[column]] += value);
-            factors.substitute_forward(&mut row);
-            let mut pivot = row[place];
-            for column in (0..place).filter(|&column| row[column] != 0.0) {
-                let factor = row[column] / factors.diagonal[column];
-                pivot -= factor * row[column];
-                factors.columns[column].push((place, factor));
+        for first in (0..matrix.len()).step_by(LANES) {
+            let mut rows = vec![[0.0; LANES]; matrix.len()];
+            for (lane, &unknown) in factors.order[first..].iter().take(LANES).enumerate() {
+                matrix[unknown].iter().for_each(|&(column, value)| rows[places[column]][lane] += value);
             }
-            factors.columns.push(Vec::new());
-            factors.diagonal.push(pivot);
+            factors.append(rows);
         }
         factors
     }
 
-    /// The vector that the matrix maps to `target`.
-    pub fn solve(&self, mut target: Vec<f64>) -> Vec<f64> {
-        let mut values: Vec<_> = self.order.iter().map(|&unknown| target[unknown]).collect();
+    /// The vectors that the matrix maps to `targets`.
+    pub fn solve(&self, mut targets: Vec<Lanes>) -> Vec<Lanes> {
+        let mut values: Vec<_> = self.order.iter().map(|&unknown| targets[unknown]).collect();
         self.substitute_forward(&mut values);
         for (place, column) in self.columns.iter().enumerate().rev() {
-            let later: f64 = column.iter().map(|&(row, factor)| factor * values[row]).sum();
-            values[place] = values[place] / self.diagonal[place] - later;
-            target[self.order[place]] = values[place];
+            let mut value = values[place].map(|value| value / self.diagonal[place]);
+            column.iter().for_each(|&(row, factor)| add_scaled(&mut value, -factor, values[row]));
+            (values[place], targets[self.order[place]]) = (value, value);
         }
-        target
+        targets
     }
 
-    fn substitute_forward(&self, values: &mut [f64]) {
+    /// Extends the factors by the matrix's next `rows`. Each row of the factors follows from those above it.
+    fn append(&mut self, mut rows: Vec<Lanes>) {
+        self.substitute_forward(&mut rows);
+        for (lane, place) in (self.columns.len()..rows.len()).take(LANES).enumerate() {
+            for column in 0..place {
+                let (above, factor) = (rows[column], rows[column][lane] / self.diagonal[column]);
+                if factor != 0.0 {
+                    add_scaled(&mut rows[place], -factor, above);
+                    self.columns[column].push((place, factor));
+                }
+            }
+            self.columns.push(Vec::new());
+            self.diagonal.push(rows[place][lane]);
+        }
+    }
+
+    fn substitute_forward(&self, values: &mut [Lanes]) {
         for (place, column) in self.columns.iter().enumerate() {
             let value = values[place];
-            if value != 0.0 {
-                column.iter().for_each(|&(row, factor)| values[row] -= factor * value);
+            if value != [0.0; LANES] {
+                column.iter().for_each(|&(row, factor)| add_scaled(&mut values[row], -factor, value));
             }
         }
     }
+}
+
+#[inline]
+pub fn add_scaled(sum: &mut Lanes, factor: f64, values: Lanes) {
+    sum.iter_mut().zip(values).for_each(|(sum, value)| *sum += factor * value);
 }
 
 /// The unknown with the fewest entries left goes next, which keeps the factors sparse.
@@ -86,10 +106,13 @@ mod tests {
                 matrix[a].extend([(a, weight), (b, -weight)]);
                 matrix[b].extend([(b, weight), (a, -weight)]);
             }
-            let target: Vec<f64> = (0..size).map(|_| random.random()).collect();
-            let solution = Cholesky::new(&matrix).solve(target.clone());
-            for (row, wanted) in matrix.iter().zip(target) {
-                assert_near(row.iter().map(|&(column, value)| value * solution[column]).sum(), wanted, 1e-9);
+            let targets: Vec<Lanes> = (0..size).map(|_| random.random()).collect();
+            let solutions = Cholesky::new(&matrix).solve(targets.clone());
+            for (row, wanted) in matrix.iter().zip(targets) {
+                for lane in [0, LANES - 1] {
+                    let found = row.iter().map(|&(column, value)| value * solutions[column][lane]).sum();
+                    assert_near(found, wanted[lane], 1e-9);
+                }
             }
         }
     }

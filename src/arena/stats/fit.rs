@@ -2,9 +2,9 @@
 //!
 //! It is fitted by Newton's method. Errors carry the results' observed spread through the fit (the sandwich formula).
 
-use rayon::prelude::{IntoParallelIterator, ParallelIterator};
+use rayon::prelude::{ParallelIterator, ParallelSlice};
 
-use super::cholesky::{Cholesky, SparseMatrix};
+use super::cholesky::{Cholesky, LANES, Lanes, SparseMatrix, add_scaled};
 use super::{DEVIATIONS_95, ELO_PER_LOGIT, EloEstimate, expected_score, normal_cdf};
 
 /// Only anchors that the games flatly contradict need so many.
@@ -113,35 +113,53 @@ impl Fit {
     /// An interval is of the distance from the anchors, or else from the mean. The LOS is over the next one down.
     pub fn ranking(&self, mut engines: Vec<usize>) -> Vec<(usize, EloEstimate)> {
         engines.sort_by(|&a, &b| self.elos[b].total_cmp(&self.elos[a]));
-        let rate = |rank: usize| {
-            let engine = engines[rank];
-            let los = engines.get(rank + 1).and_then(|&next| {
-                let error = self.error(&[(engine, 1.0), (next, -1.0)]);
-                estimate(self.elos[engine] - self.elos[next], error).los
-            });
-            let count = self.elos.len() - 1;
-            let mean = (0..count).filter(|_| !self.has_anchors).map(|other| (other, -1.0 / count as f64));
-            let error = self.error(&mean.chain([(engine, 1.0)]).collect::<Vec<_>>());
-            (engine, EloEstimate { los, ..estimate(self.elos[engine], error) })
-        };
-        (0..engines.len()).into_par_iter().map(rate).collect()
+        let next_down = engines.iter().skip(1).copied().map(Some).chain([None]);
+        let neighbours: Vec<_> = engines.iter().copied().zip(next_down).collect();
+        neighbours.par_chunks(LANES / 2).flat_map_iter(|some| self.rate(some)).collect()
     }
 
     /// What having Black is worth.
     pub fn black_advantage(&self) -> EloEstimate {
-        let index = self.elos.len() - 1;
-        estimate(self.elos[index], self.error(&[(index, 1.0)]))
+        let (index, mut weights) = (self.elos.len() - 1, vec![[0.0; LANES]; self.elos.len()]);
+        weights[index][0] = 1.0;
+        estimate(self.elos[index], self.errors(weights)[0])
     }
 
-    /// The standard error of a weighted sum of `elos`.
-    fn error(&self, terms: &[(usize, f64)]) -> f64 {
-        let mut weights = vec![0.0; self.elos.len()];
-        for &(index, weight) in terms.iter().filter(|&&(index, _)| !self.is_fixed[index]) {
-            weights[index] += weight;
+    /// Each engine comes with the next one down. It takes a lane for its rating, and a lane for its lead over that one.
+    fn rate(&self, engines: &[(usize, Option<usize>)]) -> Vec<(usize, EloEstimate)> {
+        let count = self.elos.len() - 1;
+        let share_of_mean = if self.has_anchors { 0.0 } else { 1.0 / count as f64 };
+        let mut weights = vec![[0.0; LANES]; count + 1];
+        for (index, &(engine, next)) in engines.iter().enumerate() {
+            weights[..count].iter_mut().for_each(|lanes| lanes[2 * index] = -share_of_mean);
+            weights[engine][2 * index] += 1.0;
+            weights[engine][2 * index + 1] += 1.0;
+            weights[next.unwrap_or(engine)][2 * index + 1] -= 1.0;
         }
-        let influence = self.hessian.solve(weights);
-        let samples = self.samples.iter().zip(&self.spreads);
-        samples.map(|(sample, spread)| sample.lead(&influence).powi(2) * spread).sum::<f64>().sqrt()
+        let errors = self.errors(weights);
+        let rate = |(&(engine, next), errors): (&(usize, Option<usize>), &[f64])| {
+            let los = next.and_then(|next| estimate(self.elos[engine] - self.elos[next], errors[1]).los);
+            (engine, EloEstimate { los, ..estimate(self.elos[engine], errors[0]) })
+        };
+        engines.iter().zip(errors.chunks(2)).map(rate).collect()
+    }
+
+    /// The standard errors of some weighted sums of `elos`.
+    fn errors(&self, mut weights: Vec<Lanes>) -> Lanes {
+        weights
+            .iter_mut()
+            .zip(&self.is_fixed)
+            .filter(|(_, is_fixed)| **is_fixed)
+            .for_each(|(lanes, _)| lanes.fill(0.0));
+        let (influences, mut variances) = (self.hessian.solve(weights), [0.0; LANES]);
+        for (sample, &spread) in self.samples.iter().zip(&self.spreads) {
+            let mut lead = [0.0; LANES];
+            for (index, sign) in sample.terms(self.elos.len() - 1) {
+                add_scaled(&mut lead, sign, influences[index]);
+            }
+            add_scaled(&mut variances, spread, lead.map(|lead| lead * lead));
+        }
+        variances.map(f64::sqrt)
     }
 }
 
@@ -181,7 +199,8 @@ fn newton_step(
     }
     hessian.iter_mut().zip(diagonal).enumerate().for_each(|(index, (row, value))| row.push((index, value)));
     let hessian = Cholesky::new(&hessian);
-    (hessian.solve(gradient), hessian)
+    let steps = hessian.solve(gradient.into_iter().map(|value| [value; LANES]).collect());
+    (steps.into_iter().map(|lanes| lanes[0]).collect(), hessian)
 }
 
 #[cfg(test)]
@@ -211,7 +230,7 @@ mod tests {
     #[test]
     fn intervals_hold_the_truth_nineteen_times_in_twenty() {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
-        for (engines, games, fits) in [(5, 30, 400), (40, 1, 50)] {
+        for (engines, games, fits) in [(5, 30, 400), (200, 1, 10)] {
             let (mut hits, mut advantage) = (0, 0.0);
             for _ in 0..fits {
                 let (elos, fit) = simulate(engines, games, &mut random);
