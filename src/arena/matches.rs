@@ -7,6 +7,7 @@ use std::path::Path;
 use super::complaints::Shown;
 use super::folder::{MatchFolder, SavedMatch};
 use super::identity::{EngineIdentity, identify, keep_names};
+use super::openings::{Openings, SavedOpenings};
 use super::runner::Runner;
 use super::schedule::{Schedule, ScheduledGame};
 use super::{
@@ -47,6 +48,7 @@ pub struct Match {
     standings: Standings,
     folder: Option<MatchFolder>,
     games: BTreeMap<u64, PlayedGame>,
+    saved_openings: SavedOpenings,
     shown: Vec<Shown>,
 }
 
@@ -119,7 +121,14 @@ impl Match {
         let (settings, options) = (self.settings.clone(), self.options.clone());
         let (identities, before) = (self.identities.clone(), self.standings.clone());
         let boards = (options.concurrency.max(1) as u64).min(self.games_left()) as usize;
-        let runner = Runner { settings: &settings, options: &options, identities: &identities, boards };
+        let saved_openings = &self.saved_openings.clone();
+        let runner = Runner {
+            settings: &settings,
+            options: &options,
+            identities: &identities,
+            saved_openings,
+            boards,
+        };
         let played = runner.run(missing_in(&before, options.shard).map(Into::into), |game, log| {
             self.add(&game, log.as_deref())?;
             for notice in self.new_complaints_in(&game) {
@@ -207,6 +216,7 @@ impl Match {
             shown: vec![Shown::default(); identities.len()],
             folder: None,
             games: BTreeMap::new(),
+            saved_openings: SavedOpenings::new(),
             settings,
             options,
             identities,
@@ -229,6 +239,11 @@ impl Match {
         this.report_flaws(&saved, &path, notify);
         for game in &saved.games {
             this.count(game);
+            if let Some(scheduled) =
+                saved.schedule.find(game).filter(|_| this.settings.openings == Openings::Balanced)
+            {
+                this.saved_openings.insert(scheduled.round, game.moves[..game.given_stones()].to_vec());
+            }
             this.new_complaints_in(game).into_iter().for_each(&mut *notify);
             folder.restore_files(game.number, || this.record(game))?;
         }

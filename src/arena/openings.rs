@@ -72,20 +72,25 @@ impl Openings {
     }
 }
 
+/// By round, the balanced openings of the games that a match had when it was resumed. Another release would make other
+/// openings from the same seed, and all the games of a round must start alike.
+pub(super) type SavedOpenings = BTreeMap<u64, Vec<Point>>;
+
 /// Makes each balanced opening when it is first needed, and once for all the games of its round.
 pub(super) struct OpeningSource<'a> {
     settings: &'a MatchSettings,
+    saved: &'a SavedOpenings,
     recent: Mutex<BTreeMap<u64, Arc<OnceLock<Vec<Point>>>>>,
 }
 
 impl<'a> OpeningSource<'a> {
-    pub fn new(settings: &'a MatchSettings) -> Self {
-        Self { settings, recent: Mutex::default() }
+    pub fn new(settings: &'a MatchSettings, saved: &'a SavedOpenings) -> Self {
+        Self { settings, saved, recent: Mutex::default() }
     }
 
     pub fn position(&self, round: u64) -> Position {
         let moves = match &self.settings.openings {
-            Openings::Balanced => self.balanced(round),
+            Openings::Balanced => self.saved.get(&round).cloned().unwrap_or_else(|| self.balanced(round)),
             Openings::Listed(list) => list[(round % list.len() as u64) as usize].clone(),
             Openings::Rule(_) => Vec::new(),
         };

@@ -71,6 +71,11 @@ impl PlayedGame {
         ByColour([self.black, self.white])
     }
 
+    /// How many of the moves are the opening's.
+    pub(super) fn given_stones(&self) -> usize {
+        self.moves.len().saturating_sub(self.micros.len())
+    }
+
     /// The engine that lost.
     pub fn loser(&self) -> Option<usize> {
         self.winner.map(|winner| if winner == self.black { self.white } else { self.black })
@@ -87,7 +92,7 @@ impl PlayedGame {
 
     /// The time of each stone in `moves`. The opening's have none.
     pub fn times(&self) -> impl Iterator<Item = Option<Duration>> {
-        let opening = self.moves.len().saturating_sub(self.micros.len());
+        let opening = self.given_stones();
         let timed = self.micros.iter().map(|&micros| Some(Duration::from_micros(micros)));
         std::iter::repeat_n(None, opening).chain(timed)
     }

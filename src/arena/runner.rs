@@ -10,7 +10,7 @@ use std::time::Duration;
 use super::identity::EngineIdentity;
 use super::launch::Launch;
 use super::log::ProtocolLog;
-use super::openings::OpeningSource;
+use super::openings::{OpeningSource, SavedOpenings};
 use super::player::Player;
 use super::referee::{self, Assignment};
 use super::slot::EngineSlot;
@@ -24,6 +24,7 @@ pub struct Runner<'a> {
     pub settings: &'a MatchSettings,
     pub options: &'a RunOptions,
     pub identities: &'a [EngineIdentity],
+    pub saved_openings: &'a SavedOpenings,
     /// How many games to play at once.
     pub boards: usize,
 }
@@ -39,7 +40,7 @@ impl Runner<'_> {
         games: impl Iterator<Item = Assignment> + Send,
         mut on_game: impl FnMut(PlayedGame, Option<String>) -> Result<ControlFlow<()>, MatchError>,
     ) -> Result<(), MatchError> {
-        let (games, openings) = (Mutex::new(games), OpeningSource::new(self.settings));
+        let (games, openings) = (Mutex::new(games), OpeningSource::new(self.settings, self.saved_openings));
         let next = || games.lock().unwrap_or_else(PoisonError::into_inner).next();
         // The boards have a flag of their own, since the caller's may serve for further matches.
         let boards_stop = Stop::new();

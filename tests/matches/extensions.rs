@@ -106,6 +106,17 @@ fn a_folder_alone_resumes_its_own_shard() {
 }
 
 #[test]
+fn a_pair_that_another_release_began_ends_from_the_same_opening() {
+    let folder = match_folder();
+    fs::create_dir(folder.path("out")).unwrap();
+    folder.write("out/match.journal", fs::read(fixture("matches/half-a-pair.journal")).unwrap());
+    folder.play("--engine random name=A --engine random name=B --games 2 --out out");
+    for game in ["out/games/00001.sgf", "out/games/00002.sgf"] {
+        assert_holds(&folder.read(game), ";B[ea];W[fa];B[db];W[");
+    }
+}
+
+#[test]
 fn stored_folders_resume_and_grow() {
     let folder = match_folder().with("list.txt", "d4\nc3d4\ne5\n");
     for name in ["version-1", "extended"] {

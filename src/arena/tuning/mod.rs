@@ -166,7 +166,13 @@ impl Tuning {
         );
         let games_left = 2 * (settings.pairs() - self.pairs());
         let boards = (options.concurrency.max(1) as u64).min(games_left) as usize;
-        let runner = Runner { settings: &games, options: &options, identities: &identities, boards };
+        let runner = Runner {
+            settings: &games,
+            options: &options,
+            identities: &identities,
+            saved_openings: &BTreeMap::new(),
+            boards,
+        };
         let mut waiting = BTreeMap::<u64, PlayedGame>::new();
         let played = runner.run(assignments, |game, _| {
             let pair = (game.number - 1) / 2;
