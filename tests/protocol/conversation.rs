@@ -34,7 +34,9 @@ impl InProcess {
 fn a_block_a_comment_and_a_path_may_span_several_calls() {
     let mut engine = InProcess::new(Stopwatch::start());
     assert_eq!(engine.ask("\nSTART 15\nINFO max_node 500\nINFO pondering 1"), ["OK"]);
-    for text in ["yxedittextdatabase \"one", "end", "\"done", "BOARD", "0,0,1\n1,0,1\n", "2,0,1\r\n3,0,1"] {
+    assert_eq!(["yxedittextdatabase \"one", "end"].map(|text| engine.ask(text).len()), [0; 2]);
+    assert_eq!(engine.ask("\"done"), ["MESSAGE warning: the edit is not kept: the database is off"]);
+    for text in ["BOARD", "0,0,1\n1,0,1\n", "2,0,1\r\n3,0,1"] {
         assert_eq!(engine.ask(text), [""; 0]);
     }
     assert_eq!(engine.ask("DONE\nyxhashload\n"), ["4,0"]);

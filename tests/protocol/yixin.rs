@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 
 use crate::client::{AN_HOUR, Client, QUIET};
 
+const EDIT_NOT_KEPT: &str = "MESSAGE warning: the edit is not kept: the database is off";
+
 const NO_TIME_LIMIT: &str =
     "INFO timeout_match 100000000\nINFO time_left 100000000\nINFO timeout_turn 2000000";
 /// The engine wins on the wire's `0,4`, which is e15.
@@ -139,7 +141,7 @@ fn unsupported_commands_are_consumed_whole() {
         .expect("FORBID .");
     let remarks =
         ["yxhashdump", "yxblockpath", "yxforbid"].map(|name| format!("MESSAGE {name} is not supported"));
-    assert_eq!(client.commentary, remarks);
+    assert_eq!((client.commentary[0].as_str(), &client.commentary[1..]), (EDIT_NOT_KEPT, &remarks[..]));
 }
 
 #[test]
@@ -155,7 +157,7 @@ fn a_comment_is_never_obeyed() {
         }
     }
     client.send("yxeditlabeldatabase 7,7 \"end\n7,7\ndone\nyxshowforbid").expect("FORBID .");
-    assert_eq!(client.commentary, [""; 0]);
+    assert_eq!(client.commentary, [EDIT_NOT_KEPT; 11]);
 }
 
 #[test]

@@ -62,7 +62,7 @@ fn every_command_that_reads_a_game_can_be_told_its_encoding() {
         "analyse a.sgf --nodes 10",
         "solve a.sgf --nodes 10",
         "review a.sgf --nodes 10",
-        "book build a.book a.sgf",
+        "book build a.book a.sgf --rule freestyle",
         "book list a.sgf --book a.book",
         "play a.sgf --side both",
     ] {
