@@ -52,7 +52,7 @@ fn per_move(criterion: &mut Criterion) {
         black_box((board.verdict(), board.legal(board.sensible_moves().1)));
     });
     measure("value", &mut |board, evaluator| {
-        black_box(evaluator.value(board));
+        black_box(evaluator.evaluate(board));
     });
     let (mut cells, mut logits) = (Vec::new(), [0; Cell::COUNT]);
     measure("policy", &mut |board, evaluator| {

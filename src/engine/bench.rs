@@ -5,7 +5,7 @@ use crate::game::Position;
 use crate::grid::Size;
 
 /// The depth at which the bench's node count is the build's signature.
-pub(crate) const BENCH_DEPTH: u8 = 14;
+pub(crate) const BENCH_DEPTH: u8 = 18;
 const TABLE_BYTES: usize = 8 << 20;
 
 impl Engine {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::{Engine, Score};
-use crate::eval::table::LOGIT_UNITS_PER_BIT;
+use crate::eval::LOGIT_UNITS_PER_BIT;
 use crate::eval::{Evaluator, Logit};
 use crate::game::Position;
 use crate::grid::{Bitboard, Cell, Point};
@@ -52,7 +52,7 @@ impl Engine {
         let total: f64 = ranked.iter().map(|&(_, logit)| odds(logit)).sum();
         let policy =
             ranked.iter().map(|&(cell, logit)| (Bitboard::<WORDS>::point(cell), odds(logit) / total));
-        Evaluation { value: evaluator.value(&board), policy: policy.collect() }
+        Evaluation { value: evaluator.evaluate(&board).0, policy: policy.collect() }
     }
 }
 

@@ -141,7 +141,8 @@ impl Engine {
     }
 
     /// As [`search`](Self::search), for a score that the network is to be trained on.
-    pub(crate) fn label(&mut self, position: &Position, limits: &Limits) -> Option<Report> {
+    #[doc(hidden)]
+    pub fn label(&mut self, position: &Position, limits: &Limits) -> Option<Report> {
         self.search_in(Mode::Labelling, position, limits, &Stop::new(), &mut |_| {})
     }
 

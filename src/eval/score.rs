@@ -15,7 +15,8 @@ impl Score {
     /// A bound beyond every score.
     pub(crate) const INFINITE: Self = Self(Self::WIN + 1);
     /// The points by which the odds of winning grow by a factor of e.
-    pub(crate) const POINTS_PER_LOGIT: f32 = 200.0;
+    #[doc(hidden)]
+    pub const POINTS_PER_LOGIT: f32 = 200.0;
     const WIN: i32 = 30_000;
     const SLOWEST_WIN: i32 = Self::WIN - 1000;
     const LARGEST_ESTIMATE: i32 = 6000;

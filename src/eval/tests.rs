@@ -4,39 +4,41 @@ use rand::seq::IteratorRandom;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::network::Network;
-use super::table::Table;
+use super::nnue::layout;
+use super::tensors::{Precision, Spec, Tensor, Tensors};
 use super::*;
 use crate::game::{Content, Position, Rule};
 use crate::grid::{Bitboard, Point, Size};
-use crate::store::SealError;
+use crate::store::{Format, seal, unseal};
 use crate::threats::Board;
 use crate::threats::tests::random_positions;
 
-fn random_numbers() -> (Box<Table<i16>>, Box<Network<i16>>) {
+/// Numbers up to `largest` in 8-bit tensors, and to four times that in the others, as far as they fit.
+pub(crate) fn random_tensors(largest: i16) -> Tensors {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
-    let mut network: Box<Network<i16>> = bytemuck::zeroed_box();
-    for (index, part) in network.parts_mut().into_iter().enumerate() {
-        let largest = if index < Network::<i16>::CHANNEL_PARTS { 30 } else { 300 };
-        part.fill_with(|| random.random_range(-largest..=largest));
-    }
-    (Table::untrained(), network)
+    let tensor = |(name, spec): (String, Spec)| {
+        let largest =
+            if spec.precision == Precision::I8 { largest.min(127) } else { largest.saturating_mul(4) };
+        let numbers =
+            (0..spec.rows * spec.columns).map(|_| random.random_range(-largest..=largest)).collect();
+        (name, Tensor { spec, numbers })
+    };
+    layout(2).into_iter().map(tensor).collect()
 }
 
 fn random_weights() -> Weights {
-    let (table, network) = random_numbers();
-    Weights::new(table, Some(network))
+    Weights::decode(&Weights::encode(&random_tensors(24))).unwrap()
 }
 
-/// The value, and the logit of each empty point.
+/// The eval, and the logit of each empty point.
 fn opinion(evaluator: &mut Evaluator<'_, 8>, board: &Board<8>) -> (Score, Vec<(Point, Logit)>) {
     let cells: Vec<_> = board.empty_cells().into_iter().collect();
     let mut logits = vec![0; cells.len()];
     evaluator.policy(board, &cells, &mut logits);
-    (evaluator.value(board), cells.into_iter().map(Bitboard::<8>::point).zip(logits).collect())
+    (evaluator.evaluate(board).0, cells.into_iter().map(Bitboard::<8>::point).zip(logits).collect())
 }
 
-pub(crate) fn fresh_opinion(weights: &Weights, position: &Position) -> (Score, Vec<(Point, Logit)>) {
+fn fresh_opinion(weights: &Weights, position: &Position) -> (Score, Vec<(Point, Logit)>) {
     let board = Board::new(position);
     opinion(&mut Evaluator::new(weights, &board), &board)
 }
@@ -85,17 +87,39 @@ fn turning_the_board_and_exchanging_the_colours_change_nothing() {
 }
 
 #[test]
-fn weights_survive_their_file() {
-    let (mut table, network) = random_numbers();
-    table.tempo = [i16::MIN, i16::MAX, 0, -1, 0];
-    let (linear, whole) = (Weights::untrained(), Weights::new(table, Some(network)));
-    assert_ne!(linear.fingerprint(), whole.fingerprint());
-    for weights in [linear, whole] {
-        let bytes = weights.encode();
-        assert!(Weights::decode(&bytes).unwrap().parts().eq(weights.parts()));
-        assert_eq!(
-            Weights::decode(&bytes[..bytes.len() / 2]).err(),
-            Some(SealError::Damaged("weights file").into())
-        );
+fn tensors_survive_their_file_and_a_cut_one_is_refused() {
+    let written = random_tensors(i16::MAX);
+    let bytes = Weights::encode(&written);
+    let body = unseal(file::FORMAT, &bytes).unwrap().body;
+    assert!(tensors::decode(body) == Some(written));
+    // A checksum that fits does not excuse numbers that are missing.
+    for cut in [&bytes[..bytes.len() / 2], &seal(file::FORMAT, &body[..body.len() - 1])] {
+        assert_eq!(Weights::decode(cut).err(), Some(file::DAMAGED));
     }
+}
+
+#[test]
+fn a_tensor_that_does_not_fit_is_refused_by_name() {
+    let refusal = |change: &dyn Fn(&mut Tensors)| {
+        let mut tensors = random_tensors(1);
+        change(&mut tensors);
+        Weights::decode(&Weights::encode(&tensors)).err()
+    };
+    let named = |name: &str| Some(DecodeError::Tensor(name.to_owned()));
+    assert_eq!(refusal(&|tensors| drop(tensors.remove("query.bias"))), named("query.bias"));
+    assert_eq!(
+        refusal(&|tensors| drop(tensors.insert("extra".into(), tensors["policy"].clone()))),
+        named("extra")
+    );
+    assert_eq!(
+        refusal(&|tensors| drop(tensors.insert("policy".into(), tensors["embedding"].clone()))),
+        named("policy")
+    );
+}
+
+#[test]
+fn an_earlier_version_with_an_unknown_network_is_refused_by_name() {
+    let bytes = seal(Format { version: 3, ..file::FORMAT }, b"\x06resnet\x02\x08\x40");
+    let expected = DecodeError::Unsupported { architecture: "resnet".into(), dimensions: vec![8, 64] };
+    assert_eq!(Weights::decode(&bytes).err(), Some(expected));
 }

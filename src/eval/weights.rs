@@ -7,17 +7,18 @@ use std::sync::{Arc, LazyLock};
 
 use thiserror::Error;
 
-use super::file::{self, Contents, DecodeError};
-use super::network::{Network, Prepared};
-use super::table::{NearnessMap, Table, Worth};
-use crate::threats::Combo;
+use super::file::{self, DAMAGED, DecodeError, FORMAT};
+use super::line_sums::LineSums;
+use super::nnue::Network;
+use super::tensors::{self, Tensors};
+use crate::store::{Unsealed, unseal};
+
+static EMBEDDED_FILE: &[u8] = include_bytes!("../../assets/default.weights");
 
 /// Several times what the numbers can take. Reading stops here, and the checksum then fails.
 const LARGEST_FILE: u64 = 8 << 20;
 /// The same in every release, so that self-play with the embedded weights resumes after an upgrade.
 const EMBEDDED_FINGERPRINT: u32 = 0x434a_2b2d;
-/// The checksum of the first embedded weights to be released. Self-play that names no revision was played by them.
-const RELEASED_CHECKSUM: u32 = 0x9757_f3b0;
 
 /// What the engine's network has learned: the embedded weights, or those from `fivefold train`.
 ///
@@ -32,14 +33,14 @@ const RELEASED_CHECKSUM: u32 = 0x9757_f3b0;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Weights {
-    pub(super) table: Box<Table<i16>>,
-    network: Option<Box<Network<i16>>>,
-    /// The same numbers again, in the forms that are quickest to read.
-    pub(super) worths: Vec<[Worth; Combo::INDEX_LIMIT]>,
-    pub(super) nearness: [NearnessMap; 2],
-    pub(super) prepared: Option<Box<Prepared>>,
+    pub(super) model: Model,
     fingerprint: u32,
     revision: u32,
+}
+
+pub(super) enum Model {
+    Nnue(Box<Network>),
+    LineSums(Box<LineSums>),
 }
 
 /// Why a file of weights cannot be used.
@@ -58,35 +59,20 @@ impl Weights {
     /// The weights that the engine plays with unless it is given others.
     pub fn embedded() -> Arc<Self> {
         static EMBEDDED: LazyLock<Arc<Weights>> = LazyLock::new(|| {
-            let weights = Weights::decode(include_bytes!("../../assets/default.weights"));
+            let weights = Weights::decode(EMBEDDED_FILE);
             let weights = weights.expect("the embedded weights are intact");
-            let revision = if weights.fingerprint == RELEASED_CHECKSUM { 0 } else { weights.fingerprint };
-            Arc::new(Weights { fingerprint: EMBEDDED_FINGERPRINT, revision, ..weights })
+            Arc::new(Weights { fingerprint: EMBEDDED_FINGERPRINT, revision: weights.fingerprint, ..weights })
         });
         Arc::clone(&EMBEDDED)
     }
 
     #[doc(hidden)]
     pub fn untrained() -> Self {
-        Self::new(Table::untrained(), None)
+        Self::of_line_sums(LineSums::untrained())
     }
 
-    #[doc(hidden)]
-    pub fn new(table: Box<Table<i16>>, network: Option<Box<Network<i16>>>) -> Self {
-        let fingerprint = file::fingerprint(parts(&table, network.as_deref()));
-        Self::prepare(Contents { table, network, fingerprint })
-    }
-
-    fn prepare(Contents { table, network, fingerprint }: Contents) -> Self {
-        Self {
-            worths: table.entries.iter().map(|entries| entries.map(Worth::of)).collect(),
-            nearness: table.nearness.each_ref().map(NearnessMap::new),
-            prepared: network.as_deref().map(Prepared::new).map(Box::new),
-            table,
-            network,
-            fingerprint,
-            revision: 0,
-        }
+    fn of_line_sums(network: LineSums) -> Self {
+        Self { fingerprint: network.fingerprint, model: Model::LineSums(Box::new(network)), revision: 0 }
     }
 
     /// The weights that a user asks for: `embedded`, `untrained`, or else a file.
@@ -101,10 +87,19 @@ impl Weights {
 
     /// Reads a weights file.
     pub fn load(path: &Path) -> Result<Self, WeightsError> {
-        let mut bytes = Vec::new();
-        let read = File::open(path).and_then(|file| file.take(LARGEST_FILE).read_to_end(&mut bytes));
-        read.map_err(|error| WeightsError::Unreadable(path.to_owned(), error))?;
-        Self::decode(&bytes).map_err(|error| WeightsError::Invalid(path.to_owned(), error))
+        Self::decode(&read(path)?).map_err(|error| WeightsError::Invalid(path.to_owned(), error))
+    }
+
+    /// The tensors of `embedded` or of a file, to train them further. Weights before format version 4 have none.
+    #[doc(hidden)]
+    pub fn tensors_named(name: &Path) -> Result<Option<Tensors>, WeightsError> {
+        let bytes = match name.to_str() {
+            Some("embedded") => EMBEDDED_FILE.to_vec(),
+            Some("untrained") => return Ok(None),
+            _ => read(name)?,
+        };
+        Self::decode(&bytes).map_err(|error| WeightsError::Invalid(name.to_owned(), error))?;
+        Ok(unseal(FORMAT, &bytes).ok().and_then(|file| tensors::decode(file.body)))
     }
 
     /// Tells one choice of weights from another. For all but the embedded ones, it is a checksum of the numbers.
@@ -113,36 +108,31 @@ impl Weights {
         self.fingerprint
     }
 
-    /// Tells apart the embedded weights of different releases, which share a fingerprint. It is 0 for the first of them,
-    /// and for any file.
+    /// Tells apart the embedded weights of different releases, which share a fingerprint. It is 0 for any file.
     #[doc(hidden)]
     pub fn revision(&self) -> u32 {
         self.revision
     }
 
+    /// The contents of a weights file with these tensors.
     #[doc(hidden)]
-    pub fn has_network(&self) -> bool {
-        self.network.is_some()
-    }
-
-    /// Every number, in the order of the file.
-    #[doc(hidden)]
-    pub fn parts(&self) -> impl Iterator<Item = &[i16]> {
-        parts(&self.table, self.network.as_deref())
-    }
-
-    /// The contents of a weights file.
-    #[doc(hidden)]
-    pub fn encode(&self) -> Vec<u8> {
-        file::encode(self.has_network(), self.parts())
+    pub fn encode(tensors: &Tensors) -> Vec<u8> {
+        file::encode(tensors)
     }
 
     /// Reads the contents of a weights file.
     pub fn decode(bytes: &[u8]) -> Result<Self, DecodeError> {
-        file::decode(bytes).map(Self::prepare)
+        let Unsealed { version, body } = unseal(FORMAT, bytes)?;
+        if version < FORMAT.version {
+            return LineSums::decode(version, body).map(Self::of_line_sums);
+        }
+        let network = Network::new(&tensors::decode(body).ok_or(DAMAGED)?)?;
+        Ok(Self { model: Model::Nnue(Box::new(network)), fingerprint: crc32fast::hash(body), revision: 0 })
     }
 }
 
-fn parts<'a>(table: &'a Table<i16>, network: Option<&'a Network<i16>>) -> impl Iterator<Item = &'a [i16]> {
-    table.parts().into_iter().chain(network.into_iter().flat_map(Network::parts))
+fn read(path: &Path) -> Result<Vec<u8>, WeightsError> {
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(LARGEST_FILE).read_to_end(&mut bytes));
+    read.map(|_| bytes).map_err(|error| WeightsError::Unreadable(path.to_owned(), error))
 }

@@ -118,6 +118,10 @@ impl<const WORDS: usize> Bitboard<WORDS> {
         )
     }
 
+    pub const fn from_words(words: [u64; WORDS]) -> Self {
+        Self(words)
+    }
+
     pub fn single(cell: Cell) -> Self {
         let mut set = Self::EMPTY;
         set.insert(cell);

@@ -139,7 +139,7 @@ fn analysis_with_a_node_limit_keeps_it_and_repeats() {
 #[test]
 fn a_win_is_shortened_while_there_is_room() {
     let mut shortened = 0;
-    for start in (0..4).flat_map(|seed| game(Rule::Freestyle, seed)) {
+    for start in (0..10).flat_map(|seed| game(Rule::Freestyle, seed)) {
         let Some(plies) = proved_plies(&start, 1000).filter(|&plies| plies > 9) else { continue };
         let report = analyse(&start, &analysis(20_000, 1));
         let found = report.score().plies_to_end().unwrap();

@@ -5,8 +5,8 @@ use multiversion::multiversion;
 
 use super::parameters::POLICY_SHARE;
 use super::worker::Worker;
+use crate::eval::LOGIT_UNITS_PER_BIT;
 use crate::eval::Logit;
-use crate::eval::table::LOGIT_UNITS_PER_BIT;
 use crate::grid::{Bitboard, Cell};
 
 /// A move to try.

@@ -153,7 +153,7 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
     pub fn evaluate(&mut self) -> (Score, Risk) {
         let eval_cache = &self.shared.job.tt.eval_cache;
         let (raw_eval, uncertainty) =
-            eval_cache.get_or(self.board.key(), || self.evaluator.appraise(&self.board));
+            eval_cache.get_or(self.board.key(), || self.evaluator.evaluate(&self.board));
         (raw_eval, Risk::new(uncertainty))
     }
 

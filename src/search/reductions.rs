@@ -8,8 +8,8 @@ use super::parameters::{
     LATE_MOVE_REDUCTION, ORDINARY_SURPRISE, PV_RELIEF, SHORTFALL_REDUCTION, SURPRISE_REDUCTION, THREE_BONUS,
     THREE_REFUND,
 };
+use crate::eval::LOGIT_UNITS_PER_BIT;
 use crate::eval::Score;
-use crate::eval::table::LOGIT_UNITS_PER_BIT;
 use crate::grid::Cell;
 use crate::threats::{Board, Pattern, Pressure, Threat};
 

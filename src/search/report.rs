@@ -55,7 +55,8 @@ pub struct Report {
     /// The time since the search began.
     pub elapsed: Duration,
     /// The line that was being searched when a limit was reached, which is a random sample of the tree.
-    pub(crate) interrupted_line: Vec<Point>,
+    #[doc(hidden)]
+    pub interrupted_line: Vec<Point>,
 }
 
 impl Report {

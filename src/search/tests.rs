@@ -190,7 +190,7 @@ fn cached_evals_equal_fresh_ones() {
             let mut next = start.clone();
             next.place(point, start.turn()).unwrap();
             let board = Board::<8>::new(&next);
-            let (fresh, mut is_cached) = (Evaluator::new(weights, &board).appraise(&board), true);
+            let (fresh, mut is_cached) = (Evaluator::new(weights, &board).evaluate(&board), true);
             let evaluate = || {
                 is_cached = false;
                 fresh

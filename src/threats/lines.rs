@@ -13,15 +13,18 @@ const WALL: u64 = 0b11;
 ///
 /// A line of 22 points and five walls at either end fill the word exactly.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Lines([[u64; 64]; 4]);
+pub struct Lines([[u64; Lines::PER_DIRECTION]; 4]);
 
 /// The part of a line around one point, out to twice [`REACH`] on either side.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Span(u64);
 
 impl Lines {
+    /// Every line's number is below this.
+    pub const PER_DIRECTION: usize = 64;
+
     pub fn new(position: &Position) -> Self {
-        let mut lines = Self([[u64::MAX; 64]; 4]);
+        let mut lines = Self([[u64::MAX; Self::PER_DIRECTION]; 4]);
         for point in position.size().points() {
             match position.content(point) {
                 Content::Empty => lines.flip(point, WALL),
@@ -38,29 +41,30 @@ impl Lines {
     }
 
     pub fn span(&self, point: Point, direction: Direction) -> Span {
-        let (line, place) = locate(point, direction);
+        let (line, place) = Self::locate(point, direction);
         // What rotates in from the far end lies behind five walls, so it is never seen from the board.
         Span(self.0[direction as usize][line].rotate_right(((place - REACH) * SLOT_BITS) as u32))
     }
 
+    /// The line through `point`, and the point's place on it.
+    #[inline(always)]
+    pub fn locate(point: Point, direction: Direction) -> (usize, i32) {
+        let (x, y) = (i32::from(point.x), i32::from(point.y));
+        let (line, place) = match direction {
+            Direction::Across => (y, x),
+            Direction::Down => (x, y),
+            Direction::Falling => (x - y + i32::from(Size::MAX_SIDE), x),
+            Direction::Rising => (x + y, x),
+        };
+        (line as usize % Self::PER_DIRECTION, place)
+    }
+
     fn flip(&mut self, point: Point, bits: u64) {
         for direction in Direction::ALL {
-            let (line, place) = locate(point, direction);
+            let (line, place) = Self::locate(point, direction);
             self.0[direction as usize][line] ^= bits << ((place + REACH) * SLOT_BITS);
         }
     }
-}
-
-/// The line through `point`, and the point's place on it.
-fn locate(point: Point, direction: Direction) -> (usize, i32) {
-    let (x, y) = (i32::from(point.x), i32::from(point.y));
-    let (line, place) = match direction {
-        Direction::Across => (y, x),
-        Direction::Down => (x, y),
-        Direction::Falling => (x - y + i32::from(Size::MAX_SIDE), x),
-        Direction::Rising => (x + y, x),
-    };
-    (line as usize % 64, place)
 }
 
 impl Span {

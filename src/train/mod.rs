@@ -1,26 +1,23 @@
-//! Learning to evaluate, from the engine's own games alone.
+//! Learning to evaluate, from a teacher's [`labels`] and from the engine's own games.
 //!
-//! [`selfplay`] plays games and keeps their moves and scores. [`fit`] replays them into samples, and fits a
-//! floating-point twin of the evaluator to the scores, the results and the moves that the search chose.
+//! [`selfplay`] plays games and keeps their moves and scores. Both sources become [samples](sample), to which [`fit`] fits a
+//! floating-point twin of the NNUE.
 
-mod algebra;
 mod dataset;
 mod factors;
-mod features;
 pub mod fit;
 mod game;
 pub mod journals;
+pub mod labels;
+pub mod loss;
+mod matrix;
 mod model;
-mod muon;
-mod network;
 mod optimiser;
-mod pass;
 mod player;
-mod pooling;
 mod revisions;
-mod sample;
-mod segment_factors;
+pub mod sample;
 pub mod selfplay;
+mod tape;
 #[cfg(test)]
 mod tests;
 mod wander;

@@ -1,106 +1,198 @@
-//! The evaluator's numbers in floating point. Values are natural logits, and the policy's are in bits.
+//! The [NNUE](crate::eval::nnue) in floating point, on a batch of samples.
 
-use std::iter;
+use std::ops::Range;
 
-use rand::Rng;
+use super::loss::{Loss, LossSettings};
+use super::matrix::{Bags, Matrix};
+use super::sample::Sample;
+use super::tape::{Tape, Var};
+use crate::eval::nnue::{ACTIVATION_LIMIT, CHANNELS, HALF, Output, POOL_DIVISOR, depth_of};
+use crate::eval::tensors::Tensors;
 
-use crate::eval::network::{CHANNEL_ONE, HIDDEN, HIDDEN_INPUTS, LAYER_ONE, Layer, Network};
-use crate::eval::table::{LOGIT_UNITS_PER_BIT, MOVING, Table, VALUE_UNITS_PER_POINT, WAITING};
-use crate::eval::{Score, Weights};
-
-/// Table values are summed by the hundred, so they are scaled down to learn at the same rate as the rest.
-pub const TABLE_GAIN: f32 = 1.0 / 16.0;
-
-/// Weights, or anything else with a number for each weight, such as a gradient.
 pub struct Model {
-    pub table: Box<Table<f32>>,
-    pub network: Option<Box<Network<f32>>>,
+    /// In order, with a matrix for each.
+    names: Vec<String>,
+    pub matrices: Vec<Matrix>,
+    depth: usize,
+}
+
+/// The graphs of several samples, as one.
+struct Batch<'a> {
+    samples: &'a [Sample],
+    /// Each sample's nodes.
+    nodes: Vec<Range<usize>>,
+    edges: Vec<([usize; 2], usize)>,
+}
+
+impl<'a> Batch<'a> {
+    fn new(samples: &'a [Sample]) -> Self {
+        let mut batch = Self { samples, nodes: Vec::new(), edges: Vec::new() };
+        for Sample { features, .. } in samples {
+            let first = batch.nodes.last().map_or(0, |nodes| nodes.end);
+            batch.nodes.push(first..first + features.nodes.len());
+            let edges = features.edges.iter();
+            batch
+                .edges
+                .extend(edges.map(|edge| (edge.ends.map(|end| first + usize::from(end)), edge.kind.into())));
+        }
+        batch
+    }
+
+    /// For each node, its sample.
+    fn owners(&self) -> Bags {
+        self.nodes
+            .iter()
+            .enumerate()
+            .flat_map(|(sample, nodes)| nodes.clone().map(move |_| [sample]))
+            .collect()
+    }
 }
 
 impl Model {
-    pub fn zeroed(has_network: bool) -> Self {
-        Self { table: bytemuck::zeroed_box(), network: has_network.then(bytemuck::zeroed_box) }
-    }
-
-    /// Random layers, each scaled to the number of its inputs.
-    pub fn randomise_layers(&mut self, random: &mut impl Rng) {
-        let Some(network) = self.network.as_deref_mut() else { return };
-        // A unit that starts below zero may never learn.
-        network.hidden.biases.fill(0.25);
-        network.second.biases.fill(0.25);
-        let layers = [
-            (network.hidden.weights.as_flattened_mut(), HIDDEN_INPUTS),
-            (network.second.weights.as_flattened_mut(), HIDDEN),
-            (network.query.weights.as_flattened_mut(), HIDDEN),
-            (&mut network.value, HIDDEN),
-        ];
-        for (weights, inputs) in layers {
-            let limit = (1.0 / inputs as f32).sqrt();
-            weights.fill_with(|| random.random_range(-limit..limit));
+    pub fn new(tensors: &Tensors) -> Self {
+        let matrices = tensors
+            .values()
+            .map(|tensor| Matrix { columns: tensor.spec.columns, numbers: tensor.to_floats() });
+        Self {
+            names: tensors.keys().cloned().collect(),
+            matrices: matrices.collect(),
+            depth: depth_of(tensors),
         }
     }
 
-    /// Have any weights been learned for segments?
-    pub fn has_segments(&self) -> bool {
-        let rows = self.network.iter().flat_map(|network| network.segment_rows.as_flattened());
-        rows.flatten().any(|&weight| weight != 0.0)
-    }
-
-    /// Zeroes every number that an output other than the policy depends on.
-    pub fn keep_only_policy(&mut self) {
-        self.table.tempo.fill(0.0);
-        for entry in self.table.entries.as_flattened_mut() {
-            (entry[MOVING], entry[WAITING]) = (0.0, 0.0);
+    /// Gives `judge` each sample with its outputs and its moves' logits. It writes their gradients, which are then
+    /// carried back to `gradients`, if there are any.
+    pub fn run(
+        &self,
+        samples: &[Sample],
+        gradients: Option<&mut Vec<Matrix>>,
+        mut judge: impl FnMut(&Sample, [&[f32]; 2], [&mut [f32]; 2]),
+    ) {
+        let batch = Batch::new(samples);
+        let mut pass = Pass { model: self, batch: &batch, tape: Tape::new(&self.matrices) };
+        let (outputs, logits) = pass.forward();
+        let tape = pass.tape;
+        let (mut of_outputs, mut of_logits, mut first) =
+            (tape.value(outputs).zeros_like(), tape.value(logits).zeros_like(), 0);
+        for (index, sample) in samples.iter().enumerate() {
+            let moves = first..first + sample.features.moves().count();
+            first = moves.end;
+            let values = [tape.value(outputs).row(index), &tape.value(logits).numbers[moves.clone()]];
+            judge(sample, values, [of_outputs.row_mut(index), &mut of_logits.numbers[moves]]);
         }
-        if let Some(network) = self.network.as_deref_mut() {
-            let Layer { weights, biases } = network.query;
-            bytemuck::write_zeroes(network);
-            network.query = Layer { weights, biases };
+        if let Some(gradients) = gradients {
+            tape.backward([(outputs, of_outputs), (logits, of_logits)], gradients);
         }
     }
 
-    pub fn parts(&self) -> impl Iterator<Item = &[f32]> {
-        self.table.parts().into_iter().chain(self.network.as_deref().into_iter().flat_map(Network::parts))
-    }
-
-    pub fn parts_mut(&mut self) -> impl Iterator<Item = &mut [f32]> {
-        self.table
-            .parts_mut()
-            .into_iter()
-            .chain(self.network.as_deref_mut().into_iter().flat_map(Network::parts_mut))
-    }
-
-    /// The numbers as the engine uses them.
-    pub fn quantise(&self) -> Weights {
-        let mut table: Box<Table<i16>> = bytemuck::zeroed_box();
-        let mut network: Option<Box<Network<i16>>> = self.network.is_some().then(bytemuck::zeroed_box);
-        let parts = table
-            .parts_mut()
-            .into_iter()
-            .chain(network.as_deref_mut().into_iter().flat_map(Network::parts_mut));
-        for ((integers, floats), units) in parts.zip(self.parts()).zip(units()) {
-            for ((integer, float), unit) in integers.iter_mut().zip(floats).zip(units.iter().cycle()) {
-                *integer = (float * unit).round() as i16;
-            }
+    /// The summed loss of `samples`, whose gradients are added to `gradients`.
+    pub fn loss(
+        &self,
+        samples: &[Sample],
+        settings: &LossSettings,
+        mut gradients: Option<&mut Vec<Matrix>>,
+    ) -> Loss {
+        /// So many samples keep their activations in the CPU's cache.
+        const SAMPLES_PER_PASS: usize = 8;
+        let mut loss = Loss::default();
+        for samples in samples.chunks(SAMPLES_PER_PASS) {
+            self.run(samples, gradients.as_deref_mut(), |sample, values, gradients| {
+                loss.add(sample, settings, values, gradients)
+            });
         }
-        Weights::new(table, network)
-    }
-
-    /// The inverse of [`quantise`](Self::quantise), for as many parts as both have.
-    pub fn copy_from(&mut self, weights: &Weights) {
-        for ((floats, integers), units) in self.parts_mut().zip(weights.parts()).zip(units()) {
-            for ((float, &integer), unit) in floats.iter_mut().zip(integers).zip(units.iter().cycle()) {
-                *float = f32::from(integer) / unit;
-            }
-        }
+        loss
     }
 }
 
-/// For each part, the integers that stand for 1. They repeat along the part.
-fn units() -> impl Iterator<Item = &'static [f32]> {
-    const VALUE: f32 = TABLE_GAIN * Score::POINTS_PER_LOGIT * VALUE_UNITS_PER_POINT as f32;
-    const LOGIT: f32 = LOGIT_UNITS_PER_BIT as f32;
-    let table: [&[f32]; 3] = [&[VALUE, VALUE, LOGIT, LOGIT], &[VALUE], &[LOGIT]];
-    let channels = iter::repeat_n::<&[f32]>(&[CHANNEL_ONE as f32], Network::<f32>::CHANNEL_PARTS);
-    table.into_iter().chain(channels).chain(iter::repeat::<&[f32]>(&[LAYER_ONE as f32]))
+struct Pass<'a> {
+    model: &'a Model,
+    batch: &'a Batch<'a>,
+    tape: Tape<'a>,
+}
+
+impl Pass<'_> {
+    /// A row of outputs for each sample, and the logit of each move in bits.
+    fn forward(&mut self) -> (Var, Var) {
+        let Batch { samples, nodes: ranges, edges } = self.batch;
+        let features = || samples.iter().map(|sample| &sample.features);
+        let [own, opposing] = [0, 1].map(|side| {
+            self.tape
+                .sums(self.tensor("accumulator.weight"), features().map(|each| each.counted(side)).collect())
+        });
+        let sums = self.tape.join([(own, 0..HALF), (opposing, 0..HALF)]);
+        let board = self.biased(sums, "accumulator.bias");
+        let board = self.activate(board);
+
+        let embedded = self
+            .tape
+            .sums(self.tensor("embedding"), features().flat_map(|each| each.nodes.iter().copied()).collect());
+        let context = self.dense("context", board);
+        let context = self.tape.sums(context, self.batch.owners());
+        let mut nodes = self.tape.add(embedded, context);
+        for layer in 0..self.model.depth {
+            let x = self.activate(nodes);
+            let received = self.tape.messages(x, self.tensor(&format!("layer{layer}.edges")), edges);
+            let received = self.biased(received, &format!("layer{layer}.inbox"));
+            let received = self.activate(received);
+            let inputs = self.tape.join([(received, 0..HALF), (x, HALF..CHANNELS)]);
+            nodes = self.dense(&format!("layer{layer}"), inputs);
+        }
+
+        let (nodes, bags) = (self.activate(nodes), ranges.iter().cloned().collect());
+        let (peaks, totals) = (self.tape.peaks(nodes, &bags), self.tape.sums(nodes, bags));
+        let means = self.tape.clip(totals, f32::from(POOL_DIVISOR).recip(), ACTIVATION_LIMIT);
+        let pooled = self.tape.join([means, peaks, board].map(|part| (part, 0..CHANNELS)));
+        let hidden = self.dense("hidden", pooled);
+        let hidden = self.activate(hidden);
+        let second = self.dense("second", hidden);
+        let second = self.activate(second);
+        let outputs = self.dense("output", second);
+        (outputs, self.logits(nodes, hidden, outputs))
+    }
+
+    fn logits(&mut self, nodes: Var, hidden: Var, outputs: Var) -> Var {
+        let query = self.dense("query", hidden);
+        let queries = self.tape.sums(query, self.batch.owners());
+        let products = self.tape.dots(nodes, queries);
+        let bonus = self.tape.join([(outputs, Output::NodeLogit as usize..Output::NodeLogit as usize + 1)]);
+        let bonuses = self.tape.sums(bonus, self.batch.owners());
+        let of_nodes = self.tape.add(products, bonuses);
+
+        let Batch { samples, nodes: ranges, .. } = self.batch;
+        let moves = || {
+            samples
+                .iter()
+                .zip(ranges)
+                .flat_map(|(sample, nodes)| sample.features.moves().map(move |each| (each, nodes)))
+        };
+        let of_nodes =
+            self.tape.sums(of_nodes, moves().map(|((index, _), nodes)| nodes.clone().nth(index)).collect());
+        let of_table =
+            self.tape.sums(self.tensor("policy"), moves().map(|((_, cell), _)| cell.policy_rows()).collect());
+        self.tape.add(of_nodes, of_table)
+    }
+
+    fn tensor(&self, name: &str) -> Var {
+        Tape::parameter(
+            self.model.names.iter().position(|other| other == name).expect("the layout has this tensor"),
+        )
+    }
+
+    fn activate(&mut self, x: Var) -> Var {
+        self.tape.clip(x, 1.0, ACTIVATION_LIMIT)
+    }
+
+    fn dense(&mut self, name: &str, x: Var) -> Var {
+        let product = self.tape.linear(x, self.tensor(&format!("{name}.weight")));
+        self.biased(product, &format!("{name}.bias"))
+    }
+
+    /// A tensor with several rows of biases has one for each situation.
+    fn biased(&mut self, x: Var, name: &str) -> Var {
+        let (biases, samples) = (self.tensor(name), self.batch.samples);
+        let has_sets = self.tape.value(biases).row_count() > 1;
+        let set = |row: usize| [if has_sets { samples[row].features.situation } else { 0 }];
+        let repeated = self.tape.sums(biases, (0..self.tape.value(x).row_count()).map(set).collect());
+        self.tape.add(x, repeated)
+    }
 }

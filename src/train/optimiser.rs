@@ -1,106 +1,92 @@
-//! Adam with decoupled weight decay, and for the layers' matrices [Muon](muon).
+//! A matrix that is being learned, with its optimiser: Muon for a dense layer's weights, and AdamW for the rest.
 
-use multiversion::multiversion;
-use rayon::iter::{IntoParallelIterator, ParallelIterator};
+use super::matrix::{Matrix, add};
 
-use super::factors::{Factors, Usage};
-use super::muon;
+const MUON_MOMENTUM: f32 = 0.95;
+const ADAM_MOMENTA: [f32; 2] = [0.9, 0.99];
 
-const MEAN_MEMORY: f32 = 0.9;
-const SQUARE_MEMORY: f32 = 0.999;
-/// Gradients are summed over a batch. This is large beside a rare one, so a seldom used weight takes small steps.
-const EPSILON: f32 = 1e-3;
-/// The numbers that one thread takes at a time, outside the matrices.
-const STEPPED_TOGETHER: usize = 1 << 14;
-
-/// What a fit starts from.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Start {
-    Afresh,
-    /// A network that has been trained before.
-    Trained,
+/// What decides a parameter's optimiser and its rate of learning.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Group {
+    /// A dense layer's inputs are all positive and much alike, so one direction dominates its gradient. Adam's steps
+    /// along it would switch units off for good, while the other directions hardly moved.
+    Dense,
+    Plain,
+    /// Rows that similar rows of a table share.
+    Shared,
+    /// Those rows' own parts. Their few gradients are mostly noise, which a large epsilon keeps from being scaled up.
+    Rare,
 }
 
-/// A weight's rate of learning and of decay, as multiples of the common rate.
-///
-/// The decay of an input's own weight pulls it towards what it shares with others. In a trained network, the weights of
-/// rare inputs hold what earlier games taught, so they keep a slow pace. Any round has enough games for the rest.
-fn pace_and_decay(usage: Usage, start: Start) -> (f32, f32) {
-    let (afresh, trained, decay) = match usage {
-        Usage::OneWindow => (0.5, 0.3, 0.15),
-        Usage::OneCombo => (1.0, 0.6, 0.15),
-        Usage::Common => (1.0, 0.8, 0.04),
-        Usage::OneSegmentRow => (0.5, 3.0, 0.15),
-        Usage::SegmentRows => (1.0, 6.0, 0.04),
-        Usage::Everywhere => (0.3, 0.5, 0.01),
-        // These may start from nothing while the rest is only refined.
-        Usage::Draw | Usage::Uncertainty => (10.0, 10.0, 0.01),
-        Usage::Matrix { copies: 1, .. } => (1.5, 4.0, 0.04),
-        Usage::Matrix { .. } => (0.45, 0.7, 0.04),
-    };
-    (if start == Start::Afresh { afresh } else { trained }, decay)
+impl Group {
+    /// The highest rate of learning, the weight decay, and Adam's epsilon.
+    fn settings(self) -> [f32; 3] {
+        match self {
+            Self::Dense => [0.01, 0.04, 0.0],
+            Self::Plain => [0.003, 0.02, 1e-8],
+            Self::Shared => [0.003, 0.03, 1e-8],
+            Self::Rare => [0.002, 0.15, 2e-6],
+        }
+    }
 }
 
-pub struct Optimiser {
-    means: Factors,
-    squares: Factors,
+pub struct Parameter {
+    pub value: Matrix,
+    group: Group,
+    /// The running means of the gradient and of its square.
+    mean: Matrix,
+    square: Matrix,
     steps: i32,
-    start: Start,
-    /// If there is one, weights of any other usage stay as they are.
-    only: Option<Usage>,
 }
 
-impl Optimiser {
-    pub fn new(has_network: bool, start: Start, only: Option<Usage>) -> Self {
-        Self {
-            means: Factors::zeroed(has_network),
-            squares: Factors::zeroed(has_network),
-            steps: 0,
-            start,
-            only,
+impl Parameter {
+    pub fn new(value: Matrix, group: Group) -> Self {
+        Self { mean: value.zeros_like(), square: value.zeros_like(), value, group, steps: 0 }
+    }
+
+    /// `share` is of the group's highest rate.
+    pub fn step(&mut self, gradient: &Matrix, share: f32) {
+        let [rate, decay, epsilon] = self.group.settings();
+        let direction =
+            if self.group == Group::Dense { self.muon(gradient) } else { self.adam(gradient, epsilon) };
+        for (value, direction) in self.value.numbers.iter_mut().zip(direction) {
+            *value -= share * rate * (direction + decay * *value);
         }
     }
 
-    pub fn step(&mut self, weights: &mut Factors, gradient: &mut Factors, rate: f32) {
+    fn adam(&mut self, gradient: &Matrix, epsilon: f32) -> Vec<f32> {
         self.steps += 1;
-        // The averages start at zero, and this makes up for it.
-        let corrected_rate =
-            rate * (1.0 - SQUARE_MEMORY.powi(self.steps)).sqrt() / (1.0 - MEAN_MEMORY.powi(self.steps));
-        let averages = self.means.parts_mut().zip(self.squares.parts_mut());
-        let mut pieces = Vec::new();
-        for (((weights, usage), (gradient, _)), ((means, _), (squares, _))) in
-            weights.parts_mut().zip(gradient.parts_mut()).zip(averages)
-        {
-            let length = match usage {
-                Usage::Matrix { copies, .. } => weights.len() / copies,
-                _ => STEPPED_TOGETHER,
-            };
-            let averages = means.chunks_mut(length).zip(squares.chunks_mut(length));
-            let part = weights.chunks_mut(length).zip(gradient.chunks(length)).zip(averages);
-            pieces.extend(part.map(|piece| (usage, piece)));
-        }
-        pieces.retain(|&(usage, _)| self.only.is_none_or(|only| usage == only));
-        pieces.into_par_iter().for_each(|(usage, ((weights, gradient), (means, squares)))| {
-            let (pace, decay) = pace_and_decay(usage, self.start);
-            let kept = 1.0 - rate * decay;
-            if let Usage::Matrix { columns, .. } = usage {
-                for (weight, direction) in weights.iter_mut().zip(muon::direction(gradient, means, columns)) {
-                    *weight = kept * *weight - pace * rate * direction;
-                }
-            } else {
-                adam(weights, gradient, means, squares, pace * corrected_rate, kept);
-            }
-        });
+        let [mean_scale, square_scale] =
+            ADAM_MOMENTA.map(|momentum| (1.0 - momentum.powi(self.steps)).recip());
+        let moments = self.mean.numbers.iter_mut().zip(&mut self.square.numbers);
+        let direction = |((mean, square), gradient): ((&mut f32, &mut f32), &f32)| {
+            // A row that is never met would decay to subnormal numbers, which are very slow.
+            *mean += (1.0 - ADAM_MOMENTA[0]) * (gradient + 1e-30 - *mean);
+            *square += (1.0 - ADAM_MOMENTA[1]) * (gradient * gradient + 1e-30 - *square);
+            *mean * mean_scale / ((*square * square_scale).sqrt() + epsilon)
+        };
+        moments.zip(&gradient.numbers).map(direction).collect()
     }
-}
 
-#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn adam(weights: &mut [f32], gradient: &[f32], means: &mut [f32], squares: &mut [f32], rate: f32, kept: f32) {
-    // An unused weight's averages would decay into subnormal numbers, which some CPUs handle very slowly.
-    const FLOOR: f32 = 1e-30;
-    for (((weight, &gradient), mean), square) in weights.iter_mut().zip(gradient).zip(means).zip(squares) {
-        *mean = MEAN_MEMORY * *mean + (1.0 - MEAN_MEMORY) * gradient + FLOOR;
-        *square = SQUARE_MEMORY * *square + (1.0 - SQUARE_MEMORY) * gradient * gradient + FLOOR;
-        *weight = kept * *weight - rate * *mean / (square.sqrt() + EPSILON);
+    /// The momentum, with its singular values brought near to 1 by Newton-Schulz steps.
+    fn muon(&mut self, gradient: &Matrix) -> Vec<f32> {
+        /// Each round multiplies a small singular value by `GROWTH`, so this many bring a thousandth near to 1.
+        const ROUNDS: usize = 7;
+        const GROWTH: f32 = 2.5;
+        let mut x = gradient.clone();
+        for (x, mean) in x.numbers.iter_mut().zip(&mut self.mean.numbers) {
+            *mean += (1.0 - MUON_MOMENTUM) * (*x - *mean);
+            *x += MUON_MOMENTUM * (*mean - *x);
+        }
+        let length = x.numbers.iter().map(|number| number * number).sum::<f32>().sqrt();
+        x.numbers.iter_mut().for_each(|number| *number /= length + 1e-12);
+        for _ in 0..ROUNDS {
+            let gram = Matrix::product(x.plain(), x.transposed());
+            let mut factor = Matrix::product(gram.plain(), gram.plain());
+            add(&mut factor.numbers, &gram.numbers.iter().map(|number| -GROWTH * number).collect::<Vec<_>>());
+            factor.numbers.iter_mut().step_by(gram.columns + 1).for_each(|diagonal| *diagonal += GROWTH);
+            x = Matrix::product(factor.plain(), x.plain());
+        }
+        x.numbers
     }
 }

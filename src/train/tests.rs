@@ -1,30 +1,23 @@
-//! The gradient against finite differences, and the engine's integers against the trainer's floats.
+//! The gradient against finite differences, the engine's integers against the trainer's floats, and the sources of samples.
 
+use std::f32::consts::LN_2;
+use std::path::Path;
 use std::sync::Arc;
 
-use rand::{Rng, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
-
-use super::factors::{Factors, Usage};
 use super::game::{Detour, SelfPlayGame};
+use super::labels::Row;
+use super::loss::{Loss, LossSettings};
+use super::matrix::Matrix;
 use super::model::Model;
-use super::network::Activations;
-use super::pass::{self, DRAW_SHARE, Emphasis, Outputs, PolicyLoss, UNCERTAINTY_SHARE};
 use super::player::play_game;
-use super::sample::{Sample, samples};
+use super::sample::{Sample, of_labels, of_self_play};
 use super::selfplay::SelfPlaySettings;
-use super::{Dataset, fit};
 use crate::engine::{Engine, Limits};
-use crate::eval::network::window::PROJECTIONS;
-use crate::eval::network::{CHANNELS, FEATURES, HIDDEN};
-use crate::eval::tests::fresh_opinion;
-use crate::eval::{Evaluator, Score, Swing, Uncertainty, Weights};
+use crate::eval::nnue::Output;
+use crate::eval::{Evaluator, LOGIT_UNITS_PER_BIT, Score, Swing, Uncertainty, Weights};
 use crate::game::{Outcome, Position, Rule};
 use crate::grid::{Bitboard, Point, Size};
 use crate::threats::Board;
-use crate::threats::tests::random_positions;
-
-const POLICY: PolicyLoss = PolicyLoss { share: 0.4, emphasis: Emphasis::Even };
 
 fn settings(rule: Rule) -> SelfPlaySettings {
     let weights = Arc::new(Weights::untrained());
@@ -39,155 +32,119 @@ fn game_with_detours(rule: Rule) -> SelfPlayGame {
     play_game(&SelfPlaySettings { detours: true, ..settings(rule) }, 0)
 }
 
-fn refit_of(base: &Weights) -> fit::FitSettings<'_> {
-    fit::FitSettings {
-        base: Some(base),
-        has_network: true,
-        scope: fit::Scope::All,
-        hindsight: 0.7,
-        policy: POLICY,
-        rate: 1.0,
-        epochs: 1,
-        seed: 0,
-    }
-}
-
-fn noisy_factors() -> Factors {
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
-    let mut factors = Factors::random(true, &mut random);
-    for (part, _) in
-        factors.parts_mut().filter(|&(_, usage)| !matches!(usage, Usage::OneWindow | Usage::OneCombo))
-    {
-        part.iter_mut().for_each(|weight| *weight += random.random_range(-0.05..0.05));
-    }
-    factors.own.network.as_mut().unwrap().thresholds.fill(-0.0625);
-    factors
-}
-
-fn folded(factors: &mut Factors) -> Model {
-    let mut model = Model::zeroed(true);
-    factors.fold(&Model::zeroed(true), &mut model);
-    model
+fn embedded_model() -> Model {
+    Model::new(&Weights::tensors_named(Path::new("embedded")).unwrap().unwrap())
 }
 
 #[test]
 fn the_gradient_matches_finite_differences() {
-    const STEP: f32 = 5e-4;
-    let (mut samples, mut factors, mut gradient) =
-        (samples(&game(Rule::Renju), 0.7), noisy_factors(), Factors::zeroed(true));
-    // A swing's target passes no gradient to the value. Forced results are at its limit, where it does not depend on the value.
-    for (sample, score) in samples.iter_mut().zip([Score::win_in(9), Score::loss_in(8)].into_iter().cycle()) {
-        sample.score = score;
-    }
-    pass::run(&folded(&mut factors), &samples, POLICY, Some(&mut gradient.own));
-    gradient.unfold_gradient();
-    for (part, (slopes, _)) in gradient.parts_mut().enumerate() {
-        let steepest =
-            (0..slopes.len()).max_by(|&a, &b| slopes[a].abs().total_cmp(&slopes[b].abs())).unwrap();
-        let mut loss_after = |change: f32| {
-            factors.parts_mut().nth(part).unwrap().0[steepest] += change;
-            let loss = pass::run(&folded(&mut factors), &samples, POLICY, None);
-            loss.value
-                + f64::from(POLICY.share) * loss.policy
-                + f64::from(DRAW_SHARE) * loss.draw
-                + f64::from(UNCERTAINTY_SHARE) * loss.uncertainty
-        };
-        let (above, below, _) = (loss_after(STEP), loss_after(-2.0 * STEP), loss_after(STEP));
-        let (measured, derived) = ((above - below) as f32 / (2.0 * STEP), slopes[steepest]);
-        assert!(
-            derived != 0.0 && (measured - derived).abs() < 0.005 + 0.05 * derived.abs(),
-            "{part}: {measured} {derived}"
-        );
+    let (mut model, samples) = (embedded_model(), of_self_play(&game(Rule::Renju), 0.7, None));
+    // Any smooth function of the outputs and the logits will do.
+    let measure = |model: &Model, gradients: Option<&mut Vec<Matrix>>| {
+        let mut total = 0.0;
+        model.run(&samples[..6], gradients, |_, values, gradients| {
+            for (index, (value, gradient)) in
+                values.into_iter().flatten().zip(gradients.into_iter().flatten()).enumerate()
+            {
+                *gradient = (index % 7) as f32 - 2.5;
+                total += f64::from(value * *gradient);
+            }
+        });
+        total
+    };
+    let mut gradients = Vec::new();
+    measure(&model, Some(&mut gradients));
+    for (tensor, gradient) in gradients.iter().enumerate() {
+        let length = gradient.numbers.iter().map(|number| number * number).sum::<f32>().sqrt();
+        let (start, step) = (model.matrices[tensor].clone(), 1.0 / length);
+        let [above, below] = [step, -step].map(|step| {
+            let moved = start
+                .numbers
+                .iter()
+                .zip(&gradient.numbers)
+                .map(|(number, slope)| number + step * slope / length);
+            model.matrices[tensor].numbers = moved.collect();
+            measure(&model, None)
+        });
+        model.matrices[tensor] = start;
+        assert!(((above - below) / 2.0 - 1.0).abs() < 0.05, "tensor {tensor} moved it by {}", above - below);
     }
 }
 
 #[test]
-fn a_move_teaches_the_policy_in_proportion_to_its_gain() {
-    // A model of zeros values every position as even.
-    let (model, game) = (Model::zeroed(false), game(Rule::Freestyle));
-    let lesson = |emphasis, score| {
-        let sample = Sample::new(&mut Board::new(&game.start()), Some(game.moves[0].0), score);
-        let mut gradient = Model::zeroed(false);
-        let loss = pass::run(&model, &[sample], PolicyLoss { emphasis, ..POLICY }, Some(&mut gradient));
-        [loss.policy as f32, gradient.table.nearness.as_flattened().iter().map(|slope| slope.abs()).sum()]
+fn the_loss_has_the_gradients_that_it_reports() {
+    let sample = Sample { draw: Some(0.25), ..of_self_play(&game(Rule::Freestyle), 0.7, None).remove(0) };
+    let settings = LossSettings { gain_weight: 0.0, ..LossSettings::default() };
+    let judge = |numbers: &[f32]| {
+        let (mut loss, mut gradients) = (Loss::default(), vec![0.0; numbers.len()]);
+        loss.add(&sample, &settings, numbers.split_at(4).into(), gradients.split_at_mut(4).into());
+        (loss.means(), gradients)
     };
-    let even = lesson(Emphasis::Even, Score::EVEN);
-    // A score of 220 points is a winning chance of 75%.
-    for (score, weight) in [
-        (Score::estimate(-220), 0.0),
-        (Score::EVEN, 0.0),
-        (Score::estimate(220), 3.75),
-        (Score::win_in(9), 7.5),
-    ] {
-        assert_eq!(lesson(Emphasis::Even, score), even);
-        for (weighted, even) in lesson(Emphasis::Gain, score).into_iter().zip(even) {
-            assert!((weighted / even - weight).abs() < 0.01, "{score}: {weighted} against {even}");
-        }
+    let numbers: Vec<f32> =
+        (0..4 + sample.features.moves().count()).map(|index| (index as f32 + 0.3).sin()).collect();
+    for (index, gradient) in judge(&numbers).1.into_iter().enumerate() {
+        let [above, below] = [0.01, -0.01].map(|step| {
+            let mut moved = numbers.clone();
+            moved[index] += step;
+            let means = judge(&moved).0;
+            // The eval is only a target of the uncertainty, and gets no gradient from it.
+            let swing_share = if index == Output::Eval as usize { 0.0 } else { settings.swing_share };
+            let shares =
+                [1.0, settings.draw_share, swing_share, settings.policy_share * settings.base_weight];
+            let losses = [means.value_loss, means.draw_loss, means.uncertainty_loss, means.policy_loss];
+            shares.into_iter().zip(losses).map(|(share, loss)| f64::from(share) * loss).sum::<f64>()
+        });
+        let expected = ((above - below) / 0.02) as f32;
+        assert!(
+            (gradient - expected).abs() < 0.01 * expected.abs() + 1e-6,
+            "{index}: {gradient} for {expected}"
+        );
     }
 }
 
 #[test]
 fn the_engine_tracks_the_floating_point_model() {
-    let mut model = folded(&mut noisy_factors());
-    let (weights, mut pass, mut largest) = (model.quantise(), Outputs::default(), 0.0_f32);
-    // On a crowded board, the rounding of weights would hide an error in the arithmetic.
-    model.copy_from(&weights);
-    for position in random_positions(11, 10, 15).filter(|position| position.stones().len() >= 2) {
-        let mut board = Board::<8>::new(&position);
-        pass.forward(&model, &Sample::new(&mut board, None, Score::EVEN), &mut Activations::new());
-        let (draw, float_draw) =
-            (Evaluator::new(&weights, &board).draw_chance(&board).unwrap(), pass.draw.unwrap());
-        assert!(
-            (draw as f32 - 1.0 / (1.0 + (-float_draw).exp())).abs() < 0.01,
-            "{draw} against {float_draw}"
-        );
-        let Uncertainty { rise, fall } = Evaluator::new(&weights, &board).appraise(&board).1;
-        for (swing, bits) in [rise, fall].into_iter().zip(pass.swings.unwrap()) {
-            assert!(
-                (swing.units() as f32 - bits * Swing::UNITS_PER_BIT as f32).abs() < 1.5,
-                "{swing:?} against {bits}"
-            );
-        }
-        let (value, logits) = fresh_opinion(&weights, &position);
-        let float_value = pass.value * Score::POINTS_PER_LOGIT;
-        assert!((value.points() as f32 - float_value).abs() < 10.0, "{value} against {float_value}");
-        largest = largest.max(float_value.abs());
-        // The channels' rounding is multiplied by the query, as the logits are.
-        let tolerance = pass.logits.iter().fold(0.15_f32, |most, logit| most.max(0.04 * logit.abs()));
-        for (cell, float_logit) in board.legal(board.sensible_moves().1).into_iter().zip(&pass.logits) {
-            let &(_, logit) = logits.iter().find(|&&(point, _)| point == Bitboard::<8>::point(cell)).unwrap();
-            assert!((logit as f32 / 64.0 - float_logit).abs() < tolerance, "{logit} against {float_logit}");
+    let (model, weights, mut errors) = (embedded_model(), Weights::embedded(), Vec::new());
+    for game in Rule::ALL.map(game) {
+        let (mut board, mut samples) =
+            (Board::<8>::new(&game.start()), of_self_play(&game, 0.7, None).into_iter());
+        let mut evaluator = Evaluator::new(&weights, &board);
+        for &(point, _) in &game.moves {
+            if board.verdict().is_none() && board.blocks().is_none() {
+                model.run(&[samples.next().unwrap()], None, |sample, [outputs, logits], _| {
+                    let cells: Vec<_> = sample.features.moves().map(|(_, cell)| cell.cell).collect();
+                    let mut whole = vec![0; cells.len()];
+                    evaluator.policy(&board, &cells, &mut whole);
+                    // Only differences between logits matter.
+                    let mut ranked: Vec<_> = (0..cells.len()).collect();
+                    ranked.sort_by_key(|&index| -whole[index]);
+                    let [best, second, ..] = ranked[..] else { return };
+                    let ((eval, uncertainty), draw) =
+                        (evaluator.evaluate(&board), evaluator.draw_chance(&board).unwrap() as f32);
+                    errors.push([
+                        eval.points() as f32 / Score::POINTS_PER_LOGIT - outputs[Output::Eval as usize],
+                        (draw / (1.0 - draw)).ln() - outputs[Output::Draw as usize],
+                        (uncertainty.rise.units() as f32 / Swing::UNITS_PER_BIT as f32
+                            - outputs[Output::Rise as usize].max(-4.0))
+                            * LN_2,
+                        ((whole[best] - whole[second]) as f32 / LOGIT_UNITS_PER_BIT as f32
+                            - (logits[best] - logits[second]))
+                            * LN_2,
+                    ]);
+                });
+            }
+            board.play(Bitboard::<8>::cell(point));
         }
     }
-    assert!(largest > 50.0, "values of {largest} are too small to test anything");
-}
-
-#[test]
-fn steps_that_all_windows_share_do_not_move_a_channel() {
-    let (mut factors, mut shifted) = (noisy_factors(), noisy_factors());
-    let projections =
-        shifted.parts_mut().map(|(part, _)| part).find(|part| part.len() == 2 * PROJECTIONS * CHANNELS);
-    projections.unwrap().iter_mut().for_each(|weight| *weight -= 1.0);
-    let [before, after] = [&mut factors, &mut shifted].map(|factors| folded(factors).network.unwrap());
-    assert!(
-        before.rows.as_flattened().iter().zip(after.rows.as_flattened()).all(|(a, b)| (a - b).abs() < 1e-3)
-    );
-}
-
-#[test]
-fn the_embedded_weights_use_their_width() {
-    let (mut model, mut pass, mut is_alive) = (Model::zeroed(true), Activations::new(), [false; HIDDEN]);
-    model.copy_from(&Weights::embedded());
-    for sample in Rule::ALL.map(game).iter().flat_map(|game| samples(game, 0.7)) {
-        Outputs::default().forward(&model, &sample, &mut pass);
-        is_alive.iter_mut().zip(pass.hidden).for_each(|(is_alive, unit)| *is_alive |= unit > 0.0);
+    assert!(errors.len() > 50, "{} positions are too few to test anything", errors.len());
+    for output in 0..4 {
+        let mean = errors.iter().map(|errors| errors[output].abs()).sum::<f32>() / errors.len() as f32;
+        assert!(mean < 0.15, "output {output} is off by {mean}");
     }
-    let alive = is_alive.into_iter().filter(|&is_alive| is_alive).count();
-    assert!(alive > 3 * HIDDEN / 4, "only {alive} hidden units ever fire");
 }
 
 #[test]
-fn the_embedded_weights_know_when_a_search_will_move_the_value() {
+fn the_embedded_weights_know_when_a_search_will_move_the_eval() {
     let weights = Weights::embedded();
     let (mut rises, mut falls) = (Vec::new(), Vec::new());
     for (number, rule) in (0..15).zip(Rule::ALL.into_iter().cycle()) {
@@ -196,7 +153,7 @@ fn the_embedded_weights_know_when_a_search_will_move_the_value() {
         let mut evaluator = Evaluator::new(&weights, &board);
         for &(point, points) in &game.moves {
             if board.verdict().is_none() && board.blocks().is_none() {
-                let (value, Uncertainty { rise, fall }) = evaluator.appraise(&board);
+                let (value, Uncertainty { rise, fall }) = evaluator.evaluate(&board);
                 let error = i32::from(points) - value.points();
                 rises.push((rise.units(), error.clamp(0, 500)));
                 falls.push((fall.units(), (-error).clamp(0, 500)));
@@ -213,31 +170,34 @@ fn the_embedded_weights_know_when_a_search_will_move_the_value() {
 }
 
 #[test]
-fn training_from_weights_starts_exactly_at_them() {
-    let (dataset, weights) =
-        (Dataset { training: vec![], held_out: vec![], damaged: vec![] }, Weights::embedded());
-    assert!(fit::Trainer::new(&dataset, refit_of(&weights)).weights().parts().eq(weights.parts()));
+fn a_label_takes_half_of_its_target_from_the_line_of_best_moves() {
+    let row = |stones, last_move, value, best_move| Row {
+        stones,
+        is_played: 1,
+        last_move,
+        value,
+        draw: 51,
+        best_move,
+    };
+    let rows = [
+        row(0, [0, 15], Row::UNLABELLED, Row::NO_MOVE),
+        row(1, [7, 7], 0, [8, 8]),
+        row(2, [8, 8], Row::PROVED_WIN, [6, 8]),
+        row(2, [0, 0], 16, [7, 8]),
+        row(3, [9, 9], -100, [7, 8]),
+    ];
+    let summary = |sample: &Sample| {
+        let best = Bitboard::<8>::point(sample.features.cells[sample.best.unwrap()].cell);
+        ((100.0 * sample.expected_score).round(), sample.weight < 1.0, sample.draw, [best.x, best.y])
+    };
+    let expected =
+        [(25.0, false, [8, 8]), (100.0, true, [6, 8]), (73.0, false, [7, 8]), (0.0, false, [7, 8])];
+    let expected = expected.map(|(score, is_proved, best)| (score, is_proved, Some(0.2), best));
+    assert_eq!(of_labels(&rows, None).iter().map(summary).collect::<Vec<_>>(), expected);
 }
 
 #[test]
-fn weights_without_segments_keep_their_opinion_at_first_and_then_learn_to_use_them() {
-    let base = Weights::load("tests/fixtures/training/v3-uncertainty.weights".as_ref()).unwrap();
-    let dataset = Dataset { training: Rule::ALL.map(game).into(), held_out: vec![], damaged: vec![] };
-    let mut trainer = fit::Trainer::new(&dataset, fit::FitSettings { epochs: 8, ..refit_of(&base) });
-    for position in random_positions(13, 2, 15) {
-        assert_eq!(fresh_opinion(&trainer.weights(), &position), fresh_opinion(&base, &position));
-    }
-    for _ in 0..8 {
-        trainer.run_epoch(|_| {});
-    }
-    let mut model = Model::zeroed(true);
-    model.copy_from(&trainer.weights());
-    let of_segments = &model.network.as_ref().unwrap().hidden.weights[FEATURES..];
-    assert!(of_segments.as_flattened().iter().any(|&weight| weight != 0.0));
-}
-
-#[test]
-fn a_label_one_ply_deep_is_the_value_itself() {
+fn a_label_one_ply_deep_is_the_eval_itself() {
     let (weights, mut engine) = (Arc::new(Weights::untrained()), Engine::new());
     engine.set_weights(Arc::clone(&weights));
     let start = Position::from_moves(Size::default(), Rule::Freestyle, &[Point::new(7, 7)]).unwrap();
@@ -246,7 +206,7 @@ fn a_label_one_ply_deep_is_the_value_itself() {
         let search = if labelling { Engine::label } else { Engine::search };
         let (report, mut after) = (search(&mut engine, &start, &Limits::depth(1)).unwrap(), start.clone());
         after.place(report.best(), after.turn()).unwrap();
-        report.score().points() + fresh_opinion(&weights, &after).0.points()
+        report.score().points() + engine.evaluate(&after).value.points()
     };
     assert!(bias(true) == 0 && bias(false) != 0);
 }
@@ -295,7 +255,7 @@ fn a_stored_detour_learns_from_its_own_last_score_and_not_from_the_result() {
     let moves = vec![(Point::new(6, 6), 0), (Point::new(5, 5), 200)];
     assert_eq!(game.detours, [Detour { fork: 1, lead: vec![Point::new(3, 3)], moves }]);
     assert_eq!(game.outcome, Outcome::Draw);
-    let target = |sample: &Sample| ((100.0 * sample.winning_chance).round(), sample.is_drawn);
-    let targets: Vec<_> = samples(&game, 0.5).iter().map(target).collect();
-    assert_eq!(targets, [(50.0, Some(true)), (38.0, None), (73.0, None)]);
+    let target = |sample: &Sample| ((100.0 * sample.expected_score).round(), sample.draw);
+    let targets: Vec<_> = of_self_play(&game, 0.5, None).iter().map(target).collect();
+    assert_eq!(targets, [(50.0, Some(1.0)), (38.0, None), (73.0, None)]);
 }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
-use crate::eval::table::LOGIT_UNITS_PER_BIT;
+use crate::eval::LOGIT_UNITS_PER_BIT;
 use crate::eval::{Evaluator, Logit, Weights};
 use crate::game::Position;
 use crate::grid::{Cell, Point};

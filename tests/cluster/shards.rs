@@ -122,7 +122,7 @@ fn self_play_merges_to_a_journal_that_trains_alike() {
 
     site.run(&format!("selfplay whole {options}"));
     let [merged, whole] = ["data/merged", "whole"].map(|journal| {
-        site.run(&format!("train {journal} --linear --epochs 1 --out {journal}.weights"));
+        site.run(&format!("train {journal} --out {journal}.weights"));
         (
             site.path(journal).metadata().unwrap().len(),
             fs::read(site.path(&format!("{journal}.weights"))).unwrap(),
@@ -148,7 +148,7 @@ fn a_change_of_embedded_weights_is_noticed_on_resuming_and_merging() {
     let merged = site.run("cluster merge s --json").saying("the embedded weights changed").json();
     assert_eq!(merged, json!({ "games": 32, "journal": "merged", "mixed_weights": true }));
     assert!(site.read("s/result.txt").contains("the embedded weights changed"));
-    assert_eq!(site.run("train merged --linear --epochs 1 --out weights").stderr, "");
+    assert_eq!(site.run("train merged --out weights").stderr, "");
 }
 
 #[test]

@@ -66,7 +66,7 @@ fn writers() -> Vec<(String, Existing)> {
         ("study export source.study OUT --to db".into(), NeedsForce),
         ("study export source.study OUT --to book".into(), NeedsForce),
         (format!("selfplay OUT {SELFPLAY}"), journal),
-        ("train play.journal --linear --epochs 1 --out OUT".into(), NeedsForce),
+        ("train play.journal --out OUT".into(), NeedsForce),
         (format!("{MATCH} --html OUT"), IsRemade),
         ("queens count 8 --journal OUT".into(), journal),
         ("queens audit count.journal --sample 1 --journal OUT".into(), journal),
@@ -245,7 +245,8 @@ fn an_input_is_written_over_where_nothing_is_lost() {
         assert_eq!(main_lines(&folder, "games.sgf"), games);
         assert_holds(&folder.read("games.sgf"), "aside");
     }
-    folder.run("train play.journal --epochs 1 --from my.weights --out my.weights");
+    folder.write("my.weights", include_bytes!("../../assets/default.weights"));
+    folder.run("train play.journal --from my.weights --out my.weights");
 }
 
 #[test]

@@ -12,7 +12,7 @@ import { address, fivefold, folder, HOSTILE, until } from "./support.js";
 import { openBoard, visit } from "./visitor.js";
 
 const RECORDS = fileURLToPath(new URL("../../tests/fixtures/records", import.meta.url));
-const MOST_SITE_BYTES = 1_500_000;
+const MOST_SITE_BYTES = 2_500_000;
 
 test("every format opens as the native program reads it", async () => {
   const reader = await openBoard("#moves=a1");

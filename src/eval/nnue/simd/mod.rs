@@ -1,0 +1,137 @@
+//! Vectors of 64 bytes, and the few operations on them that compilers do not find by themselves.
+//!
+//! The network is written once, over [`Simd`], and inlined into a function for each instruction set. The portable
+//! methods define the results, and every other set gives exactly the same.
+
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod vector;
+#[cfg(target_feature = "simd128")]
+mod wasm;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+pub use vector::{Aligned, Bytes, Sums, Words};
+
+use crate::threats::spokes::set_bits;
+
+/// A value of such a type shows that the CPU has its instructions.
+pub trait Simd: Copy {
+    /// How many [`Sums`] fit in the registers, with room left for the factors.
+    const SUMS_IN_REGISTERS: usize = 4;
+
+    /// Adds to each sum the products of four activations, which are below 128, with its four signed weights.
+    #[inline(always)]
+    fn add_products(self, sums: &mut Sums, activations: [u8; 4], weights: &Bytes) {
+        for (sum, weights) in sums.0.iter_mut().zip(weights.0.as_chunks::<4>().0) {
+            for (activation, &weight) in activations.into_iter().zip(weights) {
+                *sum = sum.wrapping_add(i32::from(activation) * i32::from(weight as i8));
+            }
+        }
+    }
+
+    /// Each lane times its factor over 2^15, rounded to the nearest. No lane may be negative.
+    #[inline(always)]
+    fn scale(self, lanes: &Words<32>, factors: &Words<32>) -> Words<32> {
+        lanes.zip(factors, |lane, factor| ((i32::from(lane) * i32::from(factor) + (1 << 14)) >> 15) as i16)
+    }
+
+    /// The sum of the lanes' products, which must not overflow.
+    #[inline(always)]
+    fn dot(self, a: &Words<64>, b: &Words<64>) -> i32 {
+        a.0.iter().zip(&b.0).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum()
+    }
+
+    /// A bit for each byte that is above `threshold`.
+    #[inline(always)]
+    fn above(self, bytes: &Bytes, threshold: u8) -> u64 {
+        // The product gathers the lowest bits of eight bytes in its top byte.
+        let flags: [[u8; 8]; 8] = bytemuck::must_cast(bytes.map(|byte| u8::from(byte > threshold)));
+        u64::from_le_bytes(
+            flags.map(|flags| (u64::from_le_bytes(flags).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8),
+        )
+    }
+
+    /// Moves the bytes that `mask` picks from each source to the front of its list. What follows them there is arbitrary.
+    #[inline(always)]
+    fn compress(self, mask: u64, sources: &[Bytes; 3], mut lists: [&mut [u8; 64]; 3]) {
+        for (place, bit) in set_bits(mask).enumerate() {
+            for (list, source) in lists.iter_mut().zip(sources) {
+                list[place % 64] = source.0[bit];
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Portable;
+
+impl Simd for Portable {}
+
+/// Code to compile for each instruction set. `run` and all that it calls must be inlined.
+pub trait Work {
+    type Output;
+
+    fn run<S: Simd>(self, simd: S) -> Self::Output;
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum InstructionSet {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(x86::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    AvxVnni(x86::AvxVnni),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(x86::Avx512),
+    #[cfg(target_arch = "aarch64")]
+    Neon(neon::Neon),
+    #[cfg(target_feature = "simd128")]
+    Wasm,
+}
+
+impl InstructionSet {
+    /// Those that this CPU has, the quickest last.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let sets = [
+            Some(Self::Portable),
+            #[cfg(target_arch = "x86_64")]
+            x86::Avx2::detect().map(Self::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            x86::AvxVnni::detect().map(Self::AvxVnni),
+            #[cfg(target_arch = "x86_64")]
+            x86::Avx512::detect().map(Self::Avx512),
+            #[cfg(target_arch = "aarch64")]
+            neon::Neon::detect().map(Self::Neon),
+            #[cfg(target_feature = "simd128")]
+            Some(Self::Wasm),
+        ];
+        sets.into_iter().flatten()
+    }
+
+    pub fn best() -> Self {
+        Self::available().last().unwrap_or(Self::Portable)
+    }
+
+    pub fn run<W: Work>(self, work: W) -> W::Output {
+        match self {
+            Self::Portable => run_apart(work, Portable),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(simd) => simd.run(work),
+            #[cfg(target_arch = "x86_64")]
+            Self::AvxVnni(simd) => simd.run(work),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(simd) => simd.run(work),
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(simd) => run_apart(work, simd),
+            #[cfg(target_feature = "simd128")]
+            Self::Wasm => run_apart(work, wasm::Wasm),
+        }
+    }
+}
+
+/// Inlined, its large stack frame would be set up for the other sets too.
+#[inline(never)]
+fn run_apart<W: Work>(work: W, simd: impl Simd) -> W::Output {
+    work.run(simd)
+}
