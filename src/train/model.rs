@@ -6,7 +6,7 @@ use super::loss::{Loss, LossSettings};
 use super::matrix::{Bags, Matrix};
 use super::sample::Sample;
 use super::tape::{Tape, Var};
-use crate::eval::nnue::{ACTIVATION_LIMIT, CHANNELS, HALF, Output, POOL_DIVISOR, depth_of};
+use crate::eval::nnue::{ACTIVATION_LIMIT, ACTIVATION_ONE, CHANNELS, HALF, Output, POOL_DIVISOR, depth_of};
 use crate::eval::tensors::Tensors;
 
 pub struct Model {
@@ -14,6 +14,8 @@ pub struct Model {
     names: Vec<String>,
     pub matrices: Vec<Matrix>,
     depth: usize,
+    /// Rounds activations as the engine does. Without that, the outputs are continuous in the weights.
+    pub is_rounding: bool,
 }
 
 /// The graphs of several samples, as one.
@@ -57,6 +59,7 @@ impl Model {
             names: tensors.keys().cloned().collect(),
             matrices: matrices.collect(),
             depth: depth_of(tensors),
+            is_rounding: true,
         }
     }
 
@@ -138,7 +141,8 @@ impl Pass<'_> {
             nodes = self.dense(&format!("layer{layer}"), inputs);
         }
 
-        let (nodes, bags) = (self.activate(nodes), ranges.iter().cloned().collect());
+        let nodes = self.activate(nodes);
+        let (nodes, bags) = (self.rounded(nodes), ranges.iter().cloned().collect());
         let (peaks, totals) = (self.tape.peaks(nodes, &bags), self.tape.sums(nodes, bags));
         let means = self.tape.clip(totals, f32::from(POOL_DIVISOR).recip(), ACTIVATION_LIMIT);
         let pooled = self.tape.join([means, peaks, board].map(|part| (part, 0..CHANNELS)));
@@ -182,7 +186,13 @@ impl Pass<'_> {
         self.tape.clip(x, 1.0, ACTIVATION_LIMIT)
     }
 
+    /// Activations as the engine's layers read them.
+    fn rounded(&mut self, x: Var) -> Var {
+        if self.model.is_rounding { self.tape.round(x, f32::from(ACTIVATION_ONE).recip()) } else { x }
+    }
+
     fn dense(&mut self, name: &str, x: Var) -> Var {
+        let x = self.rounded(x);
         let product = self.tape.linear(x, self.tensor(&format!("{name}.weight")));
         self.biased(product, &format!("{name}.bias"))
     }

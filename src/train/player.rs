@@ -21,7 +21,7 @@ use crate::preparation::balanced_opening_by;
 const LONGEST_GAME: usize = 140;
 /// A game ends once the side to move sees a win this near, as the board's verdicts need no evaluation.
 const OBVIOUS_WIN_PLIES: usize = 5;
-/// The moves of a detour, not counting blocks. The later ones lend hindsight to the first.
+/// The moves of a detour, not counting blocks. TD(λ) carries the later scores back to the first.
 const DETOUR_MOVES: usize = 3;
 /// A search whose score is this far from even starts no detour.
 const LOPSIDED_POINTS: i32 = 500;

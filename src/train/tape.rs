@@ -110,6 +110,18 @@ impl<'a> Tape<'a> {
         })
     }
 
+    /// Rounds to whole `step`s what is not negative. Gradients pass unchanged.
+    pub fn round(&mut self, x: Var, step: f32) -> Var {
+        // Adding this leaves a float no bits for a fraction, and unlike `round` it needs no call.
+        const WHOLE: f32 = (1 << 23) as f32;
+        let mut rounded = self.value(x).clone();
+        rounded
+            .numbers
+            .iter_mut()
+            .for_each(|number| *number = (*number * step.recip() + WHOLE - WHOLE) * step);
+        self.record(rounded, move |_, gradient, all| add(&mut all[x.0].numbers, &gradient.numbers))
+    }
+
     /// Some columns of each part, side by side.
     pub fn join<const PARTS: usize>(&mut self, parts: [(Var, Range<usize>); PARTS]) -> Var {
         let mut joined =

@@ -39,6 +39,7 @@ fn embedded_model() -> Model {
 #[test]
 fn the_gradient_matches_finite_differences() {
     let (mut model, samples) = (embedded_model(), of_self_play(&game(Rule::Renju), 0.7, None));
+    model.is_rounding = false;
     // Any smooth function of the outputs and the logits will do.
     let measure = |model: &Model, gradients: Option<&mut Vec<Matrix>>| {
         let mut total = 0.0;
@@ -62,7 +63,7 @@ fn the_gradient_matches_finite_differences() {
                 .numbers
                 .iter()
                 .zip(&gradient.numbers)
-                .map(|(number, slope)| number + step * slope / length);
+                .map(|(number, gradient)| number + step * gradient / length);
             model.matrices[tensor].numbers = moved.collect();
             measure(&model, None)
         });
@@ -104,7 +105,9 @@ fn the_loss_has_the_gradients_that_it_reports() {
 
 #[test]
 fn the_engine_tracks_the_floating_point_model() {
-    let (model, weights, mut errors) = (embedded_model(), Weights::embedded(), Vec::new());
+    let (mut model, weights, mut errors) = (embedded_model(), Weights::embedded(), Vec::new());
+    // One rounding that falls the other way changes many later ones, so the twin's own would only add to the noise.
+    model.is_rounding = false;
     for game in Rule::ALL.map(game) {
         let (mut board, mut samples) =
             (Board::<8>::new(&game.start()), of_self_play(&game, 0.7, None).into_iter());
@@ -137,9 +140,10 @@ fn the_engine_tracks_the_floating_point_model() {
         }
     }
     assert!(errors.len() > 50, "{} positions are too few to test anything", errors.len());
-    for output in 0..4 {
+    // What the engine's rounding may cost, in nats. The logits spread several times as far as the others.
+    for (output, tolerance) in [0.15, 0.15, 0.15, 0.4].into_iter().enumerate() {
         let mean = errors.iter().map(|errors| errors[output].abs()).sum::<f32>() / errors.len() as f32;
-        assert!(mean < 0.15, "output {output} is off by {mean}");
+        assert!(mean < tolerance, "output {output} is off by {mean}");
     }
 }
 

@@ -9,7 +9,7 @@ use crate::grid::{Bitboard, CellMap, Point};
 use crate::threats::{Board, Combo, Pattern};
 
 pub const MOST_NODES: usize = 48;
-/// The number of values of [`situation`].
+/// The number of roles times that of threat buckets.
 pub const SITUATIONS: usize = Role::COUNT * THREAT_BUCKETS;
 
 /// The combos of a side without fouls, and then those of renju's Black.

@@ -13,6 +13,8 @@ mod x86;
 
 pub use vector::{Aligned, Bytes, Sums, Words};
 
+use bytemuck::must_cast as cast;
+
 use crate::threats::spokes::set_bits;
 
 /// A value of such a type shows that the CPU has its instructions.
@@ -23,11 +25,15 @@ pub trait Simd: Copy {
     /// Adds to each sum the products of four activations, which are below 128, with its four signed weights.
     #[inline(always)]
     fn add_products(self, sums: &mut Sums, activations: [u8; 4], weights: &Bytes) {
-        for (sum, weights) in sums.0.iter_mut().zip(weights.0.as_chunks::<4>().0) {
-            for (activation, &weight) in activations.into_iter().zip(weights) {
-                *sum = sum.wrapping_add(i32::from(activation) * i32::from(weight as i8));
-            }
-        }
+        // In this form it compiles to plain 16-bit vector arithmetic: the even and the odd bytes are widened in place.
+        let [activations, weights]: [Words<32>; 2] = [cast([activations; 16]), cast(weights.0)].map(Aligned);
+        let pairs = activations.zip(&weights, |activations, weights| {
+            let even = (activations & 0xff).wrapping_mul(weights << 8 >> 8);
+            even.wrapping_add((activations >> 8).wrapping_mul(weights >> 8))
+        });
+        *sums = sums.zip(&Aligned(cast(pairs.0)), |sum, pairs| {
+            sum.wrapping_add((pairs << 16 >> 16).wrapping_add(pairs >> 16))
+        });
     }
 
     /// Each lane times its factor over 2^15, rounded to the nearest. No lane may be negative.
@@ -46,7 +52,7 @@ pub trait Simd: Copy {
     #[inline(always)]
     fn above(self, bytes: &Bytes, threshold: u8) -> u64 {
         // The product gathers the lowest bits of eight bytes in its top byte.
-        let flags: [[u8; 8]; 8] = bytemuck::must_cast(bytes.map(|byte| u8::from(byte > threshold)));
+        let flags: [[u8; 8]; 8] = cast(bytes.map(|byte| u8::from(byte > threshold)));
         u64::from_le_bytes(
             flags.map(|flags| (u64::from_le_bytes(flags).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8),
         )
