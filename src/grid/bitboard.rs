@@ -33,13 +33,6 @@ impl<T: Copy> CellMap<T> {
     pub const fn filled(value: T) -> Self {
         Self([value; Cell::COUNT])
     }
-
-    /// The values of five cells around `middle`, `step` bits apart.
-    #[inline(always)]
-    pub fn five_around(&self, middle: Cell, step: usize) -> [T; 5] {
-        let run = &self.0[middle.index() - 2 * step..][..=4 * step];
-        [run[0], run[step], run[2 * step], run[3 * step], run[4 * step]]
-    }
 }
 
 impl<T> Index<Cell> for CellMap<T> {
@@ -82,24 +75,6 @@ impl<const WORDS: usize> Bitboard<WORDS> {
     pub const fn step(from: Cell, direction: Direction, distance: i32) -> Cell {
         let (dx, dy) = direction.delta();
         Cell(from.0.wrapping_add(((dy * Self::STRIDE as i32 + dx) * distance) as u16))
-    }
-
-    /// The set moved down, and moved up, by 1 to 63 `bits`.
-    #[inline(always)]
-    pub fn shifted_both_ways(self, bits: u64) -> [Self; 2] {
-        let (mut above, mut below) = (Self::EMPTY, Self::EMPTY);
-        above.0[..WORDS - 1].copy_from_slice(&self.0[1..]);
-        below.0[1..].copy_from_slice(&self.0[..WORDS - 1]);
-        [
-            self.combine(above, |word, above| word >> bits | above << (64 - bits)),
-            self.combine(below, |word, below| word << bits | below >> (64 - bits)),
-        ]
-    }
-
-    /// How many bits apart neighbours in `direction` are.
-    pub const fn step_bits(direction: Direction) -> u64 {
-        let (dx, dy) = direction.delta();
-        (dy * Self::STRIDE as i32 + dx).unsigned_abs() as u64
     }
 
     /// The cells, lowest first. For a handful in no particular words, this mispredicts fewer branches than `into_iter`.

@@ -4,7 +4,7 @@ use super::effects::Effects;
 use super::lines::REACH;
 use super::spokes::{SLOTS_PER_LINE, SPOKE_SLOTS, set_bits, spoke_cell, spoke_slot};
 use super::table::Tables;
-use super::{Lines, Shape, Span, Threat};
+use super::{Lines, Shape, Threat};
 use crate::game::zobrist::Key;
 use crate::game::{ByColour, Colour, Position, Rule};
 use crate::grid::{Bitboard, Cell, CellMap, Direction, Point};
@@ -23,8 +23,6 @@ pub struct Step<'a> {
     /// A pass is `None`.
     pub cell: Option<Cell>,
     pub mover: Colour,
-    /// The lines through the cell, as they were before the move.
-    pub spans: &'a [Span; 4],
     pub changes: &'a [Change],
 }
 
@@ -39,8 +37,6 @@ struct State<const WORDS: usize> {
     key: Key,
     /// The last move and the one before it.
     recent: [Option<Cell>; 2],
-    /// The lines through the last move, as they were before it.
-    spans: [Span; 4],
     /// How much of the change log is in use on reaching this state.
     logged: usize,
 }
@@ -91,7 +87,6 @@ impl<const WORDS: usize> Board<WORDS> {
                 neighbourhood: Bitboard::EMPTY,
                 key: Key::of(position),
                 recent: [latest.next(), latest.next()],
-                spans: Default::default(),
                 logged: 0,
             },
             history: Vec::with_capacity(2 * size.area()),
@@ -160,12 +155,6 @@ impl<const WORDS: usize> Board<WORDS> {
         self.shapes[cell]
     }
 
-    /// The shapes of five points in line, which must all be on the board.
-    #[inline(always)]
-    pub fn shapes_around(&self, middle: Cell, direction: Direction) -> [Shape; 5] {
-        self.shapes.five_around(middle, Bitboard::<WORDS>::step_bits(direction) as usize)
-    }
-
     pub fn threat(&self, cell: Cell, colour: Colour) -> Threat {
         self.shapes[cell].combo(colour).threat()
     }
@@ -206,7 +195,7 @@ impl<const WORDS: usize> Board<WORDS> {
         let next = self.history.get(ply + 1).unwrap_or(&self.state);
         let mover = if (self.ply() - ply).is_multiple_of(2) { self.turn } else { !self.turn };
         let changes = &self.log[self.history[ply].logged..next.logged];
-        Step { cell: next.recent[0], mover, spans: &next.spans, changes }
+        Step { cell: next.recent[0], mover, changes }
     }
 
     /// The moves made since the board was set up, without any passes.
@@ -267,7 +256,6 @@ impl<const WORDS: usize> Board<WORDS> {
         for direction in Direction::ALL {
             let span = lines.span(Bitboard::<WORDS>::point(centre), direction);
             let effect = effects.of(span, colour);
-            state.spans[direction as usize] = span;
             for (wide, flips) in flips[direction as usize].iter_mut().zip(effect.flips) {
                 *wide = Shape::widen(direction, flips);
             }

@@ -80,15 +80,6 @@ impl Pattern {
 pub struct Patterns(pub(super) u16);
 
 impl Patterns {
-    /// Every [`index`](Self::index) is below this.
-    pub const INDEX_LIMIT: usize = 1 << u16::BITS;
-
-    /// Every choice of a pattern for each direction.
-    pub fn every() -> impl Iterator<Item = Self> {
-        let is_pattern = |bits: u16| usize::from(bits & 15) < Pattern::ALL.len();
-        (0..=u16::MAX).filter(move |bits| (0..4).all(|place| is_pattern(bits >> (4 * place)))).map(Self)
-    }
-
     pub fn index(self) -> usize {
         self.0.into()
     }

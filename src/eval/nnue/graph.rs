@@ -49,11 +49,11 @@ pub struct Graph {
 }
 
 impl Graph {
-    pub fn new(node_limit: usize) -> Box<Self> {
+    pub fn new() -> Box<Self> {
         // Nothing may allocate below the root of a search.
         std::sync::LazyLock::force(&KINDS);
         let mut graph: Box<Self> = bytemuck::zeroed_box();
-        graph.node_limit = node_limit;
+        graph.node_limit = MOST_NODES;
         graph
     }
 

@@ -5,7 +5,7 @@ use bytemuck::Zeroable;
 use super::accumulator::{Accumulator, ComboRows};
 use super::forward::{NodeLogits, Scratch};
 use super::graph::{Graph, most_important};
-use super::inputs::{COMBO_ROWS, MOST_NODES, Numbering, situation};
+use super::inputs::{COMBO_ROWS, Numbering, situation};
 use super::network::Network;
 use super::simd::{Aligned, InstructionSet, Simd, Work};
 use crate::eval::tensors::Precision;
@@ -60,7 +60,7 @@ impl<'w, const WORDS: usize> Inference<'w, WORDS> {
             numbering: Numbering::new(board),
             frames,
             policy_cache: bytemuck::zeroed_box(),
-            graph: Graph::new(MOST_NODES),
+            graph: Graph::new(),
             scratch: bytemuck::zeroed_box(),
         }
     }

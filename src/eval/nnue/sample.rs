@@ -2,7 +2,7 @@
 
 use super::accumulator::Importance;
 use super::graph::{Edge, Graph, NODE_ROWS};
-use super::inputs::{COMBO_ROWS, IMPORTANCE, MOST_NODES, Numbering, situation};
+use super::inputs::{COMBO_ROWS, IMPORTANCE, Numbering, situation};
 use super::simd::Portable;
 use crate::grid::{Bitboard, Cell};
 use crate::threats::Board;
@@ -56,7 +56,7 @@ pub struct Featuriser {
 
 impl Featuriser {
     pub fn new<const WORDS: usize>(board: &Board<WORDS>) -> Self {
-        Self { numbering: Numbering::new(board), graph: Graph::new(MOST_NODES) }
+        Self { numbering: Numbering::new(board), graph: Graph::new() }
     }
 
     pub fn features<const WORDS: usize>(
