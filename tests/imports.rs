@@ -78,7 +78,23 @@ fn each_way_to_reach_a_later_module_is_seen() {
 type Graph = BTreeMap<String, BTreeSet<String>>;
 
 /// The modules whose parts, at every depth, are layers. In the others, types that work closely together know each other.
-const LAYERED: [&str; 6] = ["store", "record", "preparation", "play", "arena/player", "arena/process"];
+const LAYERED: &[&str] = &[
+    "grid",
+    "store",
+    "puzzle",
+    "game",
+    "record",
+    "threats",
+    "study",
+    "preparation",
+    "play",
+    "protocol",
+    "arena/conformance",
+    "arena/player",
+    "arena/process",
+    "report",
+    "cli",
+];
 const ROOT: &str = "(root)";
 
 fn identifier(text: &str) -> &str {
@@ -178,7 +194,7 @@ fn circles(mut graph: Graph) -> Graph {
 
 #[test]
 fn the_parts_of_a_layered_module_import_in_no_circle() {
-    let (mut pending, mut faults) = (LAYERED.map(PathBuf::from).to_vec(), Vec::new());
+    let (mut pending, mut faults) = (Vec::from_iter(LAYERED.iter().map(PathBuf::from)), Vec::new());
     assert!(pending.iter().all(|module| source(module).is_dir()), "a module of {LAYERED:?} has gone");
     while let Some(module) = pending.pop() {
         let graph = imports_between_parts(&module);

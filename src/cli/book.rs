@@ -5,11 +5,6 @@ mod grow;
 mod list;
 
 use anyhow::Result;
-use serde_json::json;
-
-use super::collection::Contents;
-use super::output::print;
-use crate::book::{Book, Section};
 
 /// Build, grow and look into opening books
 ///
@@ -38,17 +33,4 @@ pub fn run(args: Args) -> Result<()> {
         Command::Grow(args) => grow::run(&args),
         Command::List(args) => list::run(&args),
     }
-}
-
-/// Prints how many of `what` a command has added, and all that the book now holds.
-fn summarise(book: &Book, what: &str, added: usize, as_json: bool) -> Result<()> {
-    if as_json {
-        return Ok(print(json!({ what: added, "sections": contents(book).json() }))?);
-    }
-    Ok(print(format_args!("New {what}: {added}\n{}", contents(book).table()))?)
-}
-
-fn contents(book: &Book) -> Contents {
-    let row = |Section { rule, size, positions, searched }| (rule, size, [positions as u64, searched as u64]);
-    Contents { headings: ["positions", "searched"], rows: book.sections().into_iter().map(row).collect() }
 }

@@ -12,7 +12,6 @@ use super::claims::Claims;
 use super::output::{note, print};
 use super::results::show;
 use crate::cluster::{Allocation, Queue, make_folder_for, status};
-pub use command::ClusterArgs;
 use command::{PlanArgs, open};
 
 /// Split a queens count or audit, a match or self-play over a Slurm cluster, or under GNU parallel

@@ -2,19 +2,23 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use super::interrupt::stop_on_interrupt;
 use super::options::{ThreadOptions, WeightsOptions};
 use super::output::{progress_bar, warn};
 use super::position::{ReadOptions, for_each_game};
+use super::results::show;
 use super::table::{NAME_THEN_FIGURES, columns};
+use crate::book::{self, Book};
 use crate::game::Rule;
 use crate::grid::Size;
 use crate::preparation::{BookGrowth, GrowthProgress};
 use crate::record::Record;
+use crate::report::Report;
 use crate::stop::Stop;
+use crate::study::{self, Study, StudyError};
 
 /// Hands `add` each game of `file`.
 pub fn import_games(
@@ -33,13 +37,41 @@ pub fn import_games(
     Ok(())
 }
 
+/// Puts the name of its file in front of an error.
+pub trait InFile<T> {
+    fn in_file(self, path: &Path) -> Result<T>;
+}
+
+impl<T> InFile<T> for Result<T, StudyError> {
+    fn in_file(self, path: &Path) -> Result<T> {
+        self.with_context(|| path.display().to_string())
+    }
+}
+
+/// Prints how many of `what` a command has added, and all that the book now holds.
+pub fn summarise_book(book: &Book, what: &str, added: usize, as_json: bool) -> Result<()> {
+    let contents = Contents::of_book(book);
+    let text = format!("New {what}: {added}\n{}", contents.table());
+    show(&Report::new(text, json!({ what: added, "sections": contents.json() })), as_json, None)
+}
+
 /// Two counts for each rule and size.
 pub struct Contents {
-    pub headings: [&'static str; 2],
-    pub rows: Vec<(Rule, Size, [u64; 2])>,
+    headings: [&'static str; 2],
+    rows: Vec<(Rule, Size, [u64; 2])>,
 }
 
 impl Contents {
+    pub fn of_book(book: &Book) -> Self {
+        let row = |part: book::Section| (part.rule, part.size, [part.positions as u64, part.searched as u64]);
+        Self { headings: ["positions", "searched"], rows: book.sections().into_iter().map(row).collect() }
+    }
+
+    pub fn of_study(study: &Study) -> Result<Self, StudyError> {
+        let row = |part: study::Section| (part.rule, part.size, [part.games, part.positions]);
+        Ok(Self { headings: ["games", "positions"], rows: study.sections()?.into_iter().map(row).collect() })
+    }
+
     pub fn json(&self) -> Value {
         let [first, second] = self.headings;
         let row = |(rule, size, [a, b]): &(Rule, Size, [u64; 2])| json!({ "rule": rule.name(), "size": size.to_string(), first: a, second: b });
@@ -48,11 +80,9 @@ impl Contents {
 
     pub fn table(&self) -> String {
         let mut rows = vec![["rule", "size", self.headings[0], self.headings[1]].map(String::from)];
-        rows.extend(
-            self.rows.iter().map(|(rule, size, [a, b])| {
-                [rule.to_string(), size.to_string(), a.to_string(), b.to_string()]
-            }),
-        );
+        for (rule, size, [a, b]) in &self.rows {
+            rows.push([rule.to_string(), size.to_string(), a.to_string(), b.to_string()]);
+        }
         columns(&rows, NAME_THEN_FIGURES)
     }
 }

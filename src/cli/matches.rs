@@ -10,10 +10,10 @@ use anyhow::{Result, anyhow, ensure};
 use indicatif::ProgressBar;
 
 use super::claims::{Claims, Force, Kind, Output};
-use super::cluster::ClusterArgs;
 use super::interrupt::stop_on_interrupt;
 use super::output;
 use super::results::show;
+use super::sharding::ClusterArgs;
 use crate::arena::{
     Ending, Event, FOLDER_ENTRIES, Match, MatchError, MatchSettings, Notice, PlayedGame, RunOptions, Shard,
 };

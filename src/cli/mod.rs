@@ -28,6 +28,7 @@ mod review;
 mod route;
 mod selfplay;
 mod serve;
+mod sharding;
 mod show;
 mod solve;
 mod study;

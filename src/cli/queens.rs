@@ -7,7 +7,7 @@ mod meter;
 mod solutions;
 mod units;
 
-use super::cluster::ClusterArgs;
+use super::sharding::ClusterArgs;
 
 /// Count, find and list N-queens solutions
 #[derive(Debug, clap::Args)]

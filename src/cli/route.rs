@@ -19,8 +19,8 @@ use crate::puzzle::{Maze, Piece, shortest_route};
 pub struct Args {
     /// The maze's file (- for standard input)
     maze: PathBuf,
-    /// step (up, down, left or right), knight (jumps walls) or horse (xiangqi's: a wall blocks its leg)
-    #[arg(long, default_value = "step")]
+    /// How the piece moves
+    #[arg(long, ignore_case = true, default_value = "step")]
     piece: Piece,
     /// Print the route as JSON
     #[arg(long)]

@@ -6,11 +6,11 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::claims::{Claims, Output};
-use super::cluster::ClusterArgs;
 use super::interrupt::stop_on_interrupt;
 use super::options::{BoardOptions, ThreadOptions, WeightsOptions};
 use super::output::{progress_bar, warn};
 use super::results::show;
+use super::sharding::ClusterArgs;
 use crate::cluster::{Allocation, SplitSelfPlay, Splittable};
 use crate::eval::WeightsError;
 use crate::report::Report;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::claims::{Claims, Force, Kind};
 use super::output;
@@ -50,7 +50,7 @@ pub fn run(args: Args) -> Result<()> {
         let figure = Figure::new(&record, moves, &position);
         games += 1;
         if args.json {
-            output::print(serde_json::to_string(&Summary::new(&record, moves, &position))?)?;
+            output::print(summary(&record, moves, &position))?;
         } else if args.svg.is_none() && args.html.is_none() {
             let heading = if games > 1 { format!("\nGame {number}\n") } else { String::new() };
             output::print(heading + &figure.text(style))?;
@@ -75,55 +75,25 @@ pub fn run(args: Args) -> Result<()> {
     html_file.zip(page).map_or(Ok(()), |(file, page)| file.write(page.html()))
 }
 
-#[derive(Serialize)]
-struct Summary<'a> {
-    width: u8,
-    height: u8,
-    moves: Vec<String>,
-    /// Every stone on the board, set up or played.
-    stones: Sides<Vec<String>>,
-    turn: &'static str,
-    rule: Option<&'static str>,
-    players: Sides<Option<&'a str>>,
-    result: Option<&'static str>,
-    reason: Option<&'a str>,
-    /// How the game stands on the board, whatever the record says.
-    outcome: Option<&'static str>,
-    /// The points on which Black would commit a foul, while the game goes on.
-    forbidden: Vec<String>,
-    /// Which of renju's 26 openings the first three stones make.
-    opening: Option<&'static str>,
-}
-
-#[derive(Serialize)]
-struct Sides<T> {
-    black: T,
-    white: T,
-}
-
-impl<T> Sides<T> {
-    fn new(value: impl Fn(Colour) -> T) -> Self {
-        Self { black: value(Colour::Black), white: value(Colour::White) }
-    }
-}
-
-impl<'a> Summary<'a> {
-    fn new(record: &'a Record, moves: usize, position: &Position) -> Self {
-        let size = record.size();
-        let stones = |colour| position.stones().iter().filter(move |stone| stone.colour == colour);
-        Self {
-            width: size.width(),
-            height: size.height(),
-            moves: record.moves().take(moves).map(|(stone, _)| size.name(stone.point)).collect(),
-            stones: Sides::new(|colour| stones(colour).map(|stone| size.name(stone.point)).collect()),
-            turn: position.turn().name(),
-            rule: record.rule.map(|rule| rule.name()),
-            players: Sides::new(|colour| record.players[colour].as_deref()),
-            result: record.result.map(Outcome::name),
-            reason: record.reason.as_deref(),
-            outcome: position.outcome().map(Outcome::name),
-            forbidden: picture::forbidden(position),
-            opening: opening_name(position),
-        }
-    }
+/// docs/files.md describes the keys.
+fn summary(record: &Record, moves: usize, position: &Position) -> Value {
+    let size = record.size();
+    let stones = |colour| -> Value {
+        let stones = position.stones().iter().filter(|stone| stone.colour == colour);
+        stones.map(|stone| size.name(stone.point)).collect()
+    };
+    json!({
+        "width": size.width(),
+        "height": size.height(),
+        "moves": record.moves().take(moves).map(|(stone, _)| size.name(stone.point)).collect::<Value>(),
+        "stones": { "black": stones(Colour::Black), "white": stones(Colour::White) },
+        "turn": position.turn().name(),
+        "rule": record.rule.map(|rule| rule.name()),
+        "players": { "black": record.players[Colour::Black], "white": record.players[Colour::White] },
+        "result": record.result.map(Outcome::name),
+        "reason": record.reason,
+        "outcome": position.outcome().map(Outcome::name),
+        "forbidden": picture::forbidden(position),
+        "opening": opening_name(position),
+    })
 }

@@ -6,12 +6,7 @@ mod grow;
 mod import;
 mod show;
 
-use std::path::Path;
-
-use anyhow::{Context, Result};
-
-use super::collection::Contents;
-use crate::study::{Section, Study, StudyError};
+use anyhow::Result;
 
 /// Keep games, analysis and comments in one file of positions
 ///
@@ -45,23 +40,4 @@ pub fn run(args: Args) -> Result<()> {
         Command::Grow(args) => grow::run(&args),
         Command::Export(args) => export::run(&args),
     }
-}
-
-/// Puts the name of its file in front of an error.
-trait InFile<T> {
-    fn in_file(self, path: &Path) -> Result<T>;
-}
-
-impl<T> InFile<T> for Result<T, StudyError> {
-    fn in_file(self, path: &Path) -> Result<T> {
-        self.with_context(|| path.display().to_string())
-    }
-}
-
-fn contents(study: &Study, path: &Path) -> Result<Contents> {
-    let row = |Section { rule, size, positions, games }| (rule, size, [games, positions]);
-    Ok(Contents {
-        headings: ["games", "positions"],
-        rows: study.sections().in_file(path)?.into_iter().map(row).collect(),
-    })
 }

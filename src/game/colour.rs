@@ -1,13 +1,12 @@
 //! The two sides.
 
-use std::fmt;
 use std::ops::{Index, IndexMut, Not};
 use std::str::FromStr;
 
 use thiserror::Error;
 
 /// A side, or the colour of its stones. `!colour` is the other side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
 pub enum Colour {
     /// The side that moves first.
     Black,
@@ -47,15 +46,6 @@ impl Not for Colour {
             Self::Black => Self::White,
             Self::White => Self::Black,
         }
-    }
-}
-
-impl fmt::Display for Colour {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Black => "Black",
-            Self::White => "White",
-        })
     }
 }
 

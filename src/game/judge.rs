@@ -1,35 +1,77 @@
-//! Judges one stone: does it win, and is it a foul?
+//! Judges a position by its rule: what is legal, what wins, and what is a foul.
 
-use std::fmt;
 use std::ops::Range;
 
-use super::{Colour, Content, Position};
+use super::{Colour, Content, Foul, IllegalMove, Outcome, Position};
 use crate::grid::{Direction, Point};
 
-/// Why renju forbids a move to Black. A move that makes exactly five is never a foul.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Foul {
-    /// Six or more in a row.
-    Overline,
-    /// Two fours at once, perhaps on one line.
-    DoubleFour,
-    /// Two threes at once, each of which a legal move could turn into a straight four.
-    DoubleThree,
-}
+impl Position {
+    /// The points on which the side to move may play.
+    pub fn legal_moves(&self) -> impl Iterator<Item = Point> {
+        self.empty_points().filter(|&point| self.check(point).is_ok())
+    }
 
-impl fmt::Display for Foul {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Overline => "overline",
-            Self::DoubleFour => "double four",
-            Self::DoubleThree => "double three",
+    /// May the side to move play on `point`? A five already on the board does not prevent it.
+    pub fn check(&self, point: Point) -> Result<(), IllegalMove> {
+        self.check_empty(point)?;
+        match TrialMove::new(self, point, self.turn()).foul() {
+            Some(foul) => Err(IllegalMove::Forbidden(self.size().name(point), foul)),
+            None => Ok(()),
+        }
+    }
+
+    /// Plays a move that [`check`](Self::check) allows.
+    pub fn play(&mut self, point: Point) -> Result<(), IllegalMove> {
+        self.check(point)?;
+        self.place(point, self.turn())
+    }
+
+    /// Is `point` empty, and would a stone of `colour` win there?
+    pub fn would_win(&self, point: Point, colour: Colour) -> bool {
+        self.content(point) == Content::Empty && TrialMove::new(self, point, colour).wins()
+    }
+
+    /// The foul that Black would commit on the empty `point`, whoever is to move. Only renju has fouls.
+    pub fn foul(&self, point: Point) -> Option<Foul> {
+        if self.content(point) == Content::Empty {
+            TrialMove::new(self, point, Colour::Black).foul()
+        } else {
+            None
+        }
+    }
+
+    /// The points on which Black would commit a foul.
+    pub fn forbidden_points(&self) -> impl Iterator<Item = Point> {
+        self.size().points().filter(|&point| self.foul(point).is_some())
+    }
+
+    /// A winning row on the board, with its owner.
+    pub fn winning_row(&self) -> Option<(Colour, Vec<Point>)> {
+        self.size().points().find_map(|point| match self.content(point) {
+            Content::Stone(colour) => Some((colour, TrialMove::new(self, point, colour).winning_row()?)),
+            _ => None,
         })
+    }
+
+    /// Is Black to move, with only forbidden points left? There is no pass, so Black has lost.
+    pub fn is_forced_to_foul(&self) -> bool {
+        self.empty_points().next().is_some() && self.legal_moves().next().is_none()
+    }
+
+    /// A win if a winning row is on the board or Black is [forced to foul](Self::is_forced_to_foul), a draw if the
+    /// board is full, and otherwise `None`.
+    pub fn outcome(&self) -> Option<Outcome> {
+        match self.winning_row() {
+            Some((colour, _)) => Some(Outcome::Win(colour)),
+            None if self.is_forced_to_foul() => Some(Outcome::Win(!self.turn())),
+            None => self.empty_points().next().is_none().then_some(Outcome::Draw),
+        }
     }
 }
 
 /// A stone imagined on a position, perhaps on top of other imagined stones of its colour.
 #[derive(Clone, Copy)]
-pub(super) struct TrialMove<'a> {
+struct TrialMove<'a> {
     position: &'a Position,
     colour: Colour,
     point: Point,
@@ -37,22 +79,22 @@ pub(super) struct TrialMove<'a> {
 }
 
 impl<'a> TrialMove<'a> {
-    pub(super) fn new(position: &'a Position, point: Point, colour: Colour) -> Self {
+    fn new(position: &'a Position, point: Point, colour: Colour) -> Self {
         Self { position, colour, point, earlier: None }
     }
 
     /// The winning row through this stone, if there is one.
-    pub(super) fn winning_row(&self) -> Option<Vec<Point>> {
+    fn winning_row(&self) -> Option<Vec<Point>> {
         let direction = Direction::ALL.into_iter().find(|&direction| self.wins_along(direction))?;
         Some(self.row(direction).filter_map(|offset| self.step(direction, offset)).collect())
     }
 
-    pub(super) fn wins(&self) -> bool {
+    fn wins(&self) -> bool {
         Direction::ALL.into_iter().any(|direction| self.wins_along(direction))
     }
 
     /// The foul that this stone commits, if it is Black's in renju.
-    pub(super) fn foul(&self) -> Option<Foul> {
+    fn foul(&self) -> Option<Foul> {
         if !self.position.rule().has_fouls(self.colour) || self.wins() {
             return None;
         }

@@ -14,6 +14,5 @@ mod tests;
 pub mod zobrist;
 
 pub use colour::{ByColour, Colour, ColourError};
-pub use judge::Foul;
 pub use position::{Content, IllegalMove, Outcome, Position, Stone};
-pub use rule::{Rule, RuleError};
+pub use rule::{Foul, Rule, RuleError};

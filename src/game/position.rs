@@ -4,7 +4,6 @@ use std::fmt;
 
 use thiserror::Error;
 
-use super::judge::TrialMove;
 use super::{Colour, Foul, Rule};
 use crate::grid::{Point, Size, Symmetry, diagram};
 
@@ -168,26 +167,6 @@ impl Position {
         self.size.points().filter(|&point| self.content(point) == Content::Empty)
     }
 
-    /// The points on which the side to move may play.
-    pub fn legal_moves(&self) -> impl Iterator<Item = Point> {
-        self.empty_points().filter(|&point| self.check(point).is_ok())
-    }
-
-    /// May the side to move play on `point`? A five already on the board does not prevent it.
-    pub fn check(&self, point: Point) -> Result<(), IllegalMove> {
-        self.check_empty(point)?;
-        match TrialMove::new(self, point, self.turn).foul() {
-            Some(foul) => Err(IllegalMove::Forbidden(self.size.name(point), foul)),
-            None => Ok(()),
-        }
-    }
-
-    /// Plays a move that [`check`](Self::check) allows.
-    pub fn play(&mut self, point: Point) -> Result<(), IllegalMove> {
-        self.check(point)?;
-        self.place(point, self.turn)
-    }
-
     /// Puts a stone of either colour on any empty point, even a forbidden one. The other side is then to move.
     pub fn place(&mut self, point: Point, colour: Colour) -> Result<(), IllegalMove> {
         self.check_empty(point)?;
@@ -217,49 +196,7 @@ impl Position {
         Some(stone)
     }
 
-    /// Is `point` empty, and would a stone of `colour` win there?
-    pub fn would_win(&self, point: Point, colour: Colour) -> bool {
-        self.content(point) == Content::Empty && TrialMove::new(self, point, colour).wins()
-    }
-
-    /// The foul that Black would commit on the empty `point`, whoever is to move. Only renju has fouls.
-    pub fn foul(&self, point: Point) -> Option<Foul> {
-        if self.content(point) == Content::Empty {
-            TrialMove::new(self, point, Colour::Black).foul()
-        } else {
-            None
-        }
-    }
-
-    /// The points on which Black would commit a foul.
-    pub fn forbidden_points(&self) -> impl Iterator<Item = Point> {
-        self.size.points().filter(|&point| self.foul(point).is_some())
-    }
-
-    /// A winning row on the board, with its owner.
-    pub fn winning_row(&self) -> Option<(Colour, Vec<Point>)> {
-        self.size.points().find_map(|point| match self.content(point) {
-            Content::Stone(colour) => Some((colour, TrialMove::new(self, point, colour).winning_row()?)),
-            _ => None,
-        })
-    }
-
-    /// Is Black to move, with only forbidden points left? There is no pass, so Black has lost.
-    pub fn is_forced_to_foul(&self) -> bool {
-        self.empty_points().next().is_some() && self.legal_moves().next().is_none()
-    }
-
-    /// A win if a winning row is on the board or Black is [forced to foul](Self::is_forced_to_foul), a draw if the
-    /// board is full, and otherwise `None`.
-    pub fn outcome(&self) -> Option<Outcome> {
-        match self.winning_row() {
-            Some((colour, _)) => Some(Outcome::Win(colour)),
-            None if self.is_forced_to_foul() => Some(Outcome::Win(!self.turn)),
-            None => self.empty_points().next().is_none().then_some(Outcome::Draw),
-        }
-    }
-
-    fn check_empty(&self, point: Point) -> Result<(), IllegalMove> {
+    pub(super) fn check_empty(&self, point: Point) -> Result<(), IllegalMove> {
         if !self.size.contains(point) {
             Err(IllegalMove::OffBoard(point.to_string()))
         } else if self.content(point) != Content::Empty {

@@ -16,12 +16,26 @@ pub enum Rule {
     Freestyle,
     /// Exactly five win. A longer row is legal and does nothing.
     Standard,
-    /// White wins with five or more. Black wins with exactly five, and must not commit a [`Foul`](super::Foul).
+    /// White wins with five or more. Black wins with exactly five, and must not commit a [`Foul`].
     Renju,
     /// Exactly five win, unless the opponent's stones touch both ends.
     Caro,
     /// As [`Caro`](Self::Caro), but six or more always win.
     CaroOverline,
+}
+
+/// Why renju forbids a move to Black. A move that makes exactly five is never a foul.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+pub enum Foul {
+    /// Six or more in a row.
+    #[strum(to_string = "overline")]
+    Overline,
+    /// Two fours at once, perhaps on one line.
+    #[strum(to_string = "double four")]
+    DoubleFour,
+    /// Two threes at once, each of which a legal move could turn into a straight four.
+    #[strum(to_string = "double three")]
+    DoubleThree,
 }
 
 /// Text that names no [`Rule`].

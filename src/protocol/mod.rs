@@ -15,7 +15,6 @@ mod link;
 mod output;
 mod player;
 mod refusal;
-mod setting;
 mod uci;
 
 use std::io::{self, BufRead, Write};

@@ -2,13 +2,14 @@
 
 use std::fmt::Display;
 use std::io;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// Yixin-Board reads a line into a fixed buffer of 8 KiB.
 const LONGEST_LINE: usize = 8000;
 
 /// The stream to the client, which threads can share. A failure to write is kept until [`status`](Self::status).
-pub struct Output(Mutex<Stream>);
+#[derive(Clone)]
+pub struct Output(Arc<Mutex<Stream>>);
 
 type WriteLine = dyn FnMut(&str) -> io::Result<()> + Send;
 
@@ -19,13 +20,18 @@ struct Stream {
 
 impl Output {
     pub fn new(write_line: impl FnMut(&str) -> io::Result<()> + Send + 'static) -> Self {
-        Self(Mutex::new(Stream { write_line: Box::new(write_line), failure: None }))
+        Self(Arc::new(Mutex::new(Stream { write_line: Box::new(write_line), failure: None })))
     }
 
     pub fn line(&self, line: impl Display) {
         let printable = |c: char| if c == ' ' || c.is_ascii_graphic() { c } else { '?' };
         let text: String = line.to_string().chars().take(LONGEST_LINE).map(printable).collect();
         self.write(&text);
+    }
+
+    /// Writes a line that a Gomocup manager does not take for an answer.
+    pub fn message(&self, text: impl Display) {
+        self.line(format_args!("MESSAGE {text}"));
     }
 
     /// Writes text in UTF-8, with its line breaks. The client must have asked for it.

@@ -9,9 +9,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::link::{Command, Ending, Link};
 use super::refusal::Refusal;
-use super::setting::Setting;
 use crate::book::Book;
-use crate::engine::{Engine, Evaluation, Limits, Progress, Report, Score, Weights};
+use crate::engine::{Engine, Limits, Progress, Report, Score, Weights};
 use crate::game::Position;
 use crate::game::opening::{Action, Opening, Step};
 use crate::grid::Point;
@@ -39,8 +38,23 @@ pub enum Grounds {
     Failure(String),
 }
 
+/// The options that both dialects have, each under its own names.
+pub enum Setting<'a> {
+    Threads(usize),
+    /// The most bytes for the transposition table.
+    Table(Option<u64>),
+    /// The most bytes for the whole process.
+    Memory(Option<u64>),
+    Seed(u64),
+    /// A path, `embedded` or `untrained`.
+    Weights(&'a str),
+    UsesBook(bool),
+    /// A path, or `embedded`.
+    Book(&'a str),
+}
+
 pub struct Player {
-    engine: Engine,
+    pub engine: Engine,
     /// `None` after a book has failed to load.
     book: Option<Arc<Book>>,
     uses_book: bool,
@@ -76,7 +90,6 @@ impl Player {
             Setting::Threads(threads) => self.threads = threads.clamp(1, Engine::MAX_THREADS),
             Setting::Table(bytes) => self.table_bytes = bytes,
             Setting::Memory(bytes) => self.memory_bytes = bytes,
-            Setting::Strength(strength) => self.engine.set_strength(strength),
             Setting::Seed(seed) => {
                 (self.seed, self.random) = (Some(seed), Xoshiro256PlusPlus::seed_from_u64(seed))
             }
@@ -104,28 +117,10 @@ impl Player {
 
     /// Keeps only the settings, so that a game does not depend on those before it.
     pub fn new_game(&mut self) {
-        self.clear();
+        self.engine.clear();
         if let Some(seed) = self.seed {
             self.random = Xoshiro256PlusPlus::seed_from_u64(seed);
         }
-    }
-
-    /// Forgets all earlier searches.
-    pub fn clear(&mut self) {
-        self.engine.clear();
-    }
-
-    #[cfg(feature = "study")]
-    pub fn is_at_full_strength(&self) -> bool {
-        self.engine.strength() == crate::engine::Strength::FULL
-    }
-
-    pub fn table_permille_used(&self) -> usize {
-        self.engine.table_permille_used()
-    }
-
-    pub fn evaluate(&self, position: &Position) -> Evaluation {
-        self.engine.evaluate(position)
     }
 
     /// When the time for a request began to run. One that queued behind a search is not charged for the wait.
@@ -246,10 +241,8 @@ impl Player {
         let threads = spare.map_or(u64::MAX, |spare| spare / BYTES_PER_THREAD).clamp(1, self.threads as u64);
         let spare = spare.map(|spare| spare.saturating_sub(threads * BYTES_PER_THREAD));
         let table = spare.into_iter().chain(self.table_bytes).min();
-        (
-            threads as usize,
-            table.map_or(Engine::DEFAULT_TABLE_LIMIT, |bytes| bytes.try_into().unwrap_or(usize::MAX)),
-        )
+        let table = table.map_or(Engine::DEFAULT_TABLE_LIMIT, |bytes| bytes.try_into().unwrap_or(usize::MAX));
+        (threads as usize, table)
     }
 }
 

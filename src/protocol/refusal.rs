@@ -1,18 +1,19 @@
 //! Why a request is not carried out.
 
 use std::error::Error;
-use std::fmt::{self, Display};
 use std::str::FromStr;
 
 /// The most characters of a client's own text that are quoted back.
 const LONGEST_QUOTE: usize = 40;
 
 /// It displays as the line that the client gets.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, strum::Display)]
 pub enum Refusal {
     /// No such command exists.
+    #[strum(to_string = "UNKNOWN {0}")]
     Unknown(String),
     /// The command is known, but cannot be done.
+    #[strum(to_string = "ERROR {0}")]
     Error(String),
 }
 
@@ -48,15 +49,6 @@ impl Refusal {
 impl<E: Error> From<E> for Refusal {
     fn from(error: E) -> Self {
         Self::Error(error.to_string())
-    }
-}
-
-impl Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Unknown(reason) => write!(f, "UNKNOWN {reason}"),
-            Self::Error(reason) => write!(f, "ERROR {reason}"),
-        }
     }
 }
 

@@ -1,7 +1,5 @@
 //! The one move generator, on a field of open squares and walls.
 
-use std::str::FromStr;
-
 /// A square, from 0 at the top left. Mazes are far larger than any [`Point`](crate::grid::Point) can name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Square {
@@ -36,6 +34,7 @@ impl Field {
 
 /// A way of moving.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Piece {
     /// One square up, down, left or right.
     Step,
@@ -43,19 +42,6 @@ pub enum Piece {
     Knight,
     /// The xiangqi horse: a knight whose first, straight step must not be onto a wall.
     Horse,
-}
-
-impl FromStr for Piece {
-    type Err = &'static str;
-
-    fn from_str(name: &str) -> Result<Self, Self::Err> {
-        match name.to_ascii_lowercase().as_str() {
-            "step" => Ok(Self::Step),
-            "knight" => Ok(Self::Knight),
-            "horse" => Ok(Self::Horse),
-            _ => Err("choose from step, knight, horse"),
-        }
-    }
 }
 
 const STEPS: [(isize, isize); 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];

@@ -115,10 +115,10 @@ impl Builder {
         }
     }
 
-    /// Plays the point that `name` names, as in `h8`, for the side to move.
-    pub fn play_name(&mut self, place: Place, name: &str) {
+    /// Plays the point that `name` names, as in `h8`.
+    pub fn play_named(&mut self, place: Place, name: &str, colour: Colour) {
         let point = self.record.size().parse_point(name).map_err(|error| text::one_line(&error.to_string()));
-        self.play(place, point, self.turn());
+        self.play(place, point, colour);
     }
 
     /// Notes how long the newest move took. Opening stones and untimed games have a time of 0.
@@ -149,6 +149,11 @@ impl Builder {
         let problem = Problem::new(place, format_args!("move {}: {reason}", self.cursor.moves + 1));
         self.report(problem.with_recovery(if is_variation { VARIATION_IS_KEPT } else { GAME_IS_KEPT }));
         self.cursor.is_cut = true;
+    }
+
+    /// Ends the current line at `text`, which stands where a move should.
+    pub fn cut_at_non_move(&mut self, place: Place, text: &str) {
+        self.cut(place, format_args!("'{}' is not a move", text::excerpt(text)));
     }
 
     /// Adds an empty node if a fork's first branch had no legal move, so that a variation does not become the main line.

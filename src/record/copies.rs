@@ -2,7 +2,7 @@
 
 use ahash::AHashMap;
 
-use super::node::{NodeData, NodeId};
+use super::node::NodeId;
 use super::{MergedComment, Notes, Record};
 
 /// The SGF properties that mark points, of which a node may have any number.
@@ -23,9 +23,9 @@ impl Record {
                 comment.merge(&more.comment);
                 notes.add_details(more);
                 // Below another set-up, the copy's moves may not be playable.
-                if is_same_step(self.node(ours), copy.node(theirs)) {
+                if self.node(ours).is_same_step(copy.node(theirs)) {
                     pending.extend(
-                        copy.children(theirs).map(|child| (self.twin(ours, copy.node(child)), child)),
+                        copy.children(theirs).map(|child| (self.child_like(ours, copy.node(child)), child)),
                     );
                 }
             }
@@ -34,20 +34,6 @@ impl Record {
             self.node_mut(NodeId(id)).details_mut().notes.comment = comment.into_text();
         }
     }
-
-    /// The child of `parent` that does what `node` does. It is added if there is none.
-    fn twin(&mut self, parent: NodeId, node: &NodeData) -> NodeId {
-        let known = self.children(parent).find(|&child| is_same_step(self.node(child), node));
-        known.unwrap_or_else(|| {
-            let child = self.add_node(parent, node.played);
-            self.node_mut(child).details.clone_from(&node.details);
-            child
-        })
-    }
-}
-
-fn is_same_step(a: &NodeData, b: &NodeData) -> bool {
-    (a.played, &a.details().setup, a.details().turn) == (b.played, &b.details().setup, b.details().turn)
 }
 
 impl Notes {

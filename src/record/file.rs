@@ -5,9 +5,10 @@ use std::path::Path;
 use flate2::read::MultiGzDecoder;
 
 use super::builder::{Games, one_game};
+use super::encoding::Decoded;
 use super::formats::{BINARY_READERS, BinaryReader, TEXT_READERS, TextReader, moves, sgf, terms};
 use super::problem::MAX_FILE_BYTES;
-use super::text::{self, Passage, Text};
+use super::text::{self, Passage};
 use super::{Encoding, Format, Game, Problem, ReadError, Record};
 use crate::grid::Size;
 
@@ -87,7 +88,8 @@ impl GameFile {
             bytes = unpack(&bytes)?;
         }
         let declared = sgf::declared_encoding(&bytes);
-        let as_text = || Self::from_text(Text::decode(&bytes, encoding, declared), name.as_ref(), is_packed);
+        let as_text =
+            || Self::from_text(text::decode_as(&bytes, encoding, declared), name.as_ref(), is_packed);
         let is_text =
             || bytes.len() <= MAX_AMBIGUOUS_BYTES && as_text().is_ok_and(|file| file.is_faultless());
         match binary_reader(&bytes).filter(|_| !is_text()) {
@@ -104,8 +106,12 @@ impl GameFile {
         Self { content: Content::Converted(Box::new(record)), warnings }
     }
 
-    fn from_text(decoded: Text, name: &Path, is_packed: bool) -> Result<Self, ReadError> {
-        let Text { content: text, encoding, doubt } = decoded;
+    fn from_text(
+        decoded: (Decoded, Option<Problem>),
+        name: &Path,
+        is_packed: bool,
+    ) -> Result<Self, ReadError> {
+        let (Decoded { text, encoding, .. }, doubt) = decoded;
         let fits = |reader: &TextReader, passage| (reader.fits_name)(name) && (reader.starts)(passage);
         let first = Passage::whole(&text).tails().next().ok_or(ReadError::Empty)?;
         let (reader, passage) = (first.tails().take(MAX_TITLE_LINES))

@@ -17,8 +17,7 @@ impl Record {
     /// Adds a move, or with no point a pass, unless it follows `tip` already. The point must be empty there.
     pub(crate) fn grow(&mut self, tip: Tip, colour: Colour, point: Option<Point>) -> Tip {
         let played = point.map_or(Move::Pass(colour), |point| Move::Stone(Stone { point, colour }));
-        let known = self.children(tip.0).find(|&child| self.node(child).played == Some(played));
-        Tip(known.unwrap_or_else(|| self.add_node(tip.0, Some(played))))
+        Tip(self.child_playing(tip.0, played))
     }
 
     /// Adds these moves from the root.

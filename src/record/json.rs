@@ -5,23 +5,19 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use thiserror::Error;
 
 use super::builder::Builder;
 use super::node::{Details, FIFTH_MOVES, Move, NodeData, NodeId};
 use super::problem::Place;
 use super::{Notes, Property, Record, text};
 use crate::game::{ByColour, Colour, Outcome, Position};
-use crate::grid::{Point, Size};
 
 /// The SGF properties that a node's other keys stand for.
 const OWN_PROPERTIES: [&str; 7] = ["B", "W", "AB", "AW", "AE", "PL", "C"];
 const PASS: &str = "pass";
 
-/// Why text is not the JSON of a game.
-#[derive(Clone, Debug, Error, PartialEq, Eq)]
-#[error("{0}")]
-pub struct JsonError(String);
+/// A client holds the JSON whole, at some hundred bytes a node.
+const MOST_NODES: usize = 250_000;
 
 type Reading<T> = Result<T, Box<dyn std::error::Error>>;
 
@@ -63,20 +59,17 @@ struct NodeJson {
 }
 
 impl Record {
-    /// The number of nodes in all variations.
-    pub(crate) fn node_count(&self) -> usize {
-        self.nodes().len()
-    }
-
-    pub(crate) fn to_json(&self) -> String {
-        serde_json::to_string(&GameJson::new(self))
-            .expect("the data has no maps, and so cannot fail to serialise")
+    pub(crate) fn to_json(&self) -> Result<String, String> {
+        if self.nodes().len() > MOST_NODES {
+            return Err(format!("the game is over the limit of {MOST_NODES} moves"));
+        }
+        serde_json::to_string(&GameJson::new(self)).map_err(|error| error.to_string())
     }
 
     /// Unlike a file's reader, this takes a game whole or not at all.
-    pub(crate) fn from_json(json: &[u8]) -> Result<Self, JsonError> {
+    pub(crate) fn from_json(json: &[u8]) -> Result<Self, String> {
         let read = || serde_json::from_slice::<GameJson>(json)?.into_record();
-        read().map_err(|error| JsonError(error.to_string()))
+        read().map_err(|error| error.to_string())
     }
 }
 
@@ -167,9 +160,8 @@ impl NodeJson {
             None if self.depth > 0 => builder.add_empty(),
             None => {}
         }
-        for change in self.setup {
-            let (point, colour) = read_change(change, size)?;
-            builder.set_up(point, colour);
+        for (name, colour) in self.setup {
+            builder.set_up(size.parse_point(&name)?, colour.map(|colour| colour.parse()).transpose()?);
         }
         let details = builder.details().expect("the line was not cut");
         details.turn = self.turn.map(|colour| colour.parse()).transpose()?;
@@ -180,10 +172,6 @@ impl NodeJson {
         };
         Ok(())
     }
-}
-
-fn read_change((name, colour): (String, Option<String>), size: Size) -> Reading<(Point, Option<Colour>)> {
-    Ok((size.parse_point(&name)?, colour.map(|colour| colour.parse()).transpose()?))
 }
 
 /// SGF has no escape for a name, so one with a bracket in it would change the tree.

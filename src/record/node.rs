@@ -29,6 +29,13 @@ pub struct Property {
     pub values: Vec<String>,
 }
 
+impl Notes {
+    /// The first value of the property of this name.
+    pub(crate) fn value(&self, name: &str) -> Option<&str> {
+        Some(self.properties.iter().find(|property| property.name == name)?.values.first()?)
+    }
+}
+
 impl Property {
     /// A property with one value.
     pub fn new(name: &str, value: impl Into<String>) -> Self {
@@ -90,6 +97,12 @@ impl NodeData {
         self.details.get_or_insert_default()
     }
 
+    /// Does `other` make the same move or set-up, whatever its notes?
+    pub fn is_same_step(&self, other: &Self) -> bool {
+        let (ours, theirs) = (self.details(), other.details());
+        (self.played, &ours.setup, ours.turn) == (other.played, &theirs.setup, theirs.turn)
+    }
+
     /// Brings the position before this node to the one after it.
     pub fn apply(&self, position: &mut Position) {
         let details = self.details();
@@ -100,28 +113,29 @@ impl NodeData {
             position.set_turn(colour);
         }
         match self.played {
-            Some(Move::Stone(stone)) => place(position, stone.point, stone.colour),
+            Some(Move::Stone(stone)) => place(position, stone),
             Some(Move::Pass(colour)) => position.set_turn(!colour),
             None => {}
         }
     }
 }
 
-fn place(position: &mut Position, point: Point, colour: Colour) {
+fn place(position: &mut Position, Stone { point, colour }: Stone) {
     position.place(point, colour).expect("every line of a record can be played");
 }
 
-/// The stones go down with colours in turn, so that formats without set-up can write them as moves.
 fn set_up(position: &mut Position, changes: &[(Point, Option<Colour>)]) {
     for &(point, _) in changes {
         position.remove(point);
     }
+    stones_in_turn(changes).for_each(|stone| place(position, stone));
+    position.set_turn(position.turn_by_count());
+}
+
+/// The stones of a set-up with colours in turn, so that formats without set-up can write them as moves.
+pub(super) fn stones_in_turn(changes: &[(Point, Option<Colour>)]) -> impl Iterator<Item = Stone> {
     let mut waiting =
         ByColour::from_fn(|colour| changes.iter().filter(move |change| change.1 == Some(colour)));
-    for colour in (0..2 * changes.len()).map(Colour::after) {
-        if let Some(&(point, _)) = waiting[colour].next() {
-            place(position, point, colour);
-        }
-    }
-    position.set_turn(position.turn_by_count());
+    let colours = (0..2 * changes.len()).map(Colour::after);
+    colours.filter_map(move |colour| Some(Stone { point: waiting[colour].next()?.0, colour }))
 }

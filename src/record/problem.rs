@@ -11,19 +11,12 @@ pub(super) const GAME_IS_KEPT: &str = "the game is kept up to there";
 pub(super) const VARIATION_IS_KEPT: &str = "the variation is kept up to there";
 
 /// Where in a file something stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 pub(super) enum Place {
+    #[strum(to_string = "line {0}")]
     Line(usize),
+    #[strum(to_string = "byte {0}")]
     Byte(usize),
-}
-
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Line(line) => write!(f, "line {line}"),
-            Self::Byte(byte) => write!(f, "byte {byte}"),
-        }
-    }
 }
 
 /// A fault at some place in a file. It displays as `line 3: ...`.

@@ -27,13 +27,16 @@ pub struct SearchNote {
 }
 
 /// A score as an engine gives it: `+35`, `+M7` or `-M6`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 pub enum ReportedScore {
     /// An estimate, on the engine's own scale.
+    #[strum(to_string = "{0:+}")]
     Points(i32),
     /// A win in so many plies.
+    #[strum(to_string = "+M{0}")]
     Win(u32),
     /// A loss in so many plies.
+    #[strum(to_string = "-M{0}")]
     Loss(u32),
 }
 
@@ -57,16 +60,6 @@ impl Notes {
     /// What the comment says of the search behind the move, if anything.
     pub fn search(&self) -> SearchNote {
         self.comment.lines().find_map(|line| line.parse().ok()).unwrap_or_default()
-    }
-}
-
-impl fmt::Display for ReportedScore {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Points(points) => write!(f, "{points:+}"),
-            Self::Win(plies) => write!(f, "+M{plies}"),
-            Self::Loss(plies) => write!(f, "-M{plies}"),
-        }
     }
 }
 

@@ -5,6 +5,7 @@ use std::io::Read;
 use std::iter;
 use std::path::Path;
 
+use super::encoding::Decoded;
 use super::problem::{MAX_FILE_BYTES, Place};
 pub(super) use super::quoting::excerpt;
 pub use super::quoting::one_line;
@@ -29,29 +30,22 @@ pub fn read_all(source: impl Read) -> Result<Vec<u8>, ReadError> {
 
 /// Decodes a file, with every line end made `\n`.
 pub fn decode(bytes: Vec<u8>) -> String {
-    Text::decode(&bytes, None, None).content
+    decode_as(&bytes, None, None).0.text
 }
 
-/// A decoded file.
-#[derive(Clone, Debug)]
-pub(super) struct Text {
-    pub content: String,
-    pub encoding: Encoding,
-    /// Why the content may be wrong.
-    pub doubt: Option<Problem>,
-}
-
-impl Text {
-    /// With no `encoding`, it is detected. There is no doubt if that is the one which the file has `declared`.
-    pub fn decode(bytes: &[u8], encoding: Option<Encoding>, declared: Option<Encoding>) -> Self {
-        let mut decoded = encoding.unwrap_or_else(|| Encoding::detect(bytes, declared)).decode(bytes);
-        decoded.text = tidy(decoded.text);
-        let is_guess = encoding.is_none() && declared != Some(decoded.encoding);
-        let doubt = decoded.doubt(is_guess, |is_wanted| {
-            Place::Line(decoded.text.lines().position(|line| line.contains(is_wanted)).unwrap_or(0) + 1)
-        });
-        Self { content: decoded.text, encoding: decoded.encoding, doubt }
-    }
+/// The text, and why it may be wrong. With no `encoding` it is detected, which is no guess if the file has `declared` it.
+pub(super) fn decode_as(
+    bytes: &[u8],
+    encoding: Option<Encoding>,
+    declared: Option<Encoding>,
+) -> (Decoded, Option<Problem>) {
+    let mut decoded = encoding.unwrap_or_else(|| Encoding::detect(bytes, declared)).decode(bytes);
+    decoded.text = tidy(decoded.text);
+    let is_guess = encoding.is_none() && declared != Some(decoded.encoding);
+    let doubt = decoded.doubt(is_guess, |is_wanted| {
+        Place::Line(decoded.text.lines().position(|line| line.contains(is_wanted)).unwrap_or(0) + 1)
+    });
+    (decoded, doubt)
 }
 
 /// Byte order marks are dropped everywhere, since joining files leaves them in the middle.
@@ -64,7 +58,7 @@ fn tidy(text: String) -> String {
 /// A line's number and its text.
 pub(super) type NumberedLine<'a> = (usize, &'a str);
 
-/// A file from the start of some line to its end.
+/// The rest of a file, from some place on. A reader steps through it by lines, or by taking text off its start.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Passage<'a> {
     pub text: &'a str,
@@ -93,6 +87,30 @@ impl<'a> Passage<'a> {
 
     pub fn first_line(self) -> &'a str {
         self.text.lines().next().unwrap_or_default().trim()
+    }
+
+    /// Takes so many bytes off the start.
+    pub fn take(&mut self, length: usize) -> &'a str {
+        let taken;
+        (taken, self.text) = self.text.split_at(length);
+        self.line += taken.bytes().filter(|&byte| byte == b'\n').count();
+        taken
+    }
+
+    /// Takes all before the first character that `is_end`, or all that is left.
+    pub fn take_until(&mut self, is_end: impl Fn(char) -> bool) -> &'a str {
+        self.take(self.text.find(is_end).unwrap_or(self.text.len()))
+    }
+
+    /// Skips any white space, and returns the character that comes next.
+    pub fn peek(&mut self) -> Option<char> {
+        self.take_until(|c| !c.is_whitespace());
+        self.text.chars().next()
+    }
+
+    /// Skips any white space, and then `mark` if it comes next.
+    pub fn skip(&mut self, mark: char) -> bool {
+        self.peek() == Some(mark) && !self.take(mark.len_utf8()).is_empty()
     }
 }
 

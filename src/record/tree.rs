@@ -146,15 +146,7 @@ impl Record {
         let (mut tree, mut parent) = (Self { nodes: self.nodes.clone(), ..line.clone() }, NodeId::ROOT);
         tree.node_mut(parent).details.clone_from(&line.node(parent).details);
         for (_, node) in line.main_line().skip(1) {
-            let is_same = |other: &NodeData| {
-                other.played == node.played && other.details().setup == node.details().setup
-            };
-            let known = tree.children(parent).find(|&child| is_same(tree.node(child)));
-            let child = known.unwrap_or_else(|| {
-                let child = tree.add_node(parent, node.played);
-                tree.node_mut(child).details.clone_from(&node.details);
-                child
-            });
+            let child = tree.child_like(parent, node);
             tree.promote(parent, child);
             parent = child;
         }
@@ -184,7 +176,7 @@ impl Record {
         let before = position.stones().len();
         line.iter().try_for_each(|&point| position.place(point, position.turn()))?;
         for &stone in &position.stones()[before..] {
-            id = self.child_with(id, stone).unwrap_or_else(|| self.add_node(id, Some(Move::Stone(stone))));
+            id = self.child_playing(id, Move::Stone(stone));
         }
         Ok(&mut self.node_mut(id).details_mut().notes)
     }
@@ -215,12 +207,26 @@ impl Record {
         let colours = iter::successors(Some(position.turn()), |&colour| Some(!colour));
         let stones = line.iter().zip(colours).map(|(&point, colour)| Stone { point, colour });
         let start = id;
-        let below = stones.map_while(|stone| self.child_with(id, stone).inspect(|&child| id = child));
+        let below = stones.map_while(|stone| {
+            id = self.children(id).find(|&child| self.node(child).stone() == Some(stone))?;
+            Some(id)
+        });
         iter::once(start).chain(below).collect()
     }
 
-    fn child_with(&self, parent: NodeId, stone: Stone) -> Option<NodeId> {
-        self.children(parent).find(|&child| self.node(child).stone() == Some(stone))
+    /// The child of `parent` that makes this move. It is added if there is none.
+    pub(super) fn child_playing(&mut self, parent: NodeId, played: Move) -> NodeId {
+        self.child_like(parent, &NodeData { played: Some(played), ..NodeData::default() })
+    }
+
+    /// The child of `parent` that does what `node` does. If there is none, one is added with the notes of `node`.
+    pub(super) fn child_like(&mut self, parent: NodeId, node: &NodeData) -> NodeId {
+        let known = self.children(parent).find(|&child| self.node(child).is_same_step(node));
+        known.unwrap_or_else(|| {
+            let child = self.add_node(parent, node.played);
+            self.node_mut(child).details.clone_from(&node.details);
+            child
+        })
     }
 
     /// The node's slot stays in the vector, empty.

@@ -6,15 +6,15 @@ use ahash::AHashMap;
 use redb::{ReadableTable, WriteTransaction};
 
 use super::appraisal::for_other_side;
-use super::file::{NOTES, SECTIONS};
-use super::games::{Copies, Index};
-use super::stored::{self, Board, NoteRow};
-use super::view::{Key, View, after, earlier_positions};
-use super::{Note, StudyError};
+use super::archive::Archive;
+use super::stored::{self, NoteRow};
+use super::tables::{Board, Key, NOTES, SECTIONS};
+use super::view::{View, after, earlier_positions};
+use super::{Note, Study, StudyError};
 use crate::eval::Score;
 use crate::game::Position;
 use crate::grid::Point;
-use crate::record::MergedComment;
+use crate::record::{MergedComment, Record};
 
 /// A longer comment stays in memory while more is merged into it, so that it is not read and written each time.
 const LONG_COMMENT_BYTES: usize = 2048;
@@ -22,15 +22,14 @@ const LONG_COMMENT_BYTES: usize = 2048;
 /// Changes in the making. Dropping it undoes them.
 pub struct Edit {
     pub(super) tables: WriteTransaction,
-    pub(super) index: Index,
-    pub(super) copies: Copies,
+    archive: Archive,
     /// The rows of their notes have no comment until they are put back.
     long_comments: AHashMap<Key, MergedComment>,
-    pub(super) changes: Changes,
+    changes: Changes,
     /// Something was written that `changes` does not count.
     pub(super) has_other_changes: bool,
     /// How the numbers of notes and of games have changed.
-    pub(super) growth: AHashMap<Board, (i64, i64)>,
+    growth: AHashMap<Board, (i64, i64)>,
 }
 
 /// What an [`Edit`] did.
@@ -47,22 +46,25 @@ pub struct Changes {
     pub updates: u64,
 }
 
-impl Edit {
-    pub(super) fn new(tables: WriteTransaction) -> Self {
-        Self {
-            tables,
-            index: Index::default(),
-            copies: Copies::default(),
-            long_comments: AHashMap::new(),
-            changes: Changes::default(),
+impl Study {
+    /// Begins a set of changes, of which none is kept until it is [committed](Edit::commit).
+    pub fn edit(&self) -> Result<Edit, StudyError> {
+        let (archive, long_comments, changes, growth) = Default::default();
+        Ok(Edit {
+            tables: self.tables_to_write()?,
+            archive,
+            long_comments,
+            changes,
             has_other_changes: false,
-            growth: AHashMap::new(),
-        }
+            growth,
+        })
     }
+}
 
+impl Edit {
     /// Once this returns, the changes are on the disk.
     pub fn commit(mut self) -> Result<Changes, StudyError> {
-        self.merge_copies()?;
+        self.changes.updates += self.archive.merge_copies(&self.tables)?;
         let Changes { games, positions, updates, .. } = self.changes;
         if games + positions + updates == 0 && !self.has_other_changes {
             self.tables.abort()?;
@@ -71,7 +73,7 @@ impl Edit {
         for (key, comment) in std::mem::take(&mut self.long_comments) {
             self.swap_comment(key, comment.into_text())?;
         }
-        self.index.flush(&self.tables)?;
+        self.archive.write_indexes(&self.tables)?;
         let mut sections = self.tables.open_table(SECTIONS)?;
         for (board, (more_notes, more_games)) in self.growth {
             let (notes, games) = sections.get(board)?.map(|counts| counts.value()).unwrap_or_default();
@@ -99,8 +101,7 @@ impl Edit {
         change: impl FnOnce(&mut Note),
     ) -> Result<(), StudyError> {
         let mut notes = self.tables.open_table(NOTES)?;
-        let old = notes.get(view.key())?.map(|row| stored::decode::<NoteRow>(row.value())).transpose()?;
-        let old = old.map(|row| row.note(view));
+        let old = NoteRow::find(&notes, view.key())?.map(|row| row.into_note(view));
         let mut note = old.clone().unwrap_or_default();
         change(&mut note);
         note.labels.retain(|&point, label| position.size().contains(point) && !label.is_empty());
@@ -112,7 +113,7 @@ impl Edit {
                 self.growth.entry(stored::pack_board(position.rule(), position.size())).or_default().0 += 1;
             }
         }
-        notes.insert(view.key(), &*stored::encode(&NoteRow::new(position, view, note)))?;
+        notes.insert(view.key(), &*NoteRow::encode(position, view, note))?;
         Ok(())
     }
 
@@ -136,10 +137,24 @@ impl Edit {
     /// Puts `comment` in a row that exists, and returns the one that was there.
     fn swap_comment(&self, key: Key, comment: String) -> Result<String, StudyError> {
         let mut notes = self.tables.open_table(NOTES)?;
-        let mut row: NoteRow = stored::decode(notes.get(key)?.ok_or(StudyError::Damaged)?.value())?;
-        let old = std::mem::replace(&mut row.comment, comment);
+        let mut row = NoteRow::find(&notes, key)?.ok_or(StudyError::Damaged)?;
+        let old = std::mem::replace(&mut row.note.comment, comment);
         notes.insert(key, &*stored::encode(&row))?;
         Ok(old)
+    }
+
+    /// Keeps a game, and counts its main line.
+    pub(super) fn add_game(&mut self, record: &Record) -> Result<(), StudyError> {
+        if self.archive.add(&self.tables, record)? {
+            self.changes.games += 1;
+            self.growth
+                .entry(stored::pack_board(record.rule.unwrap_or_default(), record.size()))
+                .or_default()
+                .1 += 1;
+        } else {
+            self.changes.known_games += 1;
+        }
+        Ok(())
     }
 
     /// Makes `position` known, and the moves that led to it, so that it can be found from the empty board.

@@ -5,8 +5,8 @@ use std::io::{self, ErrorKind};
 
 use thiserror::Error;
 
-use super::file::VERSION;
 use super::pages::FORMAT;
+use super::tables::VERSION;
 
 /// Why a study cannot be used. The caller knows the file's name, and adds it.
 #[derive(Debug, Error)]

@@ -77,27 +77,33 @@ impl Study {
     pub fn export(&self, format: StudyFormat, selection: &Selection) -> Result<Exported, StudyError> {
         let mut sections = self.sections()?;
         sections.retain(|section| selection.has_board(section.rule, section.size));
-        match format {
-            _ if sections.is_empty() => Err(StudyError::Unfit("there is nothing to export".into())),
-            StudyFormat::Sgf => Ok(Exported { bytes: self.to_sgf(selection)?.into(), warnings: Vec::new() }),
+        let unfit = |reason: &str| StudyError::Unfit(reason.into());
+        let (bytes, warnings) = match format {
+            _ if sections.is_empty() => return Err(unfit("there is nothing to export")),
+            StudyFormat::Sgf => (self.to_sgf(selection)?.into(), Vec::new()),
             StudyFormat::Library(_) if sections.len() > 1 => {
-                Err(StudyError::Unfit("a library is for one rule and size, and the study has several".into()))
+                return Err(unfit("a library is for one rule and size, and the study has several"));
             }
-            StudyFormat::Library(encoding) => self.to_library(selection, encoding),
+            StudyFormat::Library(encoding) => {
+                let (bytes, mut losses) = self.to_library(selection)?.write(encoding);
+                // These are the trees' own rule and name.
+                losses.retain(|loss| ![Loss::Rule, Loss::OtherProperties].contains(loss));
+                (bytes, losses.iter().map(|loss| format!("a library drops {loss}")).collect())
+            }
             StudyFormat::Database | StudyFormat::PackedDatabase => {
                 let mut writer = yixin::Writer::default();
                 self.for_each_position(selection, |position, note| {
                     writer.add(&position, note);
                     Ok(())
                 })?;
-                Ok(writer.finish(format == StudyFormat::PackedDatabase))
+                writer.finish(format == StudyFormat::PackedDatabase)
             }
             StudyFormat::Book => {
-                let bytes = self.to_book(selection)?.encode_to_fit();
-                let reason = "it is too much for a book: take fewer moves of each game";
-                Ok(Exported { bytes: bytes.ok_or(StudyError::Unfit(reason.into()))?, warnings: Vec::new() })
+                let too_much = || unfit("it is too much for a book: take fewer moves of each game");
+                (self.to_book(selection)?.encode_to_fit().ok_or_else(too_much)?, Vec::new())
             }
-        }
+        };
+        Ok(Exported { bytes, warnings })
     }
 
     fn to_sgf(&self, selection: &Selection) -> Result<String, StudyError> {
@@ -112,18 +118,12 @@ impl Study {
         Ok(text)
     }
 
-    fn to_library(&self, selection: &Selection, encoding: Encoding) -> Result<Exported, StudyError> {
+    fn to_library(&self, selection: &Selection) -> Result<Library, StudyError> {
         let mut library = Library::default();
         for tree in self.forest(selection)?.into_records() {
             library.add(&tree).map_err(|error| StudyError::Unfit(error.to_string()))?;
         }
-        let (bytes, mut losses) = library.write(encoding);
-        // These are the trees' own rule and name.
-        losses.retain(|loss| ![Loss::Rule, Loss::OtherProperties].contains(loss));
-        Ok(Exported {
-            bytes,
-            warnings: losses.iter().map(|loss| format!("a library drops {loss}")).collect(),
-        })
+        Ok(library)
     }
 
     fn forest(&self, selection: &Selection) -> Result<Forest, StudyError> {

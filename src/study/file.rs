@@ -1,34 +1,18 @@
-//! The redb database that holds a study. docs/studies.md lists its tables.
+//! The redb database that holds a study.
 
 use std::path::Path;
 
 use redb::backends::InMemoryBackend;
 use redb::{
-    Builder, ConcurrencyMode, Database, ReadTransaction, ReadableDatabase, ReadableTable, TableDefinition,
-    TableError,
+    Builder, ConcurrencyMode, Database, ReadTransaction, ReadableDatabase, ReadableTable, TableError,
+    WriteTransaction,
 };
 
 use super::storage::Storage;
-use super::view::Key;
-use super::{Edit, StudyError, stored};
+use super::tables::{ABOUT, GAME_HASHES, GAMES, NOTES, PLAYERS, SECTIONS, VERSION, VERSION_KEY, VISITS};
+use super::{StudyError, stored};
 use crate::game::Rule;
 use crate::grid::Size;
-
-pub(super) const VERSION: u32 = 1;
-const VERSION_KEY: &str = "version";
-
-const ABOUT: TableDefinition<&str, u32> = TableDefinition::new("fivefold study");
-/// The numbers of notes and of games, by rule and size.
-pub(super) const SECTIONS: TableDefinition<stored::Board, (u64, u64)> = TableDefinition::new("sections");
-pub(super) const NOTES: TableDefinition<Key, &[u8]> = TableDefinition::new("notes");
-/// By their numbers.
-pub(super) const GAMES: TableDefinition<u32, &[u8]> = TableDefinition::new("games");
-/// What tells each game from all others.
-pub(super) const GAME_HASHES: TableDefinition<u64, ()> = TableDefinition::new("game hashes");
-/// The games through a position.
-pub(super) const VISITS: TableDefinition<Key, &[u8]> = TableDefinition::new("visits");
-/// The games of a player, by the name in lower case.
-pub(super) const PLAYERS: TableDefinition<&str, &[u8]> = TableDefinition::new("players");
 
 const CACHE_BYTES: usize = 128 << 20;
 /// A query reads few pages twice, and fresh memory to keep a page in costs more than reading it.
@@ -100,37 +84,30 @@ impl Study {
         Ok(Self { handle: Handle::Reader(Box::new(empty)) })
     }
 
-    /// Begins a set of changes, of which none is kept until it is [committed](Edit::commit).
-    pub fn edit(&self) -> Result<Edit, StudyError> {
+    pub(super) fn tables_to_write(&self) -> Result<WriteTransaction, StudyError> {
         match &self.handle {
-            Handle::Writer(database) => Ok(Edit::new(database.begin_write()?)),
+            Handle::Writer(database) => Ok(database.begin_write()?),
             Handle::Reader(_) => Err(StudyError::ReadOnly),
         }
     }
 
     /// What the study holds, by rule and size.
     pub fn sections(&self) -> Result<Vec<Section>, StudyError> {
-        self.read(|tables| {
-            let mut sections = Vec::new();
-            for row in tables.open_table(SECTIONS)?.iter()? {
-                let (board, counts) = row?;
-                let ((rule, size), (positions, games)) =
-                    (stored::unpack_board(board.value())?, counts.value());
-                sections.extend((positions + games > 0).then_some(Section { rule, size, positions, games }));
-            }
-            Ok(sections)
-        })
+        let mut sections = Vec::new();
+        for row in self.tables()?.open_table(SECTIONS)?.iter()? {
+            let (board, counts) = row?;
+            let ((rule, size), (positions, games)) = (stored::unpack_board(board.value())?, counts.value());
+            sections.extend((positions + games > 0).then_some(Section { rule, size, positions, games }));
+        }
+        Ok(sections)
     }
 
-    /// Runs `query` on the study as it is now.
-    pub(super) fn read<T>(
-        &self,
-        query: impl FnOnce(&ReadTransaction) -> Result<T, StudyError>,
-    ) -> Result<T, StudyError> {
-        match &self.handle {
-            Handle::Reader(database) => query(&database.begin_read()?),
-            Handle::Writer(database) => query(&database.begin_read()?),
-        }
+    /// The study as it is now.
+    pub(super) fn tables(&self) -> Result<ReadTransaction, StudyError> {
+        Ok(match &self.handle {
+            Handle::Reader(database) => database.begin_read()?,
+            Handle::Writer(database) => database.begin_read()?,
+        })
     }
 }
 
@@ -192,7 +169,8 @@ mod tests {
 
     #[test]
     fn a_later_version_and_another_programs_database_are_left_alone() {
-        for (table, message) in [(ABOUT, "has version 2"), (TableDefinition::new("other"), "not a Fivefold")]
+        for (table, message) in
+            [(ABOUT, "has version 2"), (redb::TableDefinition::new("other"), "not a Fivefold")]
         {
             let folder = tempfile::tempdir().unwrap();
             let path = folder.path().join("file");

@@ -2,26 +2,24 @@
 //!
 //! Only what has changed there since the last time is merged, so what was edited or deleted here stays so.
 
-use redb::{ReadableTable, TableDefinition, TableError};
+use redb::{ReadableTable, TableError};
 
-use super::stored::{self, NoteRow};
-use super::view::{Key, View, hash};
+use super::stored::NoteRow;
+use super::tables::{FOLLOWED, Key};
+use super::view::{View, hash};
 use super::{Edit, Note, Study, StudyError, yixin};
 use crate::game::Position;
 
-/// For each position, the hash of the database's note as it was last merged.
-/// Only a study that follows a database has this table.
-const FOLLOWED: TableDefinition<Key, u64> = TableDefinition::new("followed");
 /// The row that has the hash of the whole file.
 const WHOLE_FILE: Key = 0;
 
 impl Study {
     /// Is `database` the content that was last [followed](Edit::follow)?
     pub(crate) fn has_followed(&self, database: &[u8]) -> Result<bool, StudyError> {
-        self.read(|tables| match tables.open_table(FOLLOWED) {
+        match self.tables()?.open_table(FOLLOWED) {
             Err(TableError::TableDoesNotExist(_)) => Ok(false),
             table => Ok(table?.get(WHOLE_FILE)?.is_some_and(|row| row.value() == hash(database))),
-        })
+        }
     }
 }
 
@@ -35,7 +33,7 @@ impl Edit {
 
     fn follow_note(&mut self, position: &Position, theirs: Note) -> Result<(), StudyError> {
         let view = View::of(position)?;
-        let hash_of = |note: &Note| hash(&stored::encode(&NoteRow::new(position, &view, note.clone())));
+        let hash_of = |note: &Note| hash(&NoteRow::encode(position, &view, note.clone()));
         let mut followed = self.tables.open_table(FOLLOWED)?;
         let last = followed.insert(view.key(), hash_of(&theirs))?.map(|row| row.value());
         drop(followed);

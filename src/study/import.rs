@@ -87,15 +87,12 @@ impl Edit {
 
     /// Adds a file that is not [`Source::Records`], and returns its warnings. `encoding` serves for a database's text.
     pub fn add_file(&mut self, path: &Path, encoding: Option<Encoding>) -> Result<Vec<String>, StudyError> {
+        let read = || text::read_file(path).map_err(StudyError::unreadable);
         match Source::of(path) {
             Source::Database => {
-                let bytes = text::read_file(path).map_err(StudyError::unreadable)?;
-                return yixin::read(bytes, encoding, |position, note| self.merge(position, note));
+                return yixin::read(read()?, encoding, |position, note| self.merge(position, note));
             }
-            Source::Book => {
-                let bytes = text::read_file(path).map_err(StudyError::unreadable)?;
-                self.add_book(&Book::decode(&bytes).map_err(StudyError::unreadable)?)?;
-            }
+            Source::Book => self.add_book(&Book::decode(&read()?).map_err(StudyError::unreadable)?)?,
             Source::Study => self.add_study(&Study::open_checked(path).map_err(StudyError::unreadable)?)?,
             Source::Records => return Err(StudyError::unreadable("it is no database, book or study")),
         }

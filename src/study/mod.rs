@@ -25,6 +25,7 @@
 //! ```
 
 mod appraisal;
+mod archive;
 mod books;
 mod edit;
 mod error;
@@ -38,8 +39,10 @@ mod note;
 mod overview;
 mod pages;
 mod pruning;
+mod results;
 mod storage;
 mod stored;
+mod tables;
 mod trees;
 pub(crate) mod view;
 mod yixin;
@@ -49,8 +52,9 @@ pub use edit::{Changes, Edit};
 pub use error::StudyError;
 pub use export::{Exported, Selection, StudyFormat};
 pub use file::{Section, Study};
-pub use games::{GameSummary, Results};
+pub use games::GameSummary;
 pub use import::Source;
 pub use moves::KnownMove;
 pub use note::{Note, Tag, Value};
 pub use overview::Overview;
+pub use results::Results;

@@ -6,9 +6,9 @@ use std::cmp::Reverse;
 
 use redb::ReadableTable;
 
-use super::file::NOTES;
-use super::games::{for_each_visit, next_point};
+use super::games::for_each_visit;
 use super::stored::{self, NoteRow};
+use super::tables::NOTES;
 use super::view::{View, after};
 use super::{Appraisal, Note, Results, Study, StudyError};
 use crate::eval::Score;
@@ -56,42 +56,35 @@ impl Study {
     /// The note on `position`, if it has one.
     pub fn note(&self, position: &Position) -> Result<Option<Note>, StudyError> {
         let view = View::of(position)?;
-        self.read(|tables| {
-            let row = tables.open_table(NOTES)?.get(view.key())?.map(|row| stored::decode(row.value()));
-            Ok(row.transpose()?.map(|row: NoteRow| row.note(&view)))
-        })
+        Ok(NoteRow::find(&self.tables()?.open_table(NOTES)?, view.key())?.map(|row| row.into_note(&view)))
     }
 
     /// The known moves: those with a score best first, then the rest by their games, and those that lose last.
     pub fn moves(&self, position: &Position) -> Result<Vec<KnownMove>, StudyError> {
         let (view, size) = (View::of(position)?, position.size());
         let from_books = self.note(position)?.unwrap_or_default().book_results;
-        let mut moves = self.read(|tables| {
-            let mut played = vec![Results::default(); size.area()];
-            for_each_visit(tables, view.key(), |visit| {
-                if let Some(next) = next_point(visit, size) {
-                    played[size.index(next)].count(visit.ending, position.turn());
-                }
-            })?;
-            let (notes, mut moves) = (tables.open_table(NOTES)?, Vec::new());
-            for twins in position.empty_points().filter_map(|point| twins_led_by(&view, point)) {
-                let by_twin = twins.iter().map(|&twin| played[size.index(view.to_stored(twin))]);
-                let (point, mut results) = (twins[0], by_twin.fold(Results::default(), Results::plus));
-                twins
-                    .iter()
-                    .filter_map(|twin| from_books.get(twin))
-                    .for_each(|&book| results.keep_fuller(book));
-                let note = match notes.get(view.key_after(point))? {
-                    Some(row) => {
-                        stored::decode::<NoteRow>(row.value())?.note(&View::of(&after(position, point))?)
-                    }
-                    None if results.games > 0 => Note::default(),
-                    None => continue,
-                };
-                moves.push(KnownMove { point, mirrors: twins[1..].to_vec(), results, note });
+        let (tables, mut played) = (self.tables()?, vec![Results::default(); size.area()]);
+        for_each_visit(&tables, view.key(), |visit| {
+            if let Some(next) = visit.next_point(size) {
+                played[size.index(next)].count(visit.ending.outcome(), position.turn());
             }
-            Ok(moves)
         })?;
+        let (notes, mut moves) = (tables.open_table(NOTES)?, Vec::new());
+        for point in position.empty_points() {
+            let twins = view.twins(point);
+            if twins[0] != point {
+                continue;
+            }
+            let by_twin = twins.iter().map(|&twin| played[size.index(view.to_stored(twin))]);
+            let mut results = by_twin.fold(Results::default(), Results::plus);
+            twins.iter().filter_map(|twin| from_books.get(twin)).for_each(|&book| results.keep_fuller(book));
+            let note = match NoteRow::find(&notes, view.key_after(point))? {
+                Some(row) => row.into_note(&View::of(&after(position, point))?),
+                None if results.games > 0 => Note::default(),
+                None => continue,
+            };
+            moves.push(KnownMove { point, mirrors: twins[1..].to_vec(), results, note });
+        }
         // Another order of the same stones can be legal where this one is a foul.
         moves.retain(|known| known.results.games > 0 || position.check(known.point).is_ok());
         moves.sort_by_key(|known| {
@@ -110,18 +103,11 @@ impl Study {
         &self,
         mut visit: impl FnMut(Position, Note) -> Result<(), StudyError>,
     ) -> Result<(), StudyError> {
-        self.read(|tables| {
-            tables.open_table(NOTES)?.iter()?.try_for_each(|row| {
-                let row: NoteRow = stored::decode(row?.1.value())?;
-                let position = row.position()?;
-                let note = row.note(&View::of(&position)?);
-                visit(position, note)
-            })
+        self.tables()?.open_table(NOTES)?.iter()?.try_for_each(|row| {
+            let row: NoteRow = stored::decode(row?.1.value())?;
+            let position = row.position()?;
+            let note = row.into_note(&View::of(&position)?);
+            visit(position, note)
         })
     }
-}
-
-/// The twins of `point`, if it is the first of them.
-fn twins_led_by(view: &View, point: Point) -> Option<Vec<Point>> {
-    Some(view.twins(point)).filter(|twins| twins[0] == point)
 }

@@ -12,19 +12,20 @@ use crate::grid::Point;
 use crate::record::MergedComment;
 
 /// What a study says about a position, apart from its games.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
+// The fields are stored in this order.
 pub struct Note {
     /// A proved result, or a mark.
     pub tag: Option<Tag>,
     /// A search's score.
     pub value: Option<Value>,
+    /// The budget with which a growth has searched the position, or 0.
+    pub(crate) nodes: u64,
     /// Free text.
     pub comment: String,
     /// Short texts on points of the board.
     pub labels: BTreeMap<Point, String>,
-    /// The budget with which a growth has searched the position, or 0.
-    pub(crate) nodes: u64,
     /// How moves fared in games that only an imported book knows of.
     pub(super) book_results: BTreeMap<Point, Results>,
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use ahash::AHashSet;
 use redb::ReadableTable;
 
-use super::file::NOTES;
-use super::games::{for_each_visit, next_point};
+use super::games::for_each_visit;
+use super::tables::NOTES;
 use super::view::{Key, View, after};
 use super::{KnownMove, Study, StudyError};
 use crate::game::Position;
@@ -58,23 +58,21 @@ impl Study {
 
     /// The positions one move earlier that have a note, or a game with that move.
     fn parents(&self, position: &Position) -> Result<Vec<Key>, StudyError> {
-        let own_key = View::of(position)?.key();
-        self.read(|tables| {
-            let (notes, mut parents) = (tables.open_table(NOTES)?, Vec::new());
-            for stone in position.stones().iter().filter(|stone| stone.colour != position.turn()) {
-                let mut parent = position.clone();
-                parent.remove(stone.point);
-                let view = View::of(&parent)?;
-                let mut leads_here = notes.get(view.key())?.is_some();
-                if !leads_here {
-                    for_each_visit(tables, view.key(), |visit| {
-                        let next = next_point(visit, position.size());
-                        leads_here |= next.is_some_and(|next| view.key_after(view.to_board(next)) == own_key);
-                    })?;
-                }
-                parents.extend(leads_here.then_some(view.key()));
+        let (own_key, tables) = (View::of(position)?.key(), self.tables()?);
+        let (notes, mut parents) = (tables.open_table(NOTES)?, Vec::new());
+        for stone in position.stones().iter().filter(|stone| stone.colour != position.turn()) {
+            let mut parent = position.clone();
+            parent.remove(stone.point);
+            let view = View::of(&parent)?;
+            let mut leads_here = notes.get(view.key())?.is_some();
+            if !leads_here {
+                for_each_visit(&tables, view.key(), |visit| {
+                    let next = visit.next_point(position.size());
+                    leads_here |= next.is_some_and(|next| view.key_after(view.to_board(next)) == own_key);
+                })?;
             }
-            Ok(parents)
-        })
+            parents.extend(leads_here.then_some(view.key()));
+        }
+        Ok(parents)
     }
 }

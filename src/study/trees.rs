@@ -94,7 +94,7 @@ pub struct Forest {
 impl Forest {
     pub fn add(&mut self, position: &Position, note: Note) -> Result<(), StudyError> {
         let view = View::of(position)?;
-        self.rows.insert(view.key(), stored::encode(&NoteRow::new(position, &view, note)).into());
+        self.rows.insert(view.key(), NoteRow::encode(position, &view, note).into());
         self.order.push((position.stones().len(), position.turn() != position.turn_by_count(), view.key()));
         Ok(())
     }
@@ -135,7 +135,7 @@ impl Forest {
             if !self.placed.insert(view.key()) {
                 continue;
             }
-            let note = self.row(view.key()).note(&view);
+            let note = self.row(view.key()).into_note(&view);
             if note != Note::default() {
                 write_note(note, tree.notes_at(tip));
             }

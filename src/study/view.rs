@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 use twox_hash::XxHash64;
 
 use super::StudyError;
+pub use super::tables::Key;
 use crate::game::{ByColour, Colour, Position, Stone};
 use crate::grid::{Point, Size, Symmetry, view};
 
@@ -18,8 +19,6 @@ static STONE_HASHES: LazyLock<[[ByColour<u64>; SIDE]; SIDE]> = LazyLock::new(|| 
     let hashes = |x, y| ByColour::from_fn(|colour| hash(&[b's', x as u8, y as u8, colour as u8]));
     std::array::from_fn(|x| std::array::from_fn(|y| hashes(x, y)))
 });
-
-pub type Key = u64;
 
 pub fn hash(bytes: &[u8]) -> u64 {
     XxHash64::oneshot(0, bytes)

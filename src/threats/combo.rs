@@ -2,10 +2,12 @@
 
 use std::sync::OnceLock;
 
+use strum::VariantArray;
+
 use super::{Pattern, Patterns};
 
 /// The tactical meaning of a stone on a cell, weakest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, VariantArray)]
 pub enum Threat {
     /// At most one open three.
     Quiet,
@@ -26,16 +28,7 @@ pub enum Threat {
 }
 
 impl Threat {
-    pub const ALL: [Self; 8] = [
-        Self::Quiet,
-        Self::Foul,
-        Self::DoubleThree,
-        Self::Four,
-        Self::FourPlus,
-        Self::FourThree,
-        Self::WinningFour,
-        Self::Five,
-    ];
+    pub const ALL: [Self; 8] = *Self::VARIANTS.as_array().unwrap();
 
     /// `patterns` is sorted, strongest last.
     fn of(patterns: [Pattern; 4], has_fouls: bool) -> Self {

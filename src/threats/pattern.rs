@@ -1,12 +1,14 @@
 //! What a stone makes along one line.
 
+use strum::VariantArray;
+
 use crate::grid::Direction;
 
 /// What a stone on an empty cell would make along one line, weakest first.
 ///
 /// Only [`Five`](Self::Five) comes from the rules. Each of the others is defined by what one more stone can make.
 /// In the examples, `*` is the new stone, `X` its friends and `O` the opponent's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, VariantArray)]
 #[repr(u8)]
 pub enum Pattern {
     /// No five can pass through the stone: `O.X*.O`.
@@ -40,22 +42,7 @@ pub enum Pattern {
 }
 
 impl Pattern {
-    pub const ALL: [Self; 14] = [
-        Self::Dead,
-        Self::One,
-        Self::OpenOne,
-        Self::Two,
-        Self::OpenTwo,
-        Self::WideTwo,
-        Self::WidestTwo,
-        Self::Three,
-        Self::OpenThree,
-        Self::WideThree,
-        Self::Four,
-        Self::OpenFour,
-        Self::Five,
-        Self::Foul,
-    ];
+    pub const ALL: [Self; 14] = *Self::VARIANTS.as_array().unwrap();
 
     pub fn is_open_two(self) -> bool {
         matches!(self, Self::OpenTwo | Self::WideTwo | Self::WidestTwo)

@@ -172,7 +172,7 @@ fn crlf(manager: &mut Manager) -> Outcome {
     manager.turn(&mut position).map(drop)
 }
 
-/// The second game's stone is where the first game had one.
+/// Both games start on the same point, so an engine that has kept the old board finds it occupied.
 fn second_game(manager: &mut Manager, restarts: bool) -> Outcome {
     let mut first = manager.start()?;
     manager.turn(&mut first)?;

@@ -15,36 +15,16 @@
 mod checks;
 mod manager;
 mod positions;
-
-use std::time::Duration;
+mod trial;
 
 use super::launch::Launch;
 use super::log::ProtocolLog;
 use super::played_game::Failure;
 use super::{EngineConfig, MatchError, MatchSettings, RunOptions};
-use crate::game::Rule;
-use crate::grid::Size;
 use crate::stop::Stop;
 use checks::{CHECKS, Check};
 use manager::Manager;
-
-/// An engine, and the game for which it is tried.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Trial {
-    /// Only its command, its folder and its options are used.
-    pub engine: EngineConfig,
-    /// The rule, at first freestyle.
-    pub rule: Rule,
-    /// The board, at first 15x15. It must be at least [`LEAST_SIDE`](Self::LEAST_SIDE) each way.
-    pub size: Size,
-    /// The bytes that the engine may use, at first Gomocup's 350 MiB.
-    pub memory: u64,
-    /// How late an answer may be, at first 1 s.
-    pub tolerance: Duration,
-    /// How long the engine may take to start, at first 10 s.
-    pub startup: Duration,
-}
+pub use trial::Trial;
 
 /// The result of one check.
 #[derive(Clone, Debug)]
@@ -63,15 +43,6 @@ pub struct Verdict {
 }
 
 impl Trial {
-    /// The checks' positions need this much room.
-    pub const LEAST_SIDE: u8 = 9;
-
-    /// A trial under Gomocup's limits.
-    pub fn new(engine: EngineConfig) -> Self {
-        let MatchSettings { rule, size, tolerance, startup, .. } = MatchSettings::new([]);
-        Self { engine, rule, size, memory: 350 << 20, tolerance, startup }
-    }
-
     /// Makes each check as it is asked for, with a new process. If the engine cannot start, the first is the last.
     ///
     /// # Panics

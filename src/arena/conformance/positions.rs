@@ -4,7 +4,7 @@ use super::Trial;
 use crate::game::{Colour, Position, Rule};
 use crate::grid::Point;
 
-/// In renju, Piskvork and the judge call a draw with one fewer.
+/// Piskvork and Gomocup's judge call a game of renju drawn once 25 points are left.
 const LEAST_EMPTY_IN_RENJU: usize = 26;
 const LEAST_EMPTY: usize = 2;
 

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::book::Book;
 use crate::cli::claims::Claims;
-use crate::cli::collection::import_games;
+use crate::cli::collection::{import_games, summarise_book};
 use crate::cli::position::ReadOptions;
 
 /// Add the moves of game files and RenLib libraries to a book, with all their variations
@@ -42,5 +42,5 @@ pub fn run(args: &Args) -> Result<()> {
         })?;
     }
     book.save(&args.book)?;
-    super::summarise(&book, "moves", moves, args.json)
+    summarise_book(&book, "moves", moves, args.json)
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::book::Book;
 use crate::cli::claims::Claims;
-use crate::cli::collection::GrowthOptions;
+use crate::cli::collection::{GrowthOptions, summarise_book};
 use crate::cli::options::BoardOptions;
 use crate::preparation::BookGrowth;
 
@@ -54,5 +54,5 @@ pub fn run(args: &Args) -> Result<()> {
         weights: weights.load()?,
     };
     let searches = args.search.run(|stop, progress| Ok(growth.run(&args.book, stop, progress)?))?;
-    super::summarise(&Book::load(&args.book)?, "searches", searches, args.json)
+    summarise_book(&Book::load(&args.book)?, "searches", searches, args.json)
 }

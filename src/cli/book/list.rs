@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use crate::book::{Book, BookMove, Entry, Tally};
+use crate::cli::collection::Contents;
 use crate::cli::output::print;
 use crate::cli::position::PositionArgs;
 use crate::cli::table::{NAME_THEN_FIGURES, columns};
@@ -38,7 +39,7 @@ pub fn run(args: &Args) -> Result<()> {
     print(&position)?;
     let heading = format!("{} {size}, {} to move", position.rule(), position.turn());
     if entry.moves.is_empty() {
-        let contents = super::contents(&book).table();
+        let contents = Contents::of_book(&book).table();
         return Ok(print(format_args!("{heading}: the book has no move here. It holds:\n{contents}"))?);
     }
     let search = entry.nodes.map_or("not searched".to_owned(), |nodes| format!("searched to {nodes} nodes"));

@@ -6,27 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use clap::Parser;
 
-use crate::cli::claims::{Claims, Output};
+use crate::cli::claims::Claims;
 use crate::cli::output::note;
+use crate::cli::sharding::ClusterArgs;
 use crate::cli::{matches, queens, selfplay};
-use crate::cluster::{Allocation, ClusterError, Folder, MOST_SHARDS, Plan, SplitWork, Splittable};
-use crate::store::Shard;
-
-/// The arguments of a command that can be split.
-pub trait ClusterArgs {
-    /// It fails if an option cannot go with shards.
-    fn work(&self) -> Result<Box<dyn Splittable>>;
-
-    /// Claims what the command reads and what its merge writes, and returns the page's file.
-    fn claim_for_merge(&self, _: Claims) -> Result<Option<Output>> {
-        Ok(None)
-    }
-
-    fn run_shard(self: Box<Self>, shard: Shard, part: PathBuf, allocation: Allocation) -> Result<()>;
-
-    /// Does the command have `--json`?
-    fn wants_json(&self) -> bool;
-}
+use crate::cluster::{ClusterError, Folder, MOST_SHARDS, Plan, SplitWork};
 
 #[derive(Parser)]
 #[command(name = "fivefold")]

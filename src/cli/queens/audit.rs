@@ -7,9 +7,9 @@ use anyhow::{Result, ensure};
 
 use super::meter::{Meter, MeterOptions};
 use crate::cli::claims::{Claims, Output};
-use crate::cli::cluster::ClusterArgs;
 use crate::cli::options::ThreadOptions;
 use crate::cli::results::show;
+use crate::cli::sharding::ClusterArgs;
 use crate::cluster::{Allocation, Splittable};
 use crate::queens::internal::{Audit, Choice, Event, Merged, Recounts};
 use crate::report::queens as reports;

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow, ensure};
 use clap::ValueEnum;
 
-use super::InFile;
 use crate::cli::claims::{Claims, Force, Kind};
+use crate::cli::collection::InFile;
 use crate::cli::options::LibraryOptions;
 use crate::cli::output::warn;
 use crate::cli::position::PositionArgs;

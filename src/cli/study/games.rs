@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::InFile;
 use crate::cli::claims::{Claims, Force, Kind};
+use crate::cli::collection::InFile;
 use crate::cli::figures::UNKNOWN;
 use crate::cli::output::{note, print};
 use crate::cli::position::PositionArgs;

@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::InFile;
 use super::show::print_overview;
 use crate::cli::claims::Claims;
-use crate::cli::collection::GrowthOptions;
+use crate::cli::collection::{GrowthOptions, InFile};
 use crate::cli::output::print;
 use crate::cli::position::PositionArgs;
 use crate::preparation::{BookGrowth, StudyGrowth};

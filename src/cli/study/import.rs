@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::json;
 
-use super::{InFile, contents};
 use crate::cli::claims::Claims;
-use crate::cli::collection::import_games;
+use crate::cli::collection::{Contents, InFile, import_games};
 use crate::cli::output::{print, warn};
 use crate::cli::position::ReadOptions;
 use crate::study::{Changes, Source, Study, StudyError};
@@ -51,7 +50,7 @@ pub fn run(args: &Args) -> Result<()> {
         }
     }
     let Changes { games, known_games, positions, updates } = edit.commit().in_file(&args.study)?;
-    let sections = contents(&study, &args.study)?;
+    let sections = Contents::of_study(&study).in_file(&args.study)?;
     if args.json {
         return Ok(print(json!({
             "games": games,

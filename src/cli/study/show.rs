@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{InFile, contents};
+use crate::cli::collection::{Contents, InFile};
 use crate::cli::figures::UNKNOWN;
 use crate::cli::output::print;
 use crate::cli::position::PositionArgs;
@@ -47,7 +47,7 @@ pub fn print_overview(study: &Study, path: &Path, position: &Position) -> Result
     print(position)?;
     let mut heading = format!("{} {size}, {turn} to move", position.rule());
     if !is_known {
-        let contents = contents(study, path)?.table();
+        let contents = Contents::of_study(study).in_file(path)?.table();
         return Ok(print(format_args!("{heading}: the study has nothing here. It holds:\n{contents}"))?);
     }
     if let Some(known) = note.appraisal() {

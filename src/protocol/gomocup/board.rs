@@ -1,9 +1,21 @@
 //! The game as the client describes it: in pairs of numbers, and without colours.
 
-use super::command::{Field, Layout, Pair};
 use crate::game::{Colour, Position, Rule};
 use crate::grid::{Point, Size};
 use crate::protocol::refusal::Refusal;
+
+/// A point as it was sent. What it means depends on the board that is in use when its turn comes.
+pub type Pair = [i32; 2];
+
+/// The third number on a line of `BOARD`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Field {
+    Own,
+    Opponent,
+    Wall,
+}
+
+pub type Layout = Vec<(Pair, Field)>;
 
 /// The order of a point's two numbers on the wire.
 #[derive(Clone, Copy, Debug)]
@@ -138,4 +150,23 @@ fn own_colour(layout: &Layout) -> Colour {
 
 fn count(layout: &Layout, wanted: Field) -> usize {
     layout.iter().filter(|&&(_, field)| field == wanted).count()
+}
+
+/// A line of just so many numbers.
+pub fn numbers<const COUNT: usize>(text: &str) -> Option<[i32; COUNT]> {
+    let words = text.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty());
+    words.map(|word| word.parse().ok()).collect::<Option<Vec<i32>>>()?.try_into().ok()
+}
+
+pub fn parse_pair(text: &str) -> Result<Pair, Refusal> {
+    numbers(text).ok_or_else(|| Refusal::expected("a point like 7,7", text))
+}
+
+pub fn parse_field(text: &str) -> Result<(Pair, Field), Refusal> {
+    match numbers(text) {
+        Some([a, b, 1]) => Ok(([a, b], Field::Own)),
+        Some([a, b, 2]) => Ok(([a, b], Field::Opponent)),
+        Some([a, b, 3]) => Ok(([a, b], Field::Wall)),
+        _ => Err(Refusal::expected("a point and a field from 1 to 3, like 7,7,1", text)),
+    }
 }

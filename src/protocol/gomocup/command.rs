@@ -1,6 +1,7 @@
 //! The commands of Gomocup and Yixin, and what their first line says.
 
-use super::database::{FileAction, Query};
+use super::board::{Layout, Pair, numbers, parse_field, parse_pair};
+use super::query::{FileAction, Query};
 use crate::grid::Size;
 use crate::protocol::lines::split_word;
 use crate::protocol::link::{self, Urgency};
@@ -9,19 +10,6 @@ use crate::prover::Method;
 
 /// An empty list of known moves. Until it comes, Yixin-Board leaves the last position's marks on the board.
 pub const EMPTY_DATABASE: &[&str] = &["MESSAGE DATABASE REFRESH", "MESSAGE DATABASE DONE"];
-
-/// A point as it was sent. What it means depends on the board that is in use when its turn comes.
-pub type Pair = [i32; 2];
-
-/// The third number on a line of `BOARD`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Field {
-    Own,
-    Opponent,
-    Wall,
-}
-
-pub type Layout = Vec<(Pair, Field)>;
 
 /// `YXSOOSORVSTEP1` to 6. A number is that of the fifth moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,32 +106,55 @@ impl link::Command for Command {
     }
 }
 
+impl Command {
+    /// The command with the points of its block. An unsupported one takes any lines.
+    pub fn with_block(mut self, lines: Result<Vec<String>, Refusal>) -> Result<Self, Refusal> {
+        match &mut self {
+            Self::Board(layout) | Self::SetBoard(layout) => {
+                *layout = lines?.iter().map(|line| parse_field(line)).collect::<Result<_, _>>()?;
+            }
+            Self::Swap2Board(pairs)
+            | Self::Soosorv(_, pairs)
+            | Self::Block(pairs)
+            | Self::Unblock(pairs)
+            | Self::Database(_, pairs) => {
+                *pairs = lines?.iter().map(|line| parse_pair(line)).collect::<Result<_, _>>()?;
+            }
+            _ => {}
+        }
+        Ok(self)
+    }
+}
+
 /// What a line outside a block begins.
 pub enum Head {
     /// A command that is complete.
-    Command(Command),
-    /// A command with lines up to `DONE`.
-    Block(Body),
+    Line(Result<Command, Refusal>),
+    /// A command that is still without its [block](Command::with_block), which goes up to `DONE`.
+    Block(Result<Command, Refusal>),
     /// A command with a path on the next line.
     Path(Command),
     /// Nothing that needs any action.
     Ignored,
 }
 
-/// How the lines of a block become a command.
-pub enum Body {
-    Layout(fn(Layout) -> Command),
-    Points(fn(Vec<Pair>) -> Command),
-    Soosorv(Result<SoosorvStep, Refusal>),
-    Database(Result<Query, Refusal>),
-    /// They do not matter.
-    Skipped(Command),
+/// `None` if no such command exists.
+pub fn parse_head(line: &str) -> Option<Head> {
+    let (name, rest) = split_word(line);
+    let file = |action| Head::Path(Command::DatabaseFile(action, String::new()));
+    Some(match name.as_str() {
+        name if let Some(command) = parse_line(name, rest) => Head::Line(command),
+        name if let Some(command) = parse_block_head(name, rest) => Head::Block(command),
+        "yxsetdatabase" => file(FileAction::Open),
+        "yxlibtodb" | "yxdbmerge" => file(FileAction::Import),
+        "yxdbsplit" => file(FileAction::ExportDatabase),
+        "yxdbtolib" => file(FileAction::ExportLibrary),
+        name => parse_unsupported(name)?,
+    })
 }
 
-/// `None` if no such command exists.
-pub fn parse_head(line: &str) -> Option<Result<Head, Refusal>> {
-    let (name, rest) = split_word(line);
-    let command = match name.as_str() {
+fn parse_line(name: &str, rest: &str) -> Option<Result<Command, Refusal>> {
+    Some(match name {
         "about" => Ok(Command::About),
         "start" => parse_size(rest).map(Command::Start),
         "rectstart" => parse_size(rest).map(Command::RectStart),
@@ -174,45 +185,36 @@ pub fn parse_head(line: &str) -> Option<Result<Head, Refusal>> {
         "yxsoosorvstep1" => Ok(Command::Soosorv(SoosorvStep::Open, Vec::new())),
         "yxblockreset" => Ok(Command::UnblockAll),
         "yxsavedatabase" => Ok(Command::SaveDatabase),
-        _ => {
-            let head = parse_block_head(&name, rest).or_else(|| parse_database_head(&name, rest));
-            return head.or_else(|| parse_unsupported(name)).map(Ok);
-        }
-    };
-    Some(command.map(Head::Command))
-}
-
-fn parse_block_head(name: &str, rest: &str) -> Option<Head> {
-    Some(Head::Block(match name {
-        "board" => Body::Layout(Command::Board),
-        "yxboard" => Body::Layout(Command::SetBoard),
-        "swap2board" => Body::Points(Command::Swap2Board),
-        "yxsoosorvstep2" => Body::Soosorv(Ok(SoosorvStep::FirstSwap)),
-        "yxsoosorvstep3" => Body::Soosorv(Ok(SoosorvStep::FourthMove)),
-        "yxsoosorvstep4" => Body::Soosorv(number(rest).map(SoosorvStep::SecondSwap)),
-        "yxsoosorvstep5" => Body::Soosorv(number(rest).map(SoosorvStep::Offer)),
-        "yxsoosorvstep6" => Body::Soosorv(Ok(SoosorvStep::Keep)),
-        "yxblock" => Body::Points(Command::Block),
-        "yxblockundo" => Body::Points(Command::Unblock),
         _ => return None,
-    }))
+    })
 }
 
-fn parse_database_head(name: &str, rest: &str) -> Option<Head> {
-    let file = FileAction::named(name).map(|action| Head::Path(Command::DatabaseFile(action, String::new())));
-    file.or_else(|| Some(Head::Block(Body::Database(Query::parse(name, rest)?))))
+fn parse_block_head(name: &str, rest: &str) -> Option<Result<Command, Refusal>> {
+    let soosorv = |step| Command::Soosorv(step, Vec::new());
+    Some(match name {
+        "board" => Ok(Command::Board(Vec::new())),
+        "yxboard" => Ok(Command::SetBoard(Vec::new())),
+        "swap2board" => Ok(Command::Swap2Board(Vec::new())),
+        "yxsoosorvstep2" => Ok(soosorv(SoosorvStep::FirstSwap)),
+        "yxsoosorvstep3" => Ok(soosorv(SoosorvStep::FourthMove)),
+        "yxsoosorvstep4" => number(rest).map(SoosorvStep::SecondSwap).map(soosorv),
+        "yxsoosorvstep5" => number(rest).map(SoosorvStep::Offer).map(soosorv),
+        "yxsoosorvstep6" => Ok(soosorv(SoosorvStep::Keep)),
+        "yxblock" => Ok(Command::Block(Vec::new())),
+        "yxblockundo" => Ok(Command::Unblock(Vec::new())),
+        _ => Query::parse(name, rest)?.map(|query| Command::Database(query, Vec::new())),
+    })
 }
 
 /// The lines that follow these commands must be consumed all the same.
-fn parse_unsupported(name: String) -> Option<Head> {
-    let feature = name.strip_prefix("yx")?;
-    let command = Command::Unsupported(name.clone());
-    Some(match feature {
+fn parse_unsupported(name: &str) -> Option<Head> {
+    let command = Command::Unsupported(name.to_owned());
+    Some(match name.strip_prefix("yx")? {
         "hashdump" | "hashload" | "dbtopos" | "dbtotxt" | "dbtotxtall" | "txttodb" => Head::Path(command),
-        "forbid" | "dbcheck" | "dbfix" | "printfeature" => Head::Command(command),
+        "forbid" | "dbcheck" | "dbfix" | "printfeature" => Head::Line(Ok(command)),
         "blockpathreset" | "draw" | "resign" => Head::Ignored,
-        "blockpath" | "blockpathundo" => Head::Block(Body::Skipped(command)),
-        _ if feature.contains("database") => Head::Block(Body::Skipped(command)),
+        "blockpath" | "blockpathundo" => Head::Block(Ok(command)),
+        feature if feature.contains("database") => Head::Block(Ok(command)),
         _ => return None,
     })
 }
@@ -221,27 +223,9 @@ fn parse_balance(stones: usize, lead: &str) -> Result<Command, Refusal> {
     Ok(Command::Balance { stones, lead: if lead.is_empty() { 0 } else { number(lead)? } })
 }
 
-fn numbers<const COUNT: usize>(text: &str) -> Option<[i32; COUNT]> {
-    let words = text.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty());
-    words.map(|word| word.parse().ok()).collect::<Option<Vec<i32>>>()?.try_into().ok()
-}
-
 fn parse_size(text: &str) -> Result<Size, Refusal> {
     Ok(match numbers(text) {
         Some([width, height]) => format!("{width}x{height}").parse()?,
         None => text.parse()?,
     })
-}
-
-pub fn parse_pair(text: &str) -> Result<Pair, Refusal> {
-    numbers(text).ok_or_else(|| Refusal::expected("a point like 7,7", text))
-}
-
-pub fn parse_field(text: &str) -> Result<(Pair, Field), Refusal> {
-    match numbers(text) {
-        Some([a, b, 1]) => Ok(([a, b], Field::Own)),
-        Some([a, b, 2]) => Ok(([a, b], Field::Opponent)),
-        Some([a, b, 3]) => Ok(([a, b], Field::Wall)),
-        _ => Err(Refusal::expected("a point and a field from 1 to 3, like 7,7,1", text)),
-    }
 }

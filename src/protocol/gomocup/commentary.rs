@@ -7,7 +7,6 @@ use ahash::AHashSet;
 
 use super::board::{Axes, Board};
 use crate::engine::{Limits, Line, Progress, Report, Score};
-use crate::game::Position;
 use crate::grid::Point;
 use crate::protocol::output::Output;
 use crate::protocol::player::{Decision, Grounds};
@@ -24,17 +23,19 @@ const MARKS_DETAIL: u8 = 1;
 /// From this one on, there are `INFO` lines, which the original Yixin-Board would take for moves.
 const INFO_DETAIL: u8 = 2;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, strum::Display)]
 enum Mark {
+    #[strum(to_string = "POS")]
     Trying,
+    #[strum(to_string = "DONE")]
     Tried,
+    #[strum(to_string = "LOSE")]
     Losing,
 }
 
 pub struct Commentary<'a> {
     output: &'a Output,
-    position: Position,
-    axes: Axes,
+    board: &'a Board,
     detail: u8,
     tells_iterations: bool,
     stopwatch: Stopwatch,
@@ -45,11 +46,10 @@ pub struct Commentary<'a> {
 }
 
 impl<'a> Commentary<'a> {
-    pub fn new(output: &'a Output, board: &Board, detail: u8, limits: &Limits) -> Self {
+    pub fn new(output: &'a Output, board: &'a Board, detail: u8, limits: &Limits) -> Self {
         Self {
             output,
-            position: board.position.clone(),
-            axes: board.axes,
+            board,
             detail,
             tells_iterations: limits.analysing || detail >= MARKS_DETAIL,
             stopwatch: limits.running_stopwatch(),
@@ -79,9 +79,9 @@ impl<'a> Commentary<'a> {
                     self.summary(report, None, best);
                 }
             }
-            Grounds::Book(None) => self.message("book"),
-            Grounds::Book(Some(score)) => self.message(format_args!("book ev {}", value(*score))),
-            Grounds::Failure(reason) => self.message(format_args!("the search failed: {reason}")),
+            Grounds::Book(None) => self.output.message("book"),
+            Grounds::Book(Some(score)) => self.output.message(format_args!("book ev {}", value(*score))),
+            Grounds::Failure(reason) => self.output.message(format_args!("the search failed: {reason}")),
         }
     }
 
@@ -92,7 +92,7 @@ impl<'a> Commentary<'a> {
         if self.detail >= MARKS_DETAIL {
             self.realtime("REFRESH");
             self.marks.retain(|&(mark, _)| mark == Mark::Losing);
-            self.realtime(format_args!("BEST {}", self.axes.write(&[report.best()])));
+            self.realtime(format_args!("BEST {}", self.board.axes.write(&[report.best()])));
             self.realtime(format_args!("VAL {}", report.score().points()));
             self.realtime(format_args!("PV {}", self.variation(&report.lines[0])));
         }
@@ -106,7 +106,7 @@ impl<'a> Commentary<'a> {
         let (mut labels, count) = (0.., report.lines.iter().map(|line| 1 + line.mirrors.len()).sum());
         for (index, line) in report.lines.iter().enumerate() {
             if self.detail >= INFO_DETAIL {
-                for (moves, label) in line.images(&self.position).iter().zip(&mut labels) {
+                for (moves, label) in line.images(&self.board.position).iter().zip(&mut labels) {
                     self.label(label, count, report.depth, line.score, moves);
                 }
             }
@@ -115,7 +115,7 @@ impl<'a> Commentary<'a> {
     }
 
     fn summary(&self, report: &Report, rank: Option<usize>, line: &Line) {
-        self.message(format_args!(
+        self.output.message(format_args!(
             "depth {}-{}{} ev {} n {} n/ms {} tm {} pv {}",
             report.depth,
             report.selective_depth,
@@ -130,9 +130,9 @@ impl<'a> Commentary<'a> {
 
     /// The moves as the client labels its board. Only Yixin-Board counts the rows of `h8` from the bottom.
     fn variation(&self, line: &Line) -> String {
-        match self.axes {
-            Axes::RowFirst => self.position.size().names(&line.moves).join(" "),
-            Axes::ColumnFirst => self.axes.write(&line.moves),
+        match self.board.axes {
+            Axes::RowFirst => self.board.position.size().names(&line.moves).join(" "),
+            Axes::ColumnFirst => self.board.axes.write(&line.moves),
         }
     }
 
@@ -144,27 +144,18 @@ impl<'a> Commentary<'a> {
         info("DEPTH", &depth);
         info("EVAL", &value(score));
         info("WINRATE", &format_args!("{:.4}", score.winning_chance()));
-        info("BESTLINE", &self.axes.write(moves));
+        info("BESTLINE", &self.board.axes.write(moves));
         info("PV", &"DONE");
     }
 
     fn mark(&mut self, mark: Mark, point: Point) {
-        let kind = match mark {
-            Mark::Trying => "POS",
-            Mark::Tried => "DONE",
-            Mark::Losing => "LOSE",
-        };
         if self.marks.insert((mark, point)) {
-            self.realtime(format_args!("{kind} {}", self.axes.write(&[point])));
+            self.realtime(format_args!("{mark} {}", self.board.axes.write(&[point])));
         }
     }
 
     fn realtime(&self, text: impl Display) {
-        self.message(format_args!("REALTIME {text}"));
-    }
-
-    fn message(&self, text: impl Display) {
-        self.output.line(format_args!("MESSAGE {text}"));
+        self.output.message(format_args!("REALTIME {text}"));
     }
 }
 

@@ -6,8 +6,10 @@ mod board;
 mod clock;
 mod command;
 mod commentary;
+#[cfg_attr(not(feature = "study"), path = "no_database.rs")]
 mod database;
 mod parser;
+mod query;
 mod session;
 
 pub use session::Session;

@@ -1,6 +1,6 @@
 //! Gathers lines into requests. A block is one request, so a bad one gets one refusal.
 
-use super::command::{Body, Command, Head, parse_field, parse_head, parse_pair};
+use super::command::{Command, Head, parse_head};
 use crate::grid::Size;
 use crate::protocol::dialect;
 use crate::protocol::inbox::Request;
@@ -12,9 +12,8 @@ use crate::stopwatch::Stopwatch;
 const LONGEST_BLOCK: usize = Size::MAX_SIDE as usize * Size::MAX_SIDE as usize;
 
 struct Block {
-    body: Body,
+    head: Request<Command>,
     lines: Result<Vec<String>, Refusal>,
-    arrived: Stopwatch,
 }
 
 impl Block {
@@ -30,26 +29,8 @@ impl Block {
     }
 
     fn finish(self) -> Request<Command> {
-        let command = match self.body {
-            Body::Layout(command) => parse_all(self.lines, parse_field).map(command),
-            Body::Points(command) => parse_all(self.lines, parse_pair).map(command),
-            Body::Soosorv(step) => {
-                step.and_then(|step| Ok(Command::Soosorv(step, parse_all(self.lines, parse_pair)?)))
-            }
-            Body::Database(query) => {
-                query.and_then(|query| Ok(Command::Database(query, parse_all(self.lines, parse_pair)?)))
-            }
-            Body::Skipped(command) => Ok(command),
-        };
-        Request { command, arrived: self.arrived }
+        Request { command: self.head.command.and_then(|command| command.with_block(self.lines)), ..self.head }
     }
-}
-
-fn parse_all<T>(
-    lines: Result<Vec<String>, Refusal>,
-    parse: fn(&str) -> Result<T, Refusal>,
-) -> Result<Vec<T>, Refusal> {
-    lines?.iter().map(|line| parse(line)).collect()
 }
 
 #[derive(Default)]
@@ -79,26 +60,28 @@ impl dialect::Parser<Command> for Parser {
 
 impl Parser {
     fn begin(&mut self, line: InputLine, arrived: Stopwatch) -> Option<Request<Command>> {
-        let head =
-            line.and_then(|text| parse_head(&text).unwrap_or(Err(Refusal::unknown(&split_word(&text).0))));
-        let command = match head {
-            Ok(Head::Command(Command::Start(size))) if self.is_yixin_board => Ok(Command::YixinStart(size)),
-            Ok(Head::Command(command)) => {
-                self.is_yixin_board |= matches!(command, Command::ShowInfo);
-                Ok(command)
+        let head = match line {
+            Ok(text) => {
+                parse_head(&text).unwrap_or_else(|| Head::Line(Err(Refusal::unknown(&split_word(&text).0))))
             }
-            Ok(Head::Path(command)) => {
-                self.awaiting_path = Some(Request { command: Ok(command), arrived });
-                return None;
-            }
-            Ok(Head::Block(body)) => {
-                self.block = Some(Block { body, lines: Ok(Vec::new()), arrived });
-                return None;
-            }
-            Ok(Head::Ignored) => return None,
-            Err(refusal) => Err(refusal),
+            Err(refusal) => Head::Line(Err(refusal)),
         };
-        Some(Request { command, arrived })
+        let request = |command| Request { command, arrived };
+        match head {
+            Head::Line(Ok(Command::Start(size))) if self.is_yixin_board => {
+                return Some(request(Ok(Command::YixinStart(size))));
+            }
+            Head::Line(command) => {
+                self.is_yixin_board |= matches!(command, Ok(Command::ShowInfo));
+                return Some(request(command));
+            }
+            Head::Path(command) => self.awaiting_path = Some(request(Ok(command))),
+            Head::Block(command) => {
+                self.block = Some(Block { head: request(command), lines: Ok(Vec::new()) })
+            }
+            Head::Ignored => {}
+        }
+        None
     }
 
     fn continue_block(
@@ -117,7 +100,7 @@ impl Parser {
                 None
             }
             // A GUI can send these at any moment, as they come straight from its user.
-            Some(Ok(Head::Command(Command::Info { .. } | Command::Stop) | Head::Ignored)) => {
+            Some(Head::Line(Ok(Command::Info { .. } | Command::Stop)) | Head::Ignored) => {
                 self.begin(line, arrived)
             }
             Some(_) => {

@@ -3,8 +3,6 @@
 mod info;
 mod openings;
 mod searches;
-#[cfg_attr(not(feature = "study"), path = "session/no_study.rs")]
-mod study;
 
 use std::fmt::Display;
 use std::sync::Arc;
@@ -12,6 +10,7 @@ use std::sync::Arc;
 use super::board::{Axes, Board};
 use super::clock::GameClock;
 use super::command::Command;
+use super::database::Database;
 use super::parser::Parser;
 use crate::engine::{Engine, Limits};
 use crate::game::Rule;
@@ -37,7 +36,7 @@ pub struct Session {
     player: Player,
     /// `None` until the first `START`.
     board: Option<Board>,
-    database: study::Database,
+    database: Database,
     rule: Rule,
     clock: GameClock,
     /// The limits on depth and nodes, and the blocked points.
@@ -57,10 +56,10 @@ impl Dialect for Session {
 
     fn new(link: Arc<Link<Command>>) -> Self {
         Self {
+            database: Database::new(link.output.clone()),
             link,
             player: Player::new(),
             board: None,
-            database: study::Database::default(),
             rule: Rule::default(),
             clock: GameClock::default(),
             limits: Limits::default(),
@@ -104,19 +103,15 @@ impl Dialect for Session {
                 self.message(format_args!("INFO MAX_THREAD_NUM {}", Engine::MAX_THREADS));
                 self.message(format_args!("INFO MAX_HASH_SIZE {LARGEST_TABLE_EXPONENT}"));
             }
-            Command::ShowForbidden => {
-                self.say(format_args!(
-                    "FORBID {}.",
-                    self.board.as_ref().map_or_else(String::new, Board::forbidden_digits)
-                ));
-            }
+            Command::ShowForbidden => self.say(format_args!(
+                "FORBID {}.",
+                self.board().map(Board::forbidden_digits).unwrap_or_default()
+            )),
             Command::ShowTableUse => {
-                self.message(format_args!(
-                    "the table is {:.1}% full",
-                    self.player.table_permille_used() as f64 / 10.0
-                ));
+                let percentage = self.player.engine.table_permille_used() as f64 / 10.0;
+                self.message(format_args!("the table is {percentage:.1}% full"));
             }
-            Command::ClearTable => self.player.clear(),
+            Command::ClearTable => self.player.engine.clear(),
             Command::Analyse(lines) => self.analyse(lines, started)?,
             Command::Balance { stones, lead } => self.balance(stones, lead, started)?,
             Command::Solve(method) => self.solve(method, started)?,
@@ -127,9 +122,11 @@ impl Dialect for Session {
             Command::Block(pairs) => self.set_blocked(&self.board()?.points(&pairs)?, true),
             Command::Unblock(pairs) => self.set_blocked(&self.board()?.points(&pairs)?, false),
             Command::UnblockAll => self.limits.excluded.clear(),
-            Command::Database(query, moves) => self.query_database(query, &moves)?,
-            Command::DatabaseFile(action, path) => self.use_database_file(action, &path),
-            Command::SaveDatabase => self.save_database(),
+            Command::Database(query, moves) => self.database.answer(query, self.board().cloned(), &moves)?,
+            Command::DatabaseFile(action, path) => {
+                self.database.use_file(action, &path, self.board().cloned())
+            }
+            Command::SaveDatabase => self.database.save(),
             Command::Unsupported(name) => self.message(format_args!("{name} is not supported")),
         }
         Ok(())
@@ -186,7 +183,7 @@ impl Session {
     }
 
     fn message(&self, text: impl Display) {
-        self.say(format_args!("MESSAGE {text}"));
+        self.link.output.message(text);
     }
 
     fn say(&self, line: impl Display) {

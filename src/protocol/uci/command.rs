@@ -1,8 +1,6 @@
 //! The commands of the UCI dialect.
 
-use super::games::Transfer;
 use super::go::Go;
-use super::options;
 use super::query::Query;
 use crate::engine::BENCH_DEPTH;
 use crate::protocol::dialect;
@@ -17,17 +15,17 @@ use crate::stopwatch::Stopwatch;
 pub enum Command {
     Uci,
     IsReady,
-    SetOption {
-        name: String,
-        value: String,
-    },
+    /// The name in lower case with single spaces, and the value as it is.
+    SetOption(String, String),
     NewGame,
     /// The arguments, whose meaning depends on the board's size.
     Position(String),
     Go(Go),
     Solve(Method, Go),
     ProofMove,
-    Transfer(Transfer),
+    Data(String),
+    Load(String),
+    Save(String),
     Review(Go),
     /// The depth.
     Bench(u8),
@@ -55,10 +53,7 @@ impl Command {
         Ok(match name.as_str() {
             "uci" => Self::Uci,
             "isready" => Self::IsReady,
-            "setoption" => {
-                let (name, value) = options::split(rest)?;
-                Self::SetOption { name, value: value.to_owned() }
-            }
+            "setoption" => parse_option(rest)?,
             "ucinewgame" => Self::NewGame,
             "position" => Self::Position(rest.to_ascii_lowercase()),
             "go" => Self::Go(Go::parse(&rest.to_ascii_lowercase())?),
@@ -69,24 +64,17 @@ impl Command {
                 Self::Solve(method, Go::parse(&limits.to_ascii_lowercase())?)
             }
             "proofmove" => Self::ProofMove,
-            "data" => Self::Transfer(Transfer::Data(rest.to_owned())),
-            "load" => Self::Transfer(Transfer::Load(rest.to_owned())),
-            "save" => Self::Transfer(Transfer::Save(rest.to_owned())),
+            "data" => Self::Data(rest.to_owned()),
+            "load" => Self::Load(rest.to_owned()),
+            "save" => Self::Save(rest.to_owned()),
             "review" => Self::Review(Go::parse(&rest.to_ascii_lowercase())?),
             "bench" if rest.is_empty() => Self::Bench(BENCH_DEPTH),
             "bench" => Self::Bench(number(rest)?),
             "ponderhit" => Self::PonderHit,
             "stop" => Self::Stop,
             "quit" => Self::Quit,
-            "d" => Self::Query(Query::Diagram),
-            "legalmoves" => Self::Query(Query::LegalMoves),
-            "marks" => Self::Query(Query::Marks),
-            "outcome" => Self::Query(Query::Outcome),
-            "step" => Self::Query(Query::Step),
-            "value" => Self::Query(Query::Value),
-            "policy" => Self::Query(Query::Policy),
             "" | "debug" | "register" => Self::Nothing,
-            _ => return Err(Refusal::unknown(&name)),
+            _ => Self::Query(name.parse().map_err(|_| Refusal::unknown(&name))?),
         })
     }
 }
@@ -101,8 +89,26 @@ impl link::Command for Command {
                 Urgency::Supersedes
             }
             Self::Review(_) | Self::Bench(_) => Urgency::Supersedes,
-            Self::ProofMove | Self::Transfer(_) => Urgency::None,
-            Self::Uci | Self::SetOption { .. } | Self::Query(_) | Self::Nothing => Urgency::None,
+            Self::ProofMove | Self::Data(_) | Self::Load(_) | Self::Save(_) => Urgency::None,
+            Self::Uci | Self::SetOption(..) | Self::Query(_) | Self::Nothing => Urgency::None,
         }
     }
+}
+
+/// Reads `name NAME [value VALUE]`.
+fn parse_option(text: &str) -> Result<Command, Refusal> {
+    let (keyword, mut rest) = split_word(text);
+    if keyword != "name" {
+        return Err(Refusal::expected("name NAME value VALUE", text));
+    }
+    let mut name = Vec::new();
+    while !rest.is_empty() {
+        let word;
+        (word, rest) = split_word(rest);
+        if word == "value" {
+            break;
+        }
+        name.push(word);
+    }
+    Ok(Command::SetOption(name.join(" "), if rest == "<empty>" { "" } else { rest }.to_owned()))
 }

@@ -14,21 +14,11 @@ use crate::record::picture::Figure;
 use crate::record::{Format, Game, GameFile, Record};
 
 const MOST_BYTES: usize = 64 << 20;
-/// A client holds the JSON whole, at some hundred bytes a node.
-const MOST_JSON_NODES: usize = 250_000;
 /// Even if every byte needs an escape, a line stays within what [`Output`] writes.
 const BYTES_PER_LINE: usize = 2048;
 const MOST_WARNINGS: usize = 20;
 /// A line's padding is dropped, so a space needs an escape too.
 const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'%');
-
-/// A command with its arguments.
-#[derive(Debug)]
-pub enum Transfer {
-    Data(String),
-    Load(String),
-    Save(String),
-}
 
 /// The game that was loaded last, and the bytes that wait to be.
 #[derive(Default)]
@@ -38,21 +28,23 @@ pub struct Shelf {
 }
 
 impl Shelf {
-    /// `size` serves for a game that states none.
-    pub fn obey(&mut self, transfer: Transfer, size: Size, output: &Output) -> Result<(), Refusal> {
-        match transfer {
-            // One byte too many is kept, so that `load` cannot take the start of a file for all of it.
-            Transfer::Data(text) => {
-                self.bytes.extend(percent_decode_str(&text).take(MOST_BYTES + 1 - self.bytes.len()));
-            }
-            Transfer::Load(arguments) => self.load(&arguments, size, output)?,
-            Transfer::Save(format) => {
-                for part in write(self.record()?, &format)?.as_bytes().chunks(BYTES_PER_LINE) {
-                    output.line(format_args!("data {}", percent_encode(part, ESCAPED)));
-                }
-                output.line("saved");
-            }
+    /// One byte too many is kept, so that `load` cannot take the start of a file for all of it.
+    pub fn receive(&mut self, data: &str) {
+        self.bytes.extend(percent_decode_str(data).take(MOST_BYTES + 1 - self.bytes.len()));
+    }
+
+    pub fn save(&self, format: &str, output: &Output) -> Result<(), Refusal> {
+        let record = self.record()?;
+        let text = match format.to_ascii_lowercase().as_str() {
+            "json" => record.to_json().map_err(Refusal::Error)?,
+            "svg" => Figure::new(record, record.moves().count(), &record.final_position()).svg(),
+            "sgf" => Format::Sgf.write(record).text,
+            _ => return Err(Refusal::expected("sgf, svg or json", format)),
+        };
+        for part in text.as_bytes().chunks(BYTES_PER_LINE) {
+            output.line(format_args!("data {}", percent_encode(part, ESCAPED)));
         }
+        output.line("saved");
         Ok(())
     }
 
@@ -60,14 +52,14 @@ impl Shelf {
         self.record.as_ref().ok_or_else(|| Refusal::error("no game is loaded"))
     }
 
-    /// Reads `json`, or `[game N] [name NAME]`.
-    fn load(&mut self, arguments: &str, size: Size, output: &Output) -> Result<(), Refusal> {
+    /// Reads `json`, or `[game N] [name NAME]`. `size` serves for a game that states none.
+    pub fn load(&mut self, arguments: &str, size: Size, output: &Output) -> Result<(), Refusal> {
         let bytes = mem::take(&mut self.bytes);
         if bytes.len() > MOST_BYTES {
             return Err(Refusal::error(format!("the data is over the limit of {} MiB", MOST_BYTES >> 20)));
         }
         if arguments.eq_ignore_ascii_case("json") {
-            self.record = Some(Record::from_json(&bytes)?);
+            self.record = Some(Record::from_json(&bytes).map_err(Refusal::Error)?);
             output.line("loaded 1 of 1");
             return Ok(());
         }
@@ -109,16 +101,4 @@ fn choice(arguments: &str) -> Result<(Option<NonZeroUsize>, &str), Refusal> {
         (keyword, name) if keyword == "name" || keyword.is_empty() => Ok((wanted, name)),
         _ => Err(Refusal::expected("json, game N or name NAME", rest)),
     }
-}
-
-fn write(record: &Record, format: &str) -> Result<String, Refusal> {
-    Ok(match format.to_ascii_lowercase().as_str() {
-        "json" if record.node_count() > MOST_JSON_NODES => {
-            return Err(Refusal::error(format!("the game is over the limit of {MOST_JSON_NODES} moves")));
-        }
-        "json" => record.to_json(),
-        "svg" => Figure::new(record, record.moves().count(), &record.final_position()).svg(),
-        "sgf" => Format::Sgf.write(record).text,
-        _ => return Err(Refusal::expected("sgf, svg or json", format)),
-    })
 }

@@ -64,16 +64,9 @@ impl Dialect for Session {
     fn obey(&mut self, command: Command, arrived: Stopwatch) -> Result<(), Refusal> {
         let (size, rule) = (self.game.position.size(), self.game.position.rule());
         match command {
-            Command::Uci => {
-                self.say(concat!("id name Fivefold ", env!("CARGO_PKG_VERSION")));
-                self.say("id author The Fivefold developers");
-                options::descriptions()
-                    .iter()
-                    .for_each(|option| self.say(format_args!("option name {option}")));
-                self.say("uciok");
-            }
+            Command::Uci => self.identify(),
             Command::IsReady => self.say("readyok"),
-            Command::SetOption { name, value } => {
+            Command::SetOption(name, value) => {
                 self.set_option(&name, &value).map_err(|refusal| refusal.of_setting("setoption", &name))?;
             }
             Command::NewGame => {
@@ -84,11 +77,13 @@ impl Dialect for Session {
             Command::Go(go) => self.go(&go, arrived)?,
             Command::Solve(method, go) => self.solve(method, &go, arrived)?,
             Command::ProofMove => self.follow_proof(),
-            Command::Transfer(transfer) => self.shelf.obey(transfer, size, &self.link.output)?,
+            Command::Data(data) => self.shelf.receive(&data),
+            Command::Load(arguments) => self.shelf.load(&arguments, size, &self.link.output)?,
+            Command::Save(format) => self.shelf.save(&format, &self.link.output)?,
             Command::Review(go) => self.review(&go, arrived)?,
             Command::Bench(depth) => self.bench(depth, &arrived)?,
             Command::Query(query) => {
-                query.answer(&self.game, &self.player).lines().for_each(|line| self.say(line))
+                query.answer(&self.game, &self.player.engine).lines().for_each(|line| self.say(line))
             }
             Command::PonderHit | Command::Stop | Command::Quit | Command::Nothing => {}
         }
@@ -126,10 +121,8 @@ impl Session {
         let limits = self.limits(go, arrived)?;
         match self.player.prove(&self.link, &self.game.position, &limits, method)? {
             Answer::Win(proof) => {
-                self.say(format_args!(
-                    "solution win {}",
-                    self.game.position.size().names(&proof.main_line()).join(" ")
-                ));
+                let line = self.game.position.size().names(&proof.main_line());
+                self.say(format_args!("solution win {}", line.join(" ")));
                 self.proof = Some(proof);
             }
             other => self.say(format_args!("solution {}", other.name())),

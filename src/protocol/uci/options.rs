@@ -9,9 +9,8 @@ use crate::engine::{Engine, Strength};
 use crate::game::Rule;
 use crate::game::opening::OpeningRule;
 use crate::grid::Size;
-use crate::protocol::lines::split_word;
+use crate::protocol::player::Setting;
 use crate::protocol::refusal::{Refusal, number, switch};
-use crate::protocol::setting::Setting;
 use crate::search::Knob;
 
 const HASH_MIB: RangeInclusive<usize> = 1..=1 << 20;
@@ -19,14 +18,10 @@ const THREADS: RangeInclusive<usize> = 1..=Engine::MAX_THREADS;
 const LINES: RangeInclusive<usize> = 1..=Size::MAX_SIDE as usize * Size::MAX_SIDE as usize;
 
 /// Each option's name and type, as they follow `option name`.
-pub fn descriptions() -> Vec<String> {
+fn descriptions() -> Vec<String> {
     let knobs = Knob::offered().iter().map(|knob| spin(&knob.name(), knob.default, knob.range()));
     let usual = [
-        format!(
-            "Rule type combo default {} var {}",
-            Rule::default(),
-            Rule::ALL.map(Rule::name).join(" var ")
-        ),
+        combo("Rule", Rule::default().name(), &Rule::ALL.map(Rule::name)),
         format!("BoardSize type string default {}", Size::default()),
         spin("Hash", Engine::DEFAULT_TABLE_LIMIT >> 20, HASH_MIB),
         "Clear Hash type button".to_owned(),
@@ -39,13 +34,14 @@ pub fn descriptions() -> Vec<String> {
         "Seed type string default <empty>".to_owned(),
         "Weights type string default embedded".to_owned(),
         "UCI_AnalyseMode type check default false".to_owned(),
-        format!(
-            "OpeningRule type combo default none var none var {}",
-            OpeningRule::ALL.map(OpeningRule::name).join(" var ")
-        ),
+        combo("OpeningRule", "none", &[&["none"], &OpeningRule::ALL.map(OpeningRule::name)[..]].concat()),
         "UCI_ShowWDL type check default false".to_owned(),
     ];
     usual.into_iter().chain(knobs).collect()
+}
+
+fn combo(name: &str, default: &str, choices: &[&str]) -> String {
+    format!("{name} type combo default {default} var {}", choices.join(" var "))
 }
 
 fn spin<N: Display>(name: &str, default: N, range: RangeInclusive<N>) -> String {
@@ -53,6 +49,14 @@ fn spin<N: Display>(name: &str, default: N, range: RangeInclusive<N>) -> String 
 }
 
 impl Session {
+    /// The answer to `uci`.
+    pub(super) fn identify(&self) {
+        self.say(concat!("id name Fivefold ", env!("CARGO_PKG_VERSION")));
+        self.say("id author The Fivefold developers");
+        descriptions().iter().for_each(|option| self.say(format_args!("option name {option}")));
+        self.say("uciok");
+    }
+
     /// `name` is in lower case.
     pub(super) fn set_option(&mut self, name: &str, value: &str) -> Result<(), Refusal> {
         let file = if value.is_empty() { "embedded" } else { value };
@@ -63,14 +67,14 @@ impl Session {
             "openingrule" if value.eq_ignore_ascii_case("none") => self.set_board(size, None)?,
             "openingrule" => self.set_board(size, Some(value.parse()?))?,
             "hash" => self.player.set(Setting::Table(Some((within(HASH_MIB, value)? as u64) << 20)))?,
-            "clear hash" => self.player.clear(),
+            "clear hash" => self.player.engine.clear(),
             "threads" => self.player.set(Setting::Threads(within(THREADS, value)?))?,
             "multipv" => self.lines = within(LINES, value)?,
             "uci_analysemode" => self.is_analysing = switch(value)?,
             "uci_showwdl" => self.shows_wdl = switch(value)?,
             // It only announces that `go ponder` may come.
             "ponder" => _ = switch(value)?,
-            "strength" => self.player.set(Setting::Strength(value.parse()?))?,
+            "strength" => self.player.engine.set_strength(value.parse()?),
             "seed" if value.is_empty() => {}
             "seed" => self.player.set(Setting::Seed(number(value)?))?,
             "ownbook" => self.player.set(Setting::UsesBook(switch(value)?))?,
@@ -90,24 +94,6 @@ impl Session {
         }
         Ok(())
     }
-}
-
-/// Reads `name NAME [value VALUE]`, as the name in lower case with single spaces, and the value as it is.
-pub fn split(text: &str) -> Result<(String, &str), Refusal> {
-    let (keyword, mut rest) = split_word(text);
-    if keyword != "name" {
-        return Err(Refusal::expected("name NAME value VALUE", text));
-    }
-    let mut name = Vec::new();
-    while !rest.is_empty() {
-        let word;
-        (word, rest) = split_word(rest);
-        if word == "value" {
-            break;
-        }
-        name.push(word);
-    }
-    Ok((name.join(" "), if rest == "<empty>" { "" } else { rest }))
 }
 
 fn within(range: RangeInclusive<usize>, text: &str) -> Result<usize, Refusal> {

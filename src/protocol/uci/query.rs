@@ -1,14 +1,17 @@
 //! Questions about the position that need no search, for scripts that have only the text protocol.
 
 use super::position::GameState;
+use crate::engine::Engine;
 use crate::game::opening::{Action, Step};
 use crate::game::{Colour, Outcome, Position};
 use crate::grid::Point;
-use crate::protocol::player::Player;
 use crate::record::picture;
 
-#[derive(Clone, Copy, Debug)]
+/// Each parses from its command.
+#[derive(Clone, Copy, Debug, strum::EnumString)]
+#[strum(serialize_all = "lowercase")]
 pub enum Query {
+    #[strum(serialize = "d")]
     Diagram,
     LegalMoves,
     Marks,
@@ -19,7 +22,7 @@ pub enum Query {
 }
 
 impl Query {
-    pub fn answer(self, game: &GameState, player: &Player) -> String {
+    pub fn answer(self, game: &GameState, engine: &Engine) -> String {
         let (position, is_over) = (&game.position, game.outcome().is_some());
         match self {
             Self::Diagram => diagram(game),
@@ -31,18 +34,14 @@ impl Query {
                 format!("legalmoves{}", names(position, position.legal_moves().filter(|_| !is_over)))
             }
             Self::Marks => marks(game),
-            Self::Outcome => match game.outcome() {
-                None => "outcome none".to_owned(),
-                Some(Outcome::Draw) => "outcome draw".to_owned(),
-                Some(Outcome::Win(winner)) => format!("outcome {winner}").to_lowercase(),
-            },
+            Self::Outcome => format!("outcome {}", game.outcome().map_or("none", Outcome::name)),
             Self::Value if is_over => "value none".to_owned(),
             Self::Value => {
-                let value = player.evaluate(position).value;
+                let value = engine.evaluate(position).value;
                 format!("value cp {} chance {:.4}", value.points(), value.winning_chance())
             }
             Self::Policy => {
-                let policy = if is_over { Vec::new() } else { player.evaluate(position).policy };
+                let policy = if is_over { Vec::new() } else { engine.evaluate(position).policy };
                 let describe = |(point, chance)| format!(" {} {chance:.6}", position.size().name(point));
                 format!("policy{}", policy.into_iter().map(describe).collect::<String>())
             }
@@ -69,23 +68,17 @@ fn marks(game: &GameState) -> String {
 fn step(game: &GameState) -> String {
     let Some(opening) = &game.opening else { return "step none".to_owned() };
     let (position, seats) = (&game.position, opening.seats());
+    let black = seats[Colour::Black].name();
     let kind = match opening.step() {
-        None => {
-            return format!(
-                "step play turn {} black {}",
-                seats[position.turn()].name(),
-                seats[Colour::Black].name()
-            );
-        }
+        None => return format!("step play turn {} black {black}", seats[position.turn()].name()),
         Some(Step::Stone(_)) => "stone",
         Some(Step::Swap(_)) => "swap",
         Some(Step::Count(_)) => "count",
         Some(Step::Offer) => "offer",
         Some(Step::Keep) => "keep",
     };
-    let (turn, black, offers) =
-        (opening.turn().name(), seats[Colour::Black].name(), opening.offers().iter().copied());
-    format!("step {kind} turn {turn} black {black} offers{} task {}", names(position, offers), opening.task())
+    let (turn, offers) = (opening.turn().name(), names(position, opening.offers().iter().copied()));
+    format!("step {kind} turn {turn} black {black} offers{offers} task {}", opening.task())
 }
 
 /// The state of the game comes last, so that a script knows where the answer ends.

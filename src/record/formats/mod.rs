@@ -19,7 +19,7 @@ pub(super) mod writing;
 
 use std::path::Path;
 
-use super::builder::Games;
+use super::builder::{Games, one_game};
 use super::text::Passage;
 use super::{Encoding, Game, Problem};
 use crate::grid::Size;
@@ -54,17 +54,23 @@ pub(super) static TEXT_READERS: [TextReader; 11] = [
     TextReader::new(pgn::starts, pgn::games),
     TextReader::new(psq::starts, psq::games),
     TextReader::new(sgf::starts, sgf::games),
-    TextReader { fits_name: rec::lists_white_first, ..TextReader::new(rec::starts, rec::white_first) },
-    TextReader::new(rec::starts, rec::games),
-    TextReader::new(sav::starts, sav::games),
-    TextReader::new(plain::starts, plain::games),
+    TextReader::new(rec::starts, |passage, _| one_game(rec::read_white_first(passage)))
+        .only_if(rec::lists_white_first),
+    TextReader::new(rec::starts, |passage, _| one_game(rec::read(passage))),
+    TextReader::new(sav::starts, |passage, _| one_game(sav::read(passage))),
+    TextReader::new(plain::starts, |passage, _| one_game(plain::read(passage))),
     // Only the name tells a game that is written downwards from a list of one-move games.
-    TextReader { fits_name: moves::may_be_column, ..TextReader::new(moves::is_column, moves::column) },
+    TextReader::new(moves::is_column, |passage, size| one_game(moves::read(passage.lines(), size)))
+        .only_if(moves::may_be_column),
     TextReader::new(moves::starts, moves::games),
 ];
 
 impl TextReader {
     const fn new(starts: fn(Passage) -> bool, games: fn(Passage<'_>, Size) -> Games<'_>) -> Self {
         Self { starts, games, fits_name: |_| true }
+    }
+
+    const fn only_if(self, fits_name: fn(&Path) -> bool) -> Self {
+        Self { fits_name, ..self }
     }
 }

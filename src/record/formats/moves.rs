@@ -10,7 +10,7 @@ use thiserror::Error;
 use super::{link, pgn, terms};
 use crate::game::{IllegalMove, Outcome, Stone};
 use crate::grid::{PASS, Point, PointError, Size, Token, tokens};
-use crate::record::builder::{Builder, Games, one_game};
+use crate::record::builder::{Builder, Games};
 use crate::record::problem::Place;
 use crate::record::text::{self, NumberedLine, Passage};
 use crate::record::{Game, Problem, Record};
@@ -187,10 +187,6 @@ pub(super) fn may_be_column(path: &Path) -> bool {
     !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pos"))
 }
 
-pub(super) fn column(passage: Passage<'_>, size: Size) -> Games<'_> {
-    one_game(read(passage.lines(), size))
-}
-
 pub(super) fn games(passage: Passage<'_>, size: Size) -> Games<'_> {
     let mut lines = passage.lines().peekable();
     Box::new(iter::from_fn(move || {
@@ -243,7 +239,7 @@ impl Numbering {
     }
 }
 
-fn read<'a>(lines: impl Iterator<Item = NumberedLine<'a>>, size: Size) -> Result<Game, Problem> {
+pub(super) fn read<'a>(lines: impl Iterator<Item = NumberedLine<'a>>, size: Size) -> Result<Game, Problem> {
     let mut builder = Builder::new(size);
     let mut first_line = None;
     for (number, line) in lines {
@@ -256,7 +252,9 @@ fn read<'a>(lines: impl Iterator<Item = NumberedLine<'a>>, size: Size) -> Result
                     builder.warn(Place::Line(number), "the game has two results, and the first is taken");
                 }
                 (Word::Result(result), earlier) => builder.record.result = result.or(earlier),
-                (Word::Point(name) | Word::Other(name), _) => builder.play_name(Place::Line(number), name),
+                (Word::Point(name) | Word::Other(name), _) => {
+                    builder.play_named(Place::Line(number), name, builder.turn())
+                }
             }
         }
     }

@@ -4,7 +4,7 @@ use std::iter;
 
 use crate::game::{Colour, Stone};
 use crate::grid::{Size, fields};
-use crate::record::builder::{Builder, Games, one_game, point_on};
+use crate::record::builder::{Builder, point_on};
 use crate::record::problem::Place;
 use crate::record::text::{self, Passage};
 use crate::record::{Game, Problem};
@@ -20,11 +20,7 @@ fn size_text(line: &str) -> Option<&str> {
     size.splitn(2, ['x', 'X']).all(is_number).then_some(size)
 }
 
-pub(super) fn games(passage: Passage<'_>, _: Size) -> Games<'_> {
-    one_game(read(passage))
-}
-
-fn read(passage: Passage) -> Result<Game, Problem> {
+pub(super) fn read(passage: Passage) -> Result<Game, Problem> {
     let mut lines = passage.lines().peekable();
     let (header_line, header) = lines.next().unwrap_or((1, ""));
     // People name the columns.

@@ -68,7 +68,7 @@ fn read_moves(builder: &mut Builder, body: &[NumberedLine]) -> Ending {
             ending.is_swapped = chosen != seat;
         } else if word != EMPTY_PLACE {
             let colour = builder.turn();
-            builder.play_name(Place::Line(line), word);
+            builder.play_named(Place::Line(line), word, colour);
             if builder.turn() != colour {
                 ending.is_swapped = colour != seat;
             }

@@ -104,7 +104,7 @@ fn read_trailer<'a>(builder: &mut Builder, trailer: &[NumberedLine<'a>]) -> Opti
     let verdict = ending.get(1).map(|&(_, line)| line);
     if is_damaged {
         let (number, line) = trailer[0];
-        builder.cut(Place::Line(number), format_args!("'{}' is not a move", text::excerpt(line)));
+        builder.cut_at_non_move(Place::Line(number), line);
     }
     if let Some(&(number, line)) = ending.get(2) {
         builder.report(Problem::outside_games(number, line));

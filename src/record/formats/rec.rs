@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::psq;
 use crate::grid::Size;
-use crate::record::builder::{Builder, Games, one_game, point_on};
+use crate::record::builder::{Builder, point_on};
 use crate::record::problem::Place;
 use crate::record::text::{self, Passage};
 use crate::record::{Game, Problem};
@@ -19,10 +19,6 @@ pub(super) fn starts(passage: Passage) -> bool {
     lines.by_ref().take(2).all(is_name) && lines.next().and_then(text::numbers::<3>).is_some()
 }
 
-pub(super) fn games(passage: Passage<'_>, _: Size) -> Games<'_> {
-    one_game(read(passage))
-}
-
 /// Gomocup's old files have names like `0102AIBe02.rec`. An even last digit means that the second player has Black.
 pub(super) fn lists_white_first(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().as_encoded_bytes();
@@ -30,14 +26,13 @@ pub(super) fn lists_white_first(path: &Path) -> bool {
     [a, b, c, d, tens, units].iter().all(u8::is_ascii_digit) && units.is_multiple_of(2)
 }
 
-pub(super) fn white_first(passage: Passage<'_>, _: Size) -> Games<'_> {
-    one_game(read(passage).map(|mut game| {
-        game.record.players.0.reverse();
-        game
-    }))
+pub(super) fn read_white_first(passage: Passage) -> Result<Game, Problem> {
+    let mut game = read(passage)?;
+    game.record.players.0.reverse();
+    Ok(game)
 }
 
-fn read(passage: Passage) -> Result<Game, Problem> {
+pub(super) fn read(passage: Passage) -> Result<Game, Problem> {
     let size = Size::square(SIDE).map_err(|error| Problem::on_line(passage.line, error))?;
     let mut builder = Builder::new(size);
     let mut lines = passage.lines().peekable();
@@ -58,7 +53,7 @@ fn read(passage: Passage) -> Result<Game, Problem> {
                 builder.play(place, point_on(size, x, y, line), builder.turn());
                 builder.set_time(milliseconds);
             }
-            None => builder.cut(place, format_args!("'{}' is not a move", text::excerpt(line))),
+            None => builder.cut_at_non_move(place, line),
         }
     }
     Ok(builder.finish())

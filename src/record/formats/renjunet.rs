@@ -4,6 +4,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::iter;
 
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
@@ -29,17 +30,15 @@ pub(super) fn games(passage: Passage<'_>, size: Size) -> Games<'_> {
     let mut reader = Reader::from_str(passage.text);
     reader.config_mut().expand_empty_elements = true;
     reader.config_mut().allow_dangling_amp = true;
-    let (counted, tables) = ((0, passage.line), Tables::default());
-    Box::new(Database {
-        reader,
-        text: passage.text,
-        size,
-        counted,
-        tables,
-        depth: 0,
-        games: 0,
-        is_done: false,
-    })
+    let (text, counted, tables) = (passage.text, (0, passage.line), Tables::default());
+    let mut database = Database { reader, text, size, counted, tables, depth: 0, games: 0 };
+    let mut is_done = false;
+    Box::new(iter::from_fn(move || {
+        let game = if is_done { None } else { database.next_game().transpose() };
+        // A syntax error ends the file, since nothing after it can be trusted.
+        is_done = !matches!(game, Some(Ok(_)));
+        game
+    }))
 }
 
 struct Database<'a> {
@@ -52,7 +51,6 @@ struct Database<'a> {
     /// How many elements are open.
     depth: usize,
     games: usize,
-    is_done: bool,
 }
 
 /// What games refer to, by its id.
@@ -69,17 +67,6 @@ struct Tournament {
     name: String,
     start: String,
     rule: String,
-}
-
-/// A syntax error ends the file, since nothing after it can be trusted.
-impl Iterator for Database<'_> {
-    type Item = Result<Game, Problem>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        let game = if self.is_done { None } else { self.next_game().transpose() };
-        self.is_done = !matches!(game, Some(Ok(_)));
-        game
-    }
 }
 
 impl<'a> Database<'a> {
@@ -114,7 +101,9 @@ impl<'a> Database<'a> {
                 }
                 Event::End(end) if end.name().0 == "move" => {
                     let place = Place::Line(self.line());
-                    tokens(&content).filter_map(Token::text).for_each(|name| builder.play_name(place, name));
+                    for name in tokens(&content).filter_map(Token::text) {
+                        builder.play_named(place, name, builder.turn());
+                    }
                 }
                 Event::End(end) if end.name().0 == "info" => {
                     content.trim().clone_into(&mut builder.root_notes().comment);

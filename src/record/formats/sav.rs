@@ -1,7 +1,6 @@
 //! Yixin-Board's .sav: the height, the width and the number of moves, then `row column` for each, counted from 0.
 
-use crate::grid::Size;
-use crate::record::builder::{Builder, Games, one_game, point_on};
+use crate::record::builder::{Builder, point_on};
 use crate::record::problem::Place;
 use crate::record::text::{self, Passage};
 use crate::record::{Game, Problem};
@@ -17,11 +16,7 @@ pub(super) fn starts(passage: Passage) -> bool {
     header(passage).is_some()
 }
 
-pub(super) fn games(passage: Passage<'_>, _: Size) -> Games<'_> {
-    one_game(read(passage))
-}
-
-fn read(passage: Passage) -> Result<Game, Problem> {
+pub(super) fn read(passage: Passage) -> Result<Game, Problem> {
     let [height, width, count] = header(passage).unwrap_or_default();
     let size = format!("{width}x{height}").parse().map_err(|error| Problem::on_line(passage.line, error))?;
     let mut builder = Builder::new(size);

@@ -51,7 +51,7 @@ impl Record {
     /// What the record's field for the rule says, if no rule could be told from it or from anything else.
     #[doc(hidden)]
     pub fn unknown_rule(&self) -> Option<String> {
-        let field = self.notes().properties.iter().find(|property| property.name == "RU")?.values.first()?;
+        let field = self.notes().value("RU")?;
         let is_blank = field.trim().is_empty() || GO_RULES.contains(&field.trim().to_lowercase().as_str());
         (self.rule.is_none() && !is_blank).then(|| excerpt(field))
     }

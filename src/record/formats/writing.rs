@@ -1,6 +1,5 @@
 //! The formats that can be written, and what each of them drops.
 
-use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
@@ -42,58 +41,51 @@ pub struct Written {
 }
 
 /// Something that a format cannot hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 #[non_exhaustive]
 pub enum Loss {
     /// Every move from the first one at which the colours do not alternate.
+    #[strum(to_string = "the moves from where the colours stop alternating")]
     MovesOutOfTurn,
     /// The whole game, since it has no moves and so leaves only an empty line.
+    #[strum(to_string = "games without moves")]
     EmptyGame,
     /// All but the main line.
+    #[strum(to_string = "variations")]
     Variations,
     /// That some stones were set up, and not played.
+    #[strum(to_string = "set-up stones (they become moves)")]
     Setup,
     /// Passes, or a side to move that does not follow from the last stone.
+    #[strum(to_string = "passes and the side to move")]
     Turn,
     /// A board size other than 15x15.
+    #[strum(to_string = "the board size")]
     Size,
     /// Comments.
+    #[strum(to_string = "comments")]
     Comments,
     /// Move times.
+    #[strum(to_string = "move times")]
     Times,
     /// The players' names.
+    #[strum(to_string = "the players' names")]
     Players,
     /// The rule.
+    #[strum(to_string = "the rule")]
     Rule,
     /// The result and its reason.
+    #[strum(to_string = "the result")]
     Result,
     /// Other SGF properties.
+    #[strum(to_string = "labels and game details")]
     Properties,
     /// Those of them that are neither labels nor marks.
+    #[strum(to_string = "game details")]
     OtherProperties,
     /// Characters that the encoding lacks.
+    #[strum(to_string = "characters that the encoding lacks (they become numbers)")]
     Characters,
-}
-
-impl fmt::Display for Loss {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::MovesOutOfTurn => "the moves from where the colours stop alternating",
-            Self::EmptyGame => "games without moves",
-            Self::Variations => "variations",
-            Self::Setup => "set-up stones (they become moves)",
-            Self::Turn => "passes and the side to move",
-            Self::Size => "the board size",
-            Self::Comments => "comments",
-            Self::Times => "move times",
-            Self::Players => "the players' names",
-            Self::Rule => "the rule",
-            Self::Result => "the result",
-            Self::Properties => "labels and game details",
-            Self::OtherProperties => "game details",
-            Self::Characters => "characters that the encoding lacks (they become numbers)",
-        })
-    }
 }
 
 impl Format {

@@ -9,7 +9,7 @@ use crate::game::{Colour, Position};
 use crate::grid::view::View;
 use crate::grid::{Point, Size, Symmetry};
 use crate::record::text::one_line;
-use crate::study::{Exported, Note, Tag, Value};
+use crate::study::{Note, Tag, Value};
 
 const LONGEST_TEXT: usize = u16::MAX as usize - FIELD_BYTES;
 /// The rule, the width and the height.
@@ -45,7 +45,8 @@ impl Writer {
         self.records.push((key, body));
     }
 
-    pub fn finish(mut self, is_packed: bool) -> Exported {
+    /// The file, and warnings of what it lacks.
+    pub fn finish(mut self, is_packed: bool) -> (Vec<u8>, Vec<String>) {
         fn rank(key: &[u8]) -> impl Ord {
             (&key[..BOARD_BYTES], key.len(), key)
         }
@@ -66,7 +67,7 @@ impl Writer {
             (self.cut_texts, "comments are cut to 64 KiB"),
         ];
         let losses = losses.into_iter().filter(|loss| loss.0 > 0);
-        Exported { bytes, warnings: losses.map(|(count, loss)| format!("{count} {loss}")).collect() }
+        (bytes, losses.map(|(count, loss)| format!("{count} {loss}")).collect())
     }
 }
 

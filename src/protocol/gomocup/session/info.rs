@@ -5,8 +5,8 @@ use std::time::Duration;
 use super::Session;
 use crate::engine::Strength;
 use crate::game::Rule;
+use crate::protocol::player::Setting;
 use crate::protocol::refusal::{Refusal, number, switch};
-use crate::protocol::setting::Setting;
 use crate::search::Knob;
 
 /// Yixin-Board says "no limit" with a depth that no search reaches.
@@ -38,7 +38,7 @@ impl Session {
             "max_memory" => self.player.set(Setting::Memory(limit()?))?,
             "hash_size" => self.player.set(Setting::Table(limit()?.map(|kib| kib.saturating_mul(1024))))?,
             "thread_num" => self.player.set(Setting::Threads(number(value)?))?,
-            "strength" => self.player.set(Setting::Strength(parse_percentage(value)?))?,
+            "strength" => self.player.engine.set_strength(parse_percentage(value)?),
             "seed" => self.player.set(Setting::Seed(number(value)?))?,
             "weights" => self.player.set(Setting::Weights(value))?,
             "use_book" => self.player.set(Setting::UsesBook(switch(value)?))?,

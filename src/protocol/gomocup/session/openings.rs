@@ -1,11 +1,13 @@
 //! The dialogues of swap2 and Soosyrv-8. Each request brings its stones, from which the opening is played again.
 
 use super::Session;
+use super::searches::search;
 use crate::engine::Limits;
 use crate::game::Colour;
 use crate::game::opening::{Action, Opening, OpeningRule};
 use crate::grid::Point;
-use crate::protocol::gomocup::command::{Pair, SoosorvStep};
+use crate::protocol::gomocup::board::Pair;
+use crate::protocol::gomocup::command::SoosorvStep;
 use crate::protocol::refusal::Refusal;
 use crate::stopwatch::Stopwatch;
 
@@ -21,14 +23,12 @@ impl Session {
         let (board, limits) = (empty.after(&stones)?, self.prepare(started));
         let opening = self.swap2_with(&stones)?;
         // To take White is to play a move, so half of the allowance is kept for that.
-        let decision = self.player.decide(
-            &self.link,
-            &opening,
-            &if stones.is_empty() { limits.clone() } else { limits.halved() },
-        );
+        let share = if stones.is_empty() { limits.clone() } else { limits.halved() };
+        let decision = self.player.decide(&self.link, &opening, &share);
         let mut answer = points(&decision);
         if answer.is_empty() && !takes_black(&opening, &decision) {
-            answer.push(self.search(&board, &Limits { nodes: limits.halved().nodes, ..limits })?.point);
+            let limits = Limits { nodes: limits.halved().nodes, ..limits };
+            answer.push(search(&mut self.player, &self.link, self.detail, &board, &limits)?.point);
         }
         self.clock.charge(started.elapsed());
         if answer.is_empty() {

@@ -1,11 +1,13 @@
 //! The commands that make the engine think.
 
 use super::Session;
-use crate::engine::{Limits, Progress};
+use crate::engine::{Limits, Strength};
+use crate::grid::Point;
 use crate::protocol::gomocup::board::Board;
+use crate::protocol::gomocup::command::Command;
 use crate::protocol::gomocup::commentary::Commentary;
-use crate::protocol::link::Ending;
-use crate::protocol::player::{Decision, ending_of};
+use crate::protocol::link::{Ending, Link};
+use crate::protocol::player::{Decision, Player, ending_of};
 use crate::protocol::refusal::Refusal;
 use crate::prover::{Answer, Method};
 use crate::stopwatch::Stopwatch;
@@ -13,28 +15,39 @@ use crate::stopwatch::Stopwatch;
 impl Session {
     pub(super) fn play(&mut self, board: &Board, started: &Stopwatch) -> Result<(), Refusal> {
         let limits = self.prepare(started);
-        let point = self.decide_with_study(board, limits, |session, limits| session.decide(board, limits))?;
+        let point = self.decide(board, limits)?;
         self.answer(board, &[point])?;
         self.clock.charge(started.elapsed());
         self.awaits_reply = true;
         Ok(())
     }
 
-    fn decide(&mut self, board: &Board, limits: Limits) -> Result<Decision, Refusal> {
-        let Some(decision) = self.player.book_move(&board.position, &limits) else {
-            // With no limit, this is how Yixin-Board asks for analysis.
-            return self
-                .search(board, &Limits { analysing: ending_of(&limits) == Ending::Unlimited, ..limits });
+    /// A move from the database, the book or a search. Below full strength, the database is left out.
+    fn decide(&mut self, board: &Board, limits: Limits) -> Result<Point, Refusal> {
+        let Self { link, player, database, detail, .. } = self;
+        let is_at_full_strength = player.engine.strength() == Strength::FULL;
+        let mut think = |mut limits: Limits| {
+            if !limits.analysing
+                && let Some(decision) = player.book_move(&board.position, &limits)
+            {
+                Commentary::new(&link.output, board, *detail, &limits).conclude(&decision);
+                return Ok(decision);
+            }
+            // A request to move with no limit is how Yixin-Board asks for analysis.
+            limits.analysing |= ending_of(&limits) == Ending::Unlimited;
+            search(player, link, *detail, board, &limits)
         };
-        Commentary::new(&self.link.output, board, self.detail, &limits).conclude(&decision);
-        Ok(decision)
+        if is_at_full_strength {
+            database.decide(&board.position, limits, think)
+        } else {
+            Ok(think(limits)?.point)
+        }
     }
 
     pub(super) fn analyse(&mut self, lines: usize, started: &Stopwatch) -> Result<(), Refusal> {
         let board = self.board()?.clone();
         let limits = Limits { lines, analysing: true, ..self.prepare(started) };
-        let point =
-            self.decide_with_study(&board, limits, |session, limits| session.search(&board, &limits))?;
+        let point = self.decide(&board, limits)?;
         self.answer(&board, &[point])
     }
 
@@ -59,13 +72,6 @@ impl Session {
         Ok(())
     }
 
-    pub(super) fn search(&mut self, board: &Board, limits: &Limits) -> Result<Decision, Refusal> {
-        let mut commentary = Commentary::new(&self.link.output, board, self.detail, limits);
-        let progress = |progress: Progress<'_>| commentary.progress(progress);
-        let decision = self.player.search(&self.link, &board.position, limits, ending_of(limits), progress);
-        decision.inspect(|decision| commentary.conclude(decision)).ok_or_else(Refusal::full_board)
-    }
-
     /// Prints the warnings about earlier `INFO` lines, and returns the limits in force.
     pub(super) fn prepare(&mut self, started: &Stopwatch) -> Limits {
         for complaint in std::mem::take(&mut self.complaints) {
@@ -75,4 +81,18 @@ impl Session {
         self.clock.apply_to(&mut limits);
         limits
     }
+}
+
+/// Searches, and comments on it in so much `detail`.
+pub fn search(
+    player: &mut Player,
+    link: &Link<Command>,
+    detail: u8,
+    board: &Board,
+    limits: &Limits,
+) -> Result<Decision, Refusal> {
+    let mut commentary = Commentary::new(&link.output, board, detail, limits);
+    let decision =
+        player.search(link, &board.position, limits, ending_of(limits), |news| commentary.progress(news));
+    decision.inspect(|decision| commentary.conclude(decision)).ok_or_else(Refusal::full_board)
 }

@@ -8,8 +8,9 @@ use super::{
     HAS_COMMENT, HAS_LABEL, HAS_MORE_FLAGS, HAS_SIBLING, HEADER_BYTES, IS_LEAF, IS_MARKED, IS_NO_MOVE, MAGIC,
     TITLE_END,
 };
-use crate::game::{ByColour, Colour, Stone};
+use crate::game::Colour;
 use crate::grid::{Point, Size};
+use crate::record::node::stones_in_turn;
 use crate::record::text::one_line;
 use crate::record::{Encoding, Loss, MergedComment, Node, Record};
 
@@ -133,12 +134,8 @@ impl Library {
     fn moves_of(&mut self, node: Node, entry: usize) -> Option<Vec<(Option<Point>, Colour)>> {
         let (setup, is_late) = (node.setup(), entry != ROOT && !node.setup().is_empty());
         self.note_losses([(Loss::Setup, !setup.is_empty() && !is_late), (Loss::MovesOutOfTurn, is_late)]);
-        let mut waiting =
-            ByColour::from_fn(|colour| setup.iter().filter(move |change| change.1 == Some(colour)));
-        let colours = (0..2 * setup.len()).map(Colour::after);
-        let set_up = colours.filter_map(|colour| Some((Some(waiting[colour].next()?.0), colour)));
-        let played = node.stone().map(|Stone { point, colour }| (Some(point), colour));
-        (!is_late).then(|| set_up.chain(played).chain(node.pass().map(|colour| (None, colour))).collect())
+        let stones = stones_in_turn(setup).chain(node.stone()).map(|stone| (Some(stone.point), stone.colour));
+        (!is_late).then(|| stones.chain(node.pass().map(|colour| (None, colour))).collect())
     }
 
     fn annotate(&mut self, entry: usize, node: Node) {

@@ -1,6 +1,6 @@
-//! The tokens of one game, with its brackets counted and each node's properties gathered.
+//! One game as a series of brackets and nodes.
 
-use super::lexer::{Lexer, RawProperty, Token};
+use super::lexer::{self, RawProperty};
 use crate::record::Problem;
 use crate::record::problem::Place;
 use crate::record::text::{self, Passage};
@@ -14,59 +14,46 @@ pub(super) enum Event<'a> {
     Node(Vec<RawProperty<'a>>),
 }
 
-pub(super) struct Events<'a, 'l> {
-    lexer: &'l mut Lexer<'a>,
-    pending: Option<Token<'a>>,
+pub(super) struct Events<'a, 'p> {
+    rest: &'p mut Passage<'a>,
     depth: usize,
     is_closed: bool,
     first_stray: Option<Problem>,
 }
 
-impl<'a, 'l> Events<'a, 'l> {
-    /// The events of the game at whose opening bracket `lexer` stands.
-    pub fn new(lexer: &'l mut Lexer<'a>) -> Self {
-        Self { lexer, pending: None, depth: 0, is_closed: false, first_stray: None }
+impl<'a, 'p> Events<'a, 'p> {
+    /// The events of the game with whose opening bracket `rest` starts.
+    pub fn new(rest: &'p mut Passage<'a>) -> Self {
+        Self { rest, depth: 0, is_closed: false, first_stray: None }
     }
 
     /// Skips the rest of the game, and returns the faults in its syntax. Past the limit on nesting, the file ends.
     pub fn finish(mut self) -> Result<Vec<Problem>, Problem> {
         self.by_ref().for_each(drop);
-        let line = self.lexer.line();
+        let line = self.rest.line;
         if self.depth > MAX_NESTING {
-            *self.lexer = Lexer::new(Passage::whole(""));
-            return Err(Problem::on_line(
-                line,
-                format_args!("variations are nested over {MAX_NESTING} deep"),
-            ));
+            self.rest.text = "";
+            return Err(Problem::on_line(line, format!("variations are nested over {MAX_NESTING} deep")));
         }
         let unclosed = || Problem::cut_short(Place::Line(line));
         Ok(self.first_stray.into_iter().chain((!self.is_closed).then(unclosed)).collect())
     }
 
-    fn token(&mut self) -> Option<Token<'a>> {
-        loop {
-            match self.pending.take().or_else(|| self.lexer.next())? {
-                Token::Stray(stray) if self.first_stray.is_none() => {
+    /// The properties up to the next bracket or semicolon.
+    fn properties(&mut self) -> Vec<RawProperty<'a>> {
+        let mut properties = Vec::new();
+        while !matches!(self.rest.peek(), None | Some('(' | ')' | ';')) {
+            match lexer::property(self.rest) {
+                Ok(property) => properties.push(property),
+                Err(stray) if self.first_stray.is_none() => {
                     let message = format!("'{}' is not SGF", text::excerpt(stray.trim()));
                     self.first_stray =
-                        Some(Problem::on_line(self.lexer.line(), message).with_recovery("it is skipped"));
+                        Some(Problem::on_line(self.rest.line, message).with_recovery("it is skipped"));
                 }
-                Token::Stray(_) => {}
-                token => return Some(token),
+                Err(_) => {}
             }
         }
-    }
-
-    fn node(&mut self, mut properties: Vec<RawProperty<'a>>) -> Event<'a> {
-        loop {
-            match self.token() {
-                Some(Token::Property(property)) => properties.push(property),
-                other => {
-                    self.pending = other;
-                    return Event::Node(properties);
-                }
-            }
-        }
+        properties
     }
 }
 
@@ -77,18 +64,19 @@ impl<'a> Iterator for Events<'a, '_> {
         if self.is_closed || self.depth > MAX_NESTING {
             return None;
         }
-        Some(match self.token()? {
-            Token::Open => {
-                self.depth += 1;
-                Event::Open
-            }
-            Token::Close => {
-                self.depth -= 1;
-                self.is_closed = self.depth == 0;
-                Event::Close
-            }
-            Token::Property(property) => self.node(vec![property]),
-            Token::Node | Token::Stray(_) => self.node(Vec::new()),
-        })
+        // Properties with no semicolon before them are a node all the same.
+        let properties = self.properties();
+        if !properties.is_empty() {
+            Some(Event::Node(properties))
+        } else if self.rest.skip('(') {
+            self.depth += 1;
+            Some(Event::Open)
+        } else if self.rest.skip(')') {
+            self.depth -= 1;
+            self.is_closed = self.depth == 0;
+            Some(Event::Close)
+        } else {
+            self.rest.skip(';').then(|| Event::Node(self.properties()))
+        }
     }
 }

@@ -1,19 +1,10 @@
-//! Splits SGF text into brackets, semicolons and properties.
+//! Takes SGF's properties off a passage, and finds where its games start.
 
 use std::borrow::Cow;
 
 use crate::record::Property;
 use crate::record::node::FIFTH_MOVES;
 use crate::record::text::Passage;
-
-pub(super) enum Token<'a> {
-    Open,
-    Close,
-    Node,
-    Property(RawProperty<'a>),
-    /// Text that is none of these.
-    Stray(&'a str),
-}
 
 /// A property that borrows from the file. It has at least one value.
 pub(super) struct RawProperty<'a> {
@@ -32,95 +23,38 @@ impl RawProperty<'_> {
     }
 }
 
-pub(super) struct Lexer<'a> {
-    rest: &'a str,
-    line: usize,
+/// Skips to the next game, if there is one, and returns the text on the way with its line.
+pub(super) fn skip_to_game<'a>(rest: &mut Passage<'a>) -> (usize, &'a str) {
+    rest.peek();
+    let text = rest.text;
+    let opens_game = |&(index, _): &(usize, &str)| {
+        let after = text[index + 1..].trim_start();
+        after.starts_with([';', '(']) || starts_with_property(after)
+    };
+    let start = text.match_indices('(').find(opens_game).map_or(text.len(), |(index, _)| index);
+    (rest.line, rest.take(start))
 }
 
-impl<'a> Lexer<'a> {
-    pub fn new(passage: Passage<'a>) -> Self {
-        Self { rest: passage.text, line: passage.line }
+/// Takes a property, or else the stray text that stands in its place.
+pub(super) fn property<'a>(rest: &mut Passage<'a>) -> Result<RawProperty<'a>, &'a str> {
+    let (line, name) = (rest.line, rest.take(name_length(rest.text)));
+    if name.is_empty() {
+        return Err(rest.take_until(|c| c.is_ascii_alphabetic() || "();".contains(c)));
     }
-
-    pub fn line(&self) -> usize {
-        self.line
-    }
-
-    /// Skips to the next game, if there is one, and returns the text on the way with its line.
-    pub fn skip_to_game(&mut self) -> (usize, &'a str) {
-        self.skip_space();
-        let opens_game = |&(index, _): &(usize, &str)| {
-            let after = self.rest[index + 1..].trim_start();
-            after.starts_with([';', '(']) || starts_with_property(after)
-        };
-        let start = self.rest.match_indices('(').find(opens_game).map_or(self.rest.len(), |(index, _)| index);
-        (self.line, self.take(start))
-    }
-
-    pub fn is_at_end(&self) -> bool {
-        self.rest.is_empty()
-    }
-
-    /// How many bytes are left.
-    pub fn remaining(&self) -> usize {
-        self.rest.len()
-    }
-
-    fn take(&mut self, length: usize) -> &'a str {
-        let taken;
-        (taken, self.rest) = self.rest.split_at(length);
-        self.line += taken.bytes().filter(|&byte| byte == b'\n').count();
-        taken
-    }
-
-    fn skip_space(&mut self) {
-        self.take(self.rest.len() - self.rest.trim_start().len());
-    }
-
-    /// A value in square brackets. One that never closes takes the rest of the file with it.
-    fn value(&mut self) -> Option<Cow<'a, str>> {
-        self.skip_space();
-        let mut is_escaped = false;
-        let length = self.rest.strip_prefix('[')?.bytes().position(|byte| {
-            let ends = byte == b']' && !is_escaped;
-            is_escaped = byte == b'\\' && !is_escaped;
-            ends
-        });
-        let taken = self.take(length.map_or(self.rest.len(), |length| length + 2));
-        Some(unescape(&taken[1..=length?]))
-    }
-
-    fn property(&mut self) -> Token<'a> {
-        let line = self.line;
-        let length = name_length(self.rest);
-        if length == 0 {
-            let stray = self.rest.find(|c: char| c.is_ascii_alphabetic() || "();".contains(c));
-            return Token::Stray(self.take(stray.unwrap_or(self.rest.len())));
-        }
-        let name = self.take(length);
-        let values: Vec<_> = std::iter::from_fn(|| self.value()).collect();
-        if values.is_empty() {
-            Token::Stray(name)
-        } else {
-            Token::Property(RawProperty { line, name: short_name(name), values })
-        }
-    }
+    let values: Vec<_> = std::iter::from_fn(|| value(rest)).collect();
+    if values.is_empty() { Err(name) } else { Ok(RawProperty { line, name: short_name(name), values }) }
 }
 
-impl<'a> Iterator for Lexer<'a> {
-    type Item = Token<'a>;
-
-    fn next(&mut self) -> Option<Token<'a>> {
-        self.skip_space();
-        let token = match self.rest.bytes().next()? {
-            b'(' => Token::Open,
-            b')' => Token::Close,
-            b';' => Token::Node,
-            _ => return Some(self.property()),
-        };
-        self.take(1);
-        Some(token)
-    }
+/// A value in square brackets. One that never closes takes the rest of the file with it.
+fn value<'a>(rest: &mut Passage<'a>) -> Option<Cow<'a, str>> {
+    let mut is_escaped = false;
+    let length = rest.skip('[').then_some(rest.text)?.bytes().position(|byte| {
+        let ends = byte == b']' && !is_escaped;
+        is_escaped = byte == b'\\' && !is_escaped;
+        ends
+    });
+    let taken = rest.take(length.map_or(rest.text.len(), |length| length + 1));
+    Some(unescape(&taken[..length?]))
 }
 
 pub(super) fn starts_with_property(text: &str) -> bool {

@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use super::events::{Event, Events};
 use super::header;
-use super::lexer::{Lexer, RawProperty};
+use super::lexer::{RawProperty, skip_to_game};
 use crate::game::Colour;
 use crate::grid::{Point, Size};
-use crate::record::builder::{Builder, Games, point_on};
+use crate::record::builder::{Builder, Games, one_game, point_on};
 use crate::record::problem::Place;
 use crate::record::text::{self, Passage};
 use crate::record::{Game, Problem};
@@ -18,38 +18,36 @@ use crate::record::{Game, Problem};
 const MAX_SIDE_WITH_TT_PASS: u8 = 19;
 
 pub(in crate::record) fn games(passage: Passage<'_>, size: Size) -> Games<'_> {
-    let mut lexer = Lexer::new(passage);
-    lexer.skip_to_game();
-    let none = lexer.is_at_end().then(|| Err(Problem::on_line(passage.line, "no SGF game starts with '(;'")));
-    Box::new(none.into_iter().chain(iter::from_fn(move || {
-        if lexer.is_at_end() {
-            return None;
-        }
-        let mut game = read_game(&mut lexer, size);
-        let (line, skipped) = lexer.skip_to_game();
+    let mut rest = passage;
+    skip_to_game(&mut rest);
+    if rest.text.is_empty() {
+        return one_game(Err(Problem::on_line(passage.line, "no SGF game starts with '(;'")));
+    }
+    Box::new(iter::from_fn(move || {
+        let mut game = rest.peek().map(|_| read_game(&mut rest, size))?;
+        let (line, skipped) = skip_to_game(&mut rest);
         let is_divider = skipped.chars().all(|c| c.is_whitespace() || c == '-');
         if let (Ok(game), false) = (&mut game, is_divider) {
             game.warnings.push(Problem::outside_games(line, skipped.trim_end()));
         }
         Some(game)
-    })))
+    }))
 }
 
 /// Where each of the [`games`] stands in the passage, from its opening bracket to its closing one.
 pub(in crate::record) fn spans(passage: Passage) -> impl Iterator<Item = Range<usize>> {
-    let mut lexer = Lexer::new(passage);
+    let mut rest = passage;
     iter::from_fn(move || {
-        lexer.skip_to_game();
-        let start = (!lexer.is_at_end()).then(|| passage.text.len() - lexer.remaining())?;
-        Events::new(&mut lexer).finish().ok()?;
-        Some(start..passage.text.len() - lexer.remaining())
+        skip_to_game(&mut rest);
+        let start = rest.peek().map(|_| passage.text.len() - rest.text.len())?;
+        Events::new(&mut rest).finish().ok()?;
+        Some(start..passage.text.len() - rest.text.len())
     })
 }
 
 /// Reads from a game's opening bracket to its closing one.
-fn read_game(lexer: &mut Lexer, size: Size) -> Result<Game, Problem> {
-    let line = lexer.line();
-    let mut events = Events::new(lexer);
+fn read_game(rest: &mut Passage, size: Size) -> Result<Game, Problem> {
+    let (line, mut events) = (rest.line, Events::new(rest));
     let game = build(&mut events, line, size);
     let faults = events.finish()?;
     let mut game = game?;

@@ -1,10 +1,9 @@
 //! Keeps what a search finds, and uses what earlier ones found.
 
-use super::Session;
+use super::Database;
 use crate::engine::{Limits, Report, Score};
 use crate::game::{Colour, Position};
 use crate::grid::Point;
-use crate::protocol::gomocup::board::Board;
 use crate::protocol::gomocup::commentary::value;
 use crate::protocol::link::Ending;
 use crate::protocol::player::{Decision, Grounds, ending_of};
@@ -72,19 +71,18 @@ impl Memory {
     }
 }
 
-impl Session {
+impl Database {
     /// The move that `think` finds, or a better one that is known. Only a search for one line is steered.
-    pub(in crate::protocol::gomocup::session) fn decide_with_study(
+    pub fn decide(
         &mut self,
-        board: &Board,
+        position: &Position,
         mut limits: Limits,
-        think: impl FnOnce(&mut Self, Limits) -> Result<Decision, Refusal>,
+        think: impl FnOnce(Limits) -> Result<Decision, Refusal>,
     ) -> Result<Point, Refusal> {
-        if !self.database.is_on || !self.player.is_at_full_strength() {
-            return think(self, limits).map(|decision| decision.point);
+        if !self.is_on {
+            return Ok(think(limits)?.point);
         }
         self.catch_up();
-        let position = &board.position;
         // A stored mistake must not miss a five.
         let is_five = |point| Colour::ALL.iter().any(|&colour| position.would_win(point, colour));
         let is_steered = limits.lines <= 1 && !position.empty_points().any(is_five);
@@ -92,19 +90,19 @@ impl Session {
             is_steered.then(|| self.read_study(|study| Memory::recall(study, position, &limits.excluded)));
         let memory = recalled.flatten().unwrap_or_default();
         if let Some(point) = memory.marked.filter(|_| !limits.analysing) {
-            self.message("study marked !");
+            self.output.message("study marked !");
             return Ok(point);
         }
         if let Some(known) = memory.ready_answer(&limits) {
             return Ok(self.announce(known));
         }
         // Opening a large study for writing takes time, which is better spent while the clock is watched.
-        if self.database.path.exists() {
-            let _ = self.database.write(|_| Ok(()));
+        if self.path.exists() {
+            let _ = self.write(|_| Ok(()));
         }
         let has_every_move = limits.excluded.is_empty() && memory.avoided.is_empty();
         limits.excluded.extend(memory.refuted.iter().chain(&memory.avoided));
-        let Decision { point, grounds } = think(self, limits)?;
+        let Decision { point, grounds } = think(limits)?;
         // The user's own analysis outranks the book.
         let Grounds::Search(report) = grounds else {
             return Ok(memory.best.map_or(point, |known| self.announce(known)));
@@ -113,8 +111,8 @@ impl Session {
         let scores: Vec<(Point, Score)> = (report.lines.iter().map(|line| (line.moves[0], line.score)))
             .filter(|(_, score)| report.depth >= LEAST_DEPTH || score.is_decisive())
             .collect();
-        if !scores.is_empty() && position.outcome().is_none() && self.database.is_writable() {
-            let outcome = self.database.edit(position, |edit| {
+        if !scores.is_empty() && position.outcome().is_none() && self.is_writable() {
+            let outcome = self.edit(position, |edit| {
                 if has_every_move {
                     let longer = better.map(|(_, known)| known.score).filter(|score| score.is_decisive());
                     edit.add_score(position, longer.unwrap_or(report.score()), report.depth, None)?;
@@ -134,7 +132,7 @@ impl Session {
         } else {
             value(known.score)
         };
-        self.message(format_args!("study depth {} ev {score}", known.depth));
+        self.output.message(format_args!("study depth {} ev {score}", known.depth));
         point
     }
 }

@@ -2,7 +2,7 @@
 
 #![cfg_attr(not(feature = "study"), allow(dead_code, reason = "they are consumed, and nothing is done"))]
 
-use super::command::{Pair, parse_pair};
+use super::board::{Pair, parse_pair};
 use crate::protocol::lines::split_word;
 use crate::protocol::refusal::{Refusal, number};
 
@@ -18,7 +18,11 @@ pub enum Query {
     /// An empty label removes the one that is there.
     SetLabel(Pair, String),
     Delete,
-    DeleteBelow(Pruning),
+    /// These moves go, with all that follows them. If it is recursive, those that stay are pruned in their turn.
+    DeleteBelow {
+        victims: Victims,
+        is_recursive: bool,
+    },
 }
 
 /// The fields to set.
@@ -28,14 +32,6 @@ pub struct ValueEdit {
     pub tag: Option<i16>,
     pub points: Option<i16>,
     pub depth: Option<i16>,
-}
-
-/// Which moves go, with all that follows them.
-#[derive(Clone, Copy, Debug)]
-pub struct Pruning {
-    pub victims: Victims,
-    /// The moves that stay are pruned in their turn.
-    pub is_recursive: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,18 +54,6 @@ pub enum FileAction {
     ExportLibrary,
 }
 
-impl FileAction {
-    pub fn named(command: &str) -> Option<Self> {
-        Some(match command {
-            "yxsetdatabase" => Self::Open,
-            "yxlibtodb" | "yxdbmerge" => Self::Import,
-            "yxdbsplit" => Self::ExportDatabase,
-            "yxdbtolib" => Self::ExportLibrary,
-            _ => return None,
-        })
-    }
-}
-
 impl Query {
     /// `None` if `command` is not one of them.
     pub fn parse(command: &str, rest: &str) -> Option<Result<Self, Refusal>> {
@@ -89,7 +73,7 @@ impl Query {
                 parse_pair(&point).map(|pair| Self::SetLabel(pair, label.into()))
             }
             "yxdeletedatabaseone" => Ok(Self::Delete),
-            "yxdeletedatabaseall" => parse_pruning(rest).map(Self::DeleteBelow),
+            "yxdeletedatabaseall" => parse_pruning(rest),
             _ => return None,
         })
     }
@@ -112,7 +96,7 @@ fn parse_value_edit(text: &str) -> Result<ValueEdit, Refusal> {
     Ok(ValueEdit { tag: chosen(1, tag), points: chosen(2, points), depth: chosen(4, depth) })
 }
 
-fn parse_pruning(text: &str) -> Result<Pruning, Refusal> {
+fn parse_pruning(text: &str) -> Result<Query, Refusal> {
     let (word, plies) = split_word(text);
     let kind = word.strip_suffix("recursive").unwrap_or(&word);
     let victims = match kind {
@@ -125,5 +109,5 @@ fn parse_pruning(text: &str) -> Result<Pruning, Refusal> {
         "wlinstep" => Victims::DecidedWithin(number(plies)?),
         _ => return Err(Refusal::expected("w, l, wl, nonwl, wlnostep or wlinstep", text)),
     };
-    Ok(Pruning { victims, is_recursive: kind != word })
+    Ok(Query::DeleteBelow { victims, is_recursive: kind != word })
 }

@@ -6,16 +6,18 @@ mod files;
 mod memory;
 mod queries;
 
+use std::fmt::Display;
 use std::path::PathBuf;
 
-use super::Session;
 use crate::game::Position;
+use crate::protocol::output::Output;
 use crate::study::{Edit, Study, StudyError};
 
 /// In the working folder, which is the GUI's own.
 const DEFAULT_PATH: &str = "fivefold.study";
 
 pub struct Database {
+    output: Output,
     path: PathBuf,
     is_on: bool,
     is_read_only: bool,
@@ -27,20 +29,20 @@ pub struct Database {
     last_fault: Option<String>,
 }
 
-impl Default for Database {
-    fn default() -> Self {
+impl Database {
+    pub fn new(output: Output) -> Self {
+        let (source, writer, last_fault) = (None, None, None);
         Self {
+            output,
             path: DEFAULT_PATH.into(),
             is_on: false,
             is_read_only: false,
-            source: None,
-            writer: None,
-            last_fault: None,
+            source,
+            writer,
+            last_fault,
         }
     }
-}
 
-impl Database {
     pub fn switch(&mut self, is_on: bool) {
         self.is_on = is_on;
         self.close();
@@ -90,21 +92,19 @@ impl Database {
             edit.commit().map(drop)
         })
     }
-}
 
-impl Session {
     /// `None` if the database is off, has no file yet, or fails.
     fn read_study<T>(&mut self, read: impl FnOnce(&Study) -> Result<T, StudyError>) -> Option<T> {
-        if !self.database.is_on || !self.database.path.exists() {
+        if !self.is_on || !self.path.exists() {
             return None;
         }
-        match self.database.read(read) {
+        match self.read(read) {
             Ok(result) => return Some(result),
             Err(StudyError::Walls) => {}
             Err(error) => {
-                let fault = format!("{}: {error}", self.database.path.display());
-                if self.database.last_fault.replace(fault.clone()).is_none_or(|last| last != fault) {
-                    self.message(format_args!("warning: nothing is read: {fault}"));
+                let fault = format!("{}: {error}", self.path.display());
+                if self.last_fault.replace(fault.clone()).is_none_or(|last| last != fault) {
+                    self.warn(format_args!("nothing is read: {fault}"));
                 }
             }
         }
@@ -113,9 +113,15 @@ impl Session {
 
     /// Tells the client if `what` was not kept.
     fn warn_unless_kept<T>(&self, what: &str, outcome: Result<T, StudyError>) -> Option<T> {
-        let path = self.database.path.display();
-        let warn =
-            |error: &StudyError| self.message(format_args!("warning: {what} is not kept: {path}: {error}"));
-        outcome.inspect_err(warn).ok()
+        let path = self.path.display();
+        outcome.inspect_err(|error| self.warn(format_args!("{what} is not kept: {path}: {error}"))).ok()
+    }
+
+    fn warn(&self, text: impl Display) {
+        self.output.message(format_args!("warning: {text}"));
+    }
+
+    fn tell(&self, text: &str) {
+        self.output.message(format_args!("DATABASE {text}"));
     }
 }

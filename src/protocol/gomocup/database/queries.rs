@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::Session;
+use super::Database;
 use crate::game::Position;
 use crate::grid::Point;
-use crate::protocol::gomocup::board::Board;
-use crate::protocol::gomocup::command::Pair;
-use crate::protocol::gomocup::database::{Pruning, Query, ValueEdit, Victims};
+use crate::protocol::gomocup::board::{Board, Pair};
+use crate::protocol::gomocup::query::{Query, ValueEdit, Victims};
 use crate::protocol::refusal::Refusal;
 use crate::study::view::View;
 use crate::study::{Appraisal, KnownMove, Note, Study, StudyError, Tag, Value};
@@ -22,23 +21,25 @@ struct Mark {
     label: String,
 }
 
-impl Session {
-    pub(in crate::protocol::gomocup::session) fn query_database(
+impl Database {
+    /// `board` gives the size and the rule. A database that is off needs none.
+    pub fn answer(
         &mut self,
         query: Query,
+        board: Result<Board, Refusal>,
         moves: &[Pair],
     ) -> Result<(), Refusal> {
-        if !self.database.is_on {
+        if !self.is_on {
             if query.lists_moves() {
                 self.tell("REFRESH");
                 self.tell("DONE");
             } else if query.is_edit() {
-                self.message("warning: the edit is not kept: the database is off");
+                self.warn("the edit is not kept: the database is off");
             }
             return Ok(());
         }
         self.catch_up();
-        let empty = self.board()?.emptied();
+        let empty = board?.emptied();
         let board = empty.after(&empty.points(moves)?)?;
         let position = &board.position;
         match query {
@@ -72,23 +73,23 @@ impl Session {
                     Ok(edit.commit()?.updates)
                 });
             }
-            Query::DeleteBelow(Pruning { victims, is_recursive }) => {
+            Query::DeleteBelow { victims, is_recursive } => {
                 let count = self
                     .delete(|study| study.prune(position, |known| is_victim(known, victims), is_recursive));
-                self.message(format_args!("deleted {count} positions"));
+                self.output.message(format_args!("deleted {count} positions"));
             }
         }
         Ok(())
     }
 
     fn change_note(&mut self, what: &str, position: &Position, change: impl FnOnce(&mut Note)) {
-        let outcome = self.database.edit(position, |edit| edit.change(position, change));
+        let outcome = self.edit(position, |edit| edit.change(position, change));
         self.warn_unless_kept(what, outcome);
     }
 
     /// Returns how many notes went.
     fn delete(&mut self, delete: impl FnOnce(&Study) -> Result<u64, StudyError>) -> u64 {
-        let outcome = if self.database.path.exists() { self.database.write(delete) } else { Ok(0) };
+        let outcome = if self.path.exists() { self.write(delete) } else { Ok(0) };
         self.warn_unless_kept("the deletion", outcome).unwrap_or(0)
     }
 
@@ -105,7 +106,7 @@ impl Session {
             let word = &word[..word.floor_char_boundary(LABEL_BYTES)];
             let line =
                 format!("MESSAGE DATABASE {a} {b} {sign} {points} {depth} {bound} {has_comment} {word}");
-            self.link.output.text(line.trim_end());
+            self.output.text(line.trim_end());
         }
         self.tell("DONE");
     }
@@ -113,7 +114,7 @@ impl Session {
     fn tell_comment(&mut self, position: &Position) {
         let comment = self.read_study(|study| study.note(position)).flatten().unwrap_or_default().comment;
         let escaped = comment.replace('\\', r"\\").replace('"', r#"\""#);
-        self.link.output.text(&format!("MESSAGE DATABASE TEXT \"{escaped}\""));
+        self.output.text(&format!("MESSAGE DATABASE TEXT \"{escaped}\""));
     }
 
     fn tell_value(&mut self, position: &Position) {
@@ -123,10 +124,6 @@ impl Session {
         let Value { points, depth, bound, .. } = note.value.unwrap_or_default();
         let tag = note.tag.map_or(-1, |tag| tag.character().into());
         self.tell(format!("ONE {tag} {points} {depth} {} {}", bound.code(), sign(&note)).trim_end());
-    }
-
-    pub(super) fn tell(&self, text: &str) {
-        self.message(format_args!("DATABASE {text}"));
     }
 }
 
