@@ -29,7 +29,7 @@ impl Edit {
 impl Study {
     pub(super) fn to_book(&self, selection: &Selection) -> Result<Book, StudyError> {
         let mut book = Book::default();
-        self.for_each_position(selection, |position, note| {
+        self.for_each_position(selection, |position, _, note| {
             let known = self.moves(&position)?;
             // Where the position itself has no score, its best move may be one that has none either.
             let has_scores = note.appraisal().is_some_and(|known| known.is_two_sided());

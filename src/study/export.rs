@@ -92,7 +92,7 @@ impl Study {
             }
             StudyFormat::Database | StudyFormat::PackedDatabase => {
                 let mut writer = yixin::Writer::default();
-                self.for_each_position(selection, |position, note| {
+                self.for_each_position(selection, |position, _, note| {
                     writer.add(&position, note);
                     Ok(())
                 })?;
@@ -128,7 +128,10 @@ impl Study {
 
     fn forest(&self, selection: &Selection) -> Result<Forest, StudyError> {
         let mut forest = Forest::default();
-        self.for_each_position(selection, |position, note| forest.add(&position, note))?;
+        self.for_each_position(selection, |position, view, note| {
+            forest.add(&position, view, note);
+            Ok(())
+        })?;
         Ok(forest)
     }
 
@@ -136,11 +139,12 @@ impl Study {
     pub(super) fn for_each_position(
         &self,
         selection: &Selection,
-        mut visit: impl FnMut(Position, Note) -> Result<(), StudyError>,
+        mut visit: impl FnMut(Position, &View, Note) -> Result<(), StudyError>,
     ) -> Result<(), StudyError> {
         let mut seen = AHashSet::new();
         let mut offer = |position: Position, note| {
-            if seen.insert(View::of(&position)?.key()) { visit(position, note) } else { Ok(()) }
+            let view = View::of(&position)?;
+            if seen.insert(view.key()) { visit(position, &view, note) } else { Ok(()) }
         };
         for position in selection.branch.iter().flat_map(earlier_positions) {
             let note = self.note(&position)?.unwrap_or_default();

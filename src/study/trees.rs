@@ -2,15 +2,16 @@
 //!
 //! A tree has no place for a score, so it is the first line of the move's comment.
 
-use ahash::{AHashMap, AHashSet};
+use ahash::AHashMap;
 
 use super::appraisal::for_other_side;
 use super::stored::{self, NoteRow};
 use super::view::{Key, View, after};
-use super::{Appraisal, Note, StudyError, Tag};
+use super::{Appraisal, Note, Tag};
 use crate::book::games::is_proof;
 use crate::eval::Score;
 use crate::game::Position;
+use crate::grid::Point;
 use crate::grid::view::customary_order;
 use crate::proof::{LOSING_MOVE, WINNING_MOVE};
 use crate::record::{Notes, Property, Record, ReportedScore, SearchNote, Tip, Visit};
@@ -84,30 +85,43 @@ fn write_note(note: Note, notes: &mut Notes) {
 /// Positions that are waiting to be joined into trees.
 #[derive(Default)]
 pub struct Forest {
-    /// As they are stored, which is far smaller than a position and a note.
-    rows: AHashMap<Key, Box<[u8]>>,
+    /// Those that no tree has yet.
+    waiting: AHashMap<Key, Waiting>,
     /// Each key, after the number of its stones and whether only a pass or a set-up can lead to it.
     order: Vec<(usize, bool, Key)>,
-    placed: AHashSet<Key>,
+}
+
+struct Waiting {
+    /// As it is stored, which is far smaller than a position and a note.
+    row: Box<[u8]>,
+    /// The moves to other positions of the forest, in the orientation of its key.
+    moves: Vec<Point>,
+}
+
+impl Waiting {
+    fn row(&self) -> NoteRow {
+        stored::decode(&self.row).expect("the row was encoded here")
+    }
+
+    fn position(&self) -> Position {
+        self.row().position().expect("the row was made from a position")
+    }
 }
 
 impl Forest {
-    pub fn add(&mut self, position: &Position, note: Note) -> Result<(), StudyError> {
-        let view = View::of(position)?;
-        self.rows.insert(view.key(), NoteRow::encode(position, &view, note).into());
+    pub fn add(&mut self, position: &Position, view: &View, note: Note) {
+        let row = NoteRow::encode(position, view, note).into();
+        self.waiting.insert(view.key(), Waiting { row, moves: Vec::new() });
         self.order.push((position.stones().len(), position.turn() != position.turn_by_count(), view.key()));
-        Ok(())
     }
 
     /// A tree for each rule and size, and one with a set-up for each position that no line reaches.
     pub fn into_records(mut self) -> Vec<Record> {
         let (mut trees, mut by_board) = (Vec::new(), AHashMap::new());
+        self.find_moves();
         self.order.sort_unstable();
         for (.., key) in std::mem::take(&mut self.order) {
-            if self.placed.contains(&key) {
-                continue;
-            }
-            let position = self.row(key).position().expect("the row was made from a position");
+            let Some(position) = self.waiting.get(&key).map(Waiting::position) else { continue };
             let mut add_tree = |mut tree: Record| {
                 tree.rule = Some(position.rule());
                 tree.notes_mut(0).expect("there is a root").properties.push(Property::new("GN", TREE_NAME));
@@ -127,38 +141,44 @@ impl Forest {
         trees
     }
 
+    /// It looks back from each position, which has far fewer stones to take back than points to play on.
+    fn find_moves(&mut self) {
+        for (.., key) in &self.order {
+            let position = self.waiting[key].position();
+            let view = View::of(&position).expect("a stored position has no dead points");
+            for stone in position.stones().iter().filter(|stone| stone.colour != position.turn()) {
+                let (earlier, point) = view.before(stone.point);
+                if let Some(earlier) = self.waiting.get_mut(&earlier) {
+                    earlier.moves.push(point);
+                }
+            }
+        }
+    }
+
     /// Adds all that follows from `start`, which is the position at `tip`. Where one comes up again, its line ends.
     fn plant(&mut self, tree: &mut Record, tip: Tip, start: Position) {
         let mut pending = vec![(tip, start)];
         while let Some((tip, position)) = pending.pop() {
             let view = View::of(&position).expect("a stored position has no dead points");
-            if !self.placed.insert(view.key()) {
-                continue;
-            }
-            let note = self.row(view.key()).into_note(&view);
+            let Some(waiting) = self.waiting.remove(&view.key()) else { continue };
+            let note = waiting.row().into_note(&view);
             if note != Note::default() {
                 write_note(note, tree.notes_at(tip));
             }
-            let is_known = |key| self.rows.contains_key(&key);
-            let mut moves: Vec<_> =
-                position.empty_points().filter(|&point| is_known(view.key_after(point))).collect();
-            moves.retain(|&point| view.twins(point)[0] == point);
+            let mut moves = waiting.moves;
+            moves.iter_mut().for_each(|point| *point = view.twins(view.to_board(*point))[0]);
             moves.sort_by_key(|&point| customary_order(point));
+            moves.dedup();
             let (first, mover) = (pending.len(), position.turn());
             pending.extend(
                 moves.into_iter().map(|point| (tree.grow(tip, mover, Some(point)), after(&position, point))),
             );
-            let mut passed = position;
-            passed.set_turn(!mover);
-            if View::of(&passed).is_ok_and(|view| is_known(view.key()) && !self.placed.contains(&view.key()))
-            {
+            if self.waiting.contains_key(&view.key_after_pass()) {
+                let mut passed = position;
+                passed.set_turn(!mover);
                 pending.push((tree.grow(tip, mover, None), passed));
             }
             pending[first..].reverse();
         }
-    }
-
-    fn row(&self, key: Key) -> NoteRow {
-        stored::decode(&self.rows[&key]).expect("the row was encoded here")
     }
 }

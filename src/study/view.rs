@@ -52,6 +52,20 @@ impl View {
             self.images(point).map(|(&(sum, turn), point)| sum ^ stone_hash(point, turn) ^ WHITE_TO_MOVE);
         keys.min().expect("the identity is an image")
     }
+
+    /// The key after the side to move passes.
+    pub fn key_after_pass(&self) -> Key {
+        let keys = self.images(Point::new(0, 0)).map(|(&(sum, _), _)| sum ^ WHITE_TO_MOVE);
+        keys.min().expect("the identity is an image")
+    }
+
+    /// The key before the side that is not to move played its stone on `point`, and that point in the key's orientation.
+    pub fn before(&self, point: Point) -> (Key, Point) {
+        let undo = |(&(sum, turn), point): (&(Key, Colour), _)| {
+            (sum ^ stone_hash(point, !turn) ^ WHITE_TO_MOVE, point)
+        };
+        self.images(point).map(undo).min_by_key(|&(key, _)| key).expect("the identity is an image")
+    }
 }
 
 fn stone_hash(Point { x, y }: Point, colour: Colour) -> u64 {
@@ -100,6 +114,11 @@ mod tests {
                 assert_eq!(view.to_board(view.to_stored(point)), point);
             }
             assert_eq!(view.twins(first), ExactView::of(&position).unwrap().twins(first));
+            let (key, stored) = View::of(&after(&position, first)).unwrap().before(first);
+            assert!(key == view.key() && view.twins(first).contains(&view.to_board(stored)));
+            let mut passed = position.clone();
+            passed.set_turn(!position.turn());
+            assert_eq!(view.key_after_pass(), View::of(&passed).unwrap().key());
         }
     }
 }

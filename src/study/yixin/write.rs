@@ -1,5 +1,6 @@
 //! Writes a database.
 
+use std::cmp::Reverse;
 use std::io::Write;
 
 use lz4_flex::frame::{FrameEncoder, FrameInfo};
@@ -14,6 +15,11 @@ use crate::study::{Note, Tag, Value};
 const LONGEST_TEXT: usize = u16::MAX as usize - FIELD_BYTES;
 /// The rule, the width and the height.
 const BOARD_BYTES: usize = 3;
+
+/// Each colour's stones by columns, with a column's first row in its highest bit. A database holds the image whose list
+/// of stones is the least, which is the one whose columns are the greatest.
+type Image = [[u32; Size::MAX_SIDE as usize]; 2];
+const FIRST_ROW: u32 = 1 << 31;
 
 #[derive(Default)]
 pub struct Writer {
@@ -30,8 +36,9 @@ impl Writer {
             return;
         };
         let size = position.size();
-        let view = View::new(size, |symmetry| stones_of(position, symmetry), Vec::clone);
-        let key = [&[rule as u8, size.width(), size.height()], view.stored().as_flattened()].concat();
+        let view = View::new(size, |symmetry| image(position, symmetry), |&image| Reverse(image));
+        let stones = stones_of(view.stored(), position.turn());
+        let key = [&[rule as u8, size.width(), size.height()], stones.as_flattened()].concat();
 
         move_labels_to_first_twins(&mut note, &view, size);
         let note = note.turned(|point| view.to_stored(point));
@@ -71,23 +78,35 @@ impl Writer {
     }
 }
 
+fn image(position: &Position, symmetry: Symmetry) -> Image {
+    let mut image = Image::default();
+    for stone in position.stones() {
+        let Point { x, y } = symmetry.apply(stone.point, position.size());
+        image[stone.colour as usize][usize::from(x)] |= FIRST_ROW >> y;
+    }
+    image
+}
+
 /// Each colour's stones in order, with as many passes as make their number tell the turn.
-fn stones_of(position: &Position, symmetry: Symmetry) -> Vec<[u8; 2]> {
-    let [mut black, mut white] = Colour::ALL.map(|colour| {
-        let stones = position.stones().iter().filter(|stone| stone.colour == colour);
-        let points = stones.map(|stone| symmetry.apply(stone.point, position.size()));
-        let mut pairs: Vec<[u8; 2]> = points.map(|Point { x, y }| [x, y]).collect();
-        pairs.sort_unstable();
+fn stones_of(image: &Image, turn: Colour) -> Vec<[u8; 2]> {
+    let [mut black, mut white] = image.each_ref().map(|columns| {
+        let mut pairs = Vec::with_capacity(columns.len());
+        for (x, mut column) in (0..).zip(columns.iter().copied()) {
+            while column != 0 {
+                pairs.push([x, column.leading_zeros() as u8]);
+                column ^= FIRST_ROW >> column.leading_zeros();
+            }
+        }
         pairs
     });
-    let lead = usize::from(position.turn() == Colour::White);
+    let lead = usize::from(turn == Colour::White);
     black.resize(black.len().max(white.len() + lead), PASS);
     white.resize(black.len() - lead, PASS);
     [black, white].concat()
 }
 
 /// Of points that are mirror images, Rapfi looks for a label only on the first by the rows of the stored image.
-fn move_labels_to_first_twins(note: &mut Note, view: &View<Vec<[u8; 2]>>, size: Size) {
+fn move_labels_to_first_twins(note: &mut Note, view: &View<Image>, size: Size) {
     for (point, label) in std::mem::take(&mut note.labels) {
         let free = view.twins(point).into_iter().filter(|twin| !note.labels.contains_key(twin));
         let first = free.min_by_key(|&twin| size.index(view.to_stored(twin)));
@@ -108,4 +127,34 @@ fn text_of(note: &Note) -> String {
         "{LABELS_START}{}{LABELS_END}{comment}",
         note.labels.iter().map(line).collect::<Vec<_>>().join("\n")
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand::seq::SliceRandom;
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
+    use super::*;
+    use crate::game::Rule;
+
+    #[test]
+    fn the_key_is_the_least_of_the_sorted_lists_of_stones() {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+        for (size, stones) in ["5", "22", "7x5"].into_iter().cycle().zip((0..10).cycle()).take(300) {
+            let size: Size = size.parse().unwrap();
+            let mut points: Vec<Point> = size.points().collect();
+            points.shuffle(&mut random);
+            let list = |symmetry: Symmetry| {
+                let images = points[..stones].iter().map(|&point| symmetry.apply(point, size));
+                let mut list: Vec<_> =
+                    (0..).zip(images).map(|(ply, Point { x, y })| (ply % 2, [x, y])).collect();
+                list.sort_unstable();
+                list.into_iter().flat_map(|(_, pair)| pair).collect::<Vec<_>>()
+            };
+            let mut writer = Writer::default();
+            writer.add(&Position::from_moves(size, Rule::Renju, &points[..stones]).unwrap(), Note::default());
+            assert_eq!(writer.records[0].0[BOARD_BYTES..], Symmetry::all(size).map(list).min().unwrap());
+        }
+    }
 }
