@@ -2,9 +2,12 @@
 //!
 //! It is fitted by Newton's method. Errors carry the results' observed spread through the fit (the sandwich formula).
 
-use rayon::prelude::{ParallelIterator, ParallelSlice};
+use std::array;
 
-use super::cholesky::{Cholesky, LANES, Lanes, SparseMatrix, add_scaled};
+use multiversion::multiversion;
+use rayon::prelude::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
+
+use super::cholesky::{Cholesky, LANES, Lanes, SparseMatrix};
 use super::{DEVIATIONS_95, ELO_PER_LOGIT, EloEstimate, expected_score, normal_cdf};
 
 /// Only anchors that the games flatly contradict need so many.
@@ -113,54 +116,58 @@ impl Fit {
     /// An interval is of the distance from the anchors, or else from the mean. The LOS is over the next one down.
     pub fn ranking(&self, mut engines: Vec<usize>) -> Vec<(usize, EloEstimate)> {
         engines.sort_by(|&a, &b| self.elos[b].total_cmp(&self.elos[a]));
-        let next_down = engines.iter().skip(1).copied().map(Some).chain([None]);
-        let neighbours: Vec<_> = engines.iter().copied().zip(next_down).collect();
-        neighbours.par_chunks(LANES / 2).flat_map_iter(|some| self.rate(some)).collect()
+        let firsts = (0..engines.len()).into_par_iter().step_by(LANES - 1);
+        firsts.flat_map_iter(|first| self.rate(&engines[first..])).collect()
     }
 
     /// What having Black is worth.
     pub fn black_advantage(&self) -> EloEstimate {
-        let (index, mut weights) = (self.elos.len() - 1, vec![[0.0; LANES]; self.elos.len()]);
-        weights[index][0] = 1.0;
-        estimate(self.elos[index], self.errors(weights)[0])
+        let (index, mut weights) = (self.elos.len() - 1, vec![Lanes::default(); self.elos.len()]);
+        weights[index].0[0] = 1.0;
+        estimate(self.elos[index], self.errors(weights)[0][0])
     }
 
-    /// Each engine comes with the next one down. It takes a lane for its rating, and a lane for its lead over that one.
-    fn rate(&self, engines: &[(usize, Option<usize>)]) -> Vec<(usize, EloEstimate)> {
+    /// Rates the first few of the `ranked` engines. Each takes a lane, and so does the next one down, for the last LOS.
+    fn rate(&self, ranked: &[usize]) -> Vec<(usize, EloEstimate)> {
         let count = self.elos.len() - 1;
         let share_of_mean = if self.has_anchors { 0.0 } else { 1.0 / count as f64 };
-        let mut weights = vec![[0.0; LANES]; count + 1];
-        for (index, &(engine, next)) in engines.iter().enumerate() {
-            weights[..count].iter_mut().for_each(|lanes| lanes[2 * index] = -share_of_mean);
-            weights[engine][2 * index] += 1.0;
-            weights[engine][2 * index + 1] += 1.0;
-            weights[next.unwrap_or(engine)][2 * index + 1] -= 1.0;
-        }
-        let errors = self.errors(weights);
-        let rate = |(&(engine, next), errors): (&(usize, Option<usize>), &[f64])| {
-            let los = next.and_then(|next| estimate(self.elos[engine] - self.elos[next], errors[1]).los);
-            (engine, EloEstimate { los, ..estimate(self.elos[engine], errors[0]) })
+        let mut weights = vec![Lanes([-share_of_mean; LANES]); count];
+        weights.push(Lanes::default());
+        (0..LANES).zip(ranked).for_each(|(lane, &engine)| weights[engine].0[lane] += 1.0);
+        let [errors, lead_errors] = self.errors(weights);
+        let rate = |(lane, &engine): (usize, &usize)| {
+            let lead = ranked.get(lane + 1).map(|&next| self.elos[engine] - self.elos[next]);
+            let los = lead.and_then(|lead| estimate(lead, lead_errors[lane]).los);
+            (engine, EloEstimate { los, ..estimate(self.elos[engine], errors[lane]) })
         };
-        engines.iter().zip(errors.chunks(2)).map(rate).collect()
+        (0..LANES - 1).zip(ranked).map(rate).collect()
     }
 
-    /// The standard errors of some weighted sums of `elos`.
-    fn errors(&self, mut weights: Vec<Lanes>) -> Lanes {
-        weights
-            .iter_mut()
-            .zip(&self.is_fixed)
-            .filter(|(_, is_fixed)| **is_fixed)
-            .for_each(|(lanes, _)| lanes.fill(0.0));
-        let (influences, mut variances) = (self.hessian.solve(weights), [0.0; LANES]);
-        for (sample, &spread) in self.samples.iter().zip(&self.spreads) {
-            let mut lead = [0.0; LANES];
-            for (index, sign) in sample.terms(self.elos.len() - 1) {
-                add_scaled(&mut lead, sign, influences[index]);
-            }
-            add_scaled(&mut variances, spread, lead.map(|lead| lead * lead));
-        }
-        variances.map(f64::sqrt)
+    /// The standard errors of some weighted sums of `elos`, and those of each sum less the next.
+    fn errors(&self, mut weights: Vec<Lanes>) -> [[f64; LANES]; 2] {
+        let fixed = weights.iter_mut().zip(&self.is_fixed).filter(|(_, is_fixed)| **is_fixed);
+        fixed.for_each(|(lanes, _)| *lanes = Lanes::default());
+        let influences = self.hessian.solve(weights);
+        let less_next =
+            |Lanes(sums): &Lanes| Lanes(array::from_fn(|lane| sums[lane] - sums[(lane + 1) % LANES]));
+        [&influences, &influences.iter().map(less_next).collect()]
+            .map(|influences| variances(&self.samples, &self.spreads, influences).0.map(f64::sqrt))
     }
+}
+
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+fn variances(samples: &[Sample], spreads: &[f64], influences: &[Lanes]) -> Lanes {
+    let mut variances = Lanes::default();
+    for (sample, &spread) in samples.iter().zip(spreads) {
+        let mut lead = Lanes::default();
+        for (index, sign) in sample.terms(influences.len() - 1) {
+            lead.add_scaled(sign, &influences[index]);
+        }
+        for lane in 0..LANES {
+            variances.0[lane] += spread * lead.0[lane].powi(2);
+        }
+    }
+    variances
 }
 
 fn estimate(elo: f64, error: f64) -> EloEstimate {
@@ -199,8 +206,8 @@ fn newton_step(
     }
     hessian.iter_mut().zip(diagonal).enumerate().for_each(|(index, (row, value))| row.push((index, value)));
     let hessian = Cholesky::new(&hessian);
-    let steps = hessian.solve(gradient.into_iter().map(|value| [value; LANES]).collect());
-    (steps.into_iter().map(|lanes| lanes[0]).collect(), hessian)
+    let steps = hessian.solve(gradient.into_iter().map(|value| Lanes([value; LANES])).collect());
+    (steps.into_iter().map(|lanes| lanes.0[0]).collect(), hessian)
 }
 
 #[cfg(test)]
