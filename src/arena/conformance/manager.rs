@@ -64,7 +64,7 @@ impl<'a> Manager<'a> {
         })
     }
 
-    pub fn send(&self, lines: &str) {
+    pub fn send(&mut self, lines: &str) {
         self.process
             .tell(lines.lines().map(|line| [line, self.line_end].concat()).collect::<Vec<_>>().join("\n"));
     }
@@ -116,7 +116,7 @@ impl<'a> Manager<'a> {
         self.start_on(self.trial.size)
     }
 
-    pub fn send_settings(&self) {
+    pub fn send_settings(&mut self) {
         let (turn, game, memory) = (TURN.as_millis(), GAME.as_millis(), self.trial.memory);
         self.send(&format!("INFO max_memory {memory}\nINFO timeout_match {game}\nINFO timeout_turn {turn}"));
         self.send(&format!(

@@ -1,16 +1,16 @@
 //! An engine's process, which cannot block the runner whatever it does.
 //!
-//! A thread serves each of its three streams, so the referee never touches a pipe: it only waits, with a deadline, on a
-//! queue of replies. Every line and every queue is bounded. Dropping a [`Process`] ends it and all that it started.
+//! A thread reads each of its two outputs, and writing to it never waits. So the referee waits only, with a deadline, on
+//! a queue of replies. Every line and every queue is bounded. Dropping a [`Process`] ends it and all that it started.
 
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod tree;
 
-use std::cell::Cell;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
+use std::mem;
 use std::process::{Child, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -24,12 +24,14 @@ use super::log::{LogWriter, Stream};
 use super::played_game::Failure;
 use super::{ForfeitCause, MatchError, commentary, program};
 use crate::record::SearchNote;
-use tree::ProcessTree;
+use tree::{Input, ProcessTree};
 
-/// The most messages that wait in either direction.
+/// The most replies that wait to be taken.
 const QUEUE_LENGTH: usize = 64;
 /// How often a wait looks up to check on the match and on the engine's memory.
 const WATCH_INTERVAL: Duration = Duration::from_millis(50);
+/// Measuring memory takes longer than a quick move does. It gives a peak, so what one look misses the next one finds.
+const MEMORY_INTERVAL: Duration = Duration::from_millis(2);
 /// A wait that oversleeps by this much shows that the runner was suspended, as by Ctrl-Z.
 const LONGEST_STALL: Duration = Duration::from_secs(1);
 /// How long an engine has to exit by itself. Gomocup's judge allows the same.
@@ -52,7 +54,7 @@ pub struct Process<'a, R: Reply> {
     launch: Launch<'a>,
     child: Child,
     tree: ProcessTree,
-    commands: SyncSender<String>,
+    input: Input,
     replies: Receiver<(R, SearchNote)>,
     stderr: JoinHandle<()>,
     last_stderr_line: LastLine,
@@ -62,7 +64,8 @@ pub struct Process<'a, R: Reply> {
     running_search: Shared<SearchNote>,
     search: SearchNote,
     /// When the runner last sent a line or looked for one.
-    last_awake: Cell<Instant>,
+    last_awake: Instant,
+    next_memory_check: Instant,
     /// It has failed, so there is no point in asking it to exit.
     broken: bool,
 }
@@ -108,7 +111,7 @@ impl<'a, R: Reply> Process<'a, R> {
         let (stray_line, last_stderr_line) = (LastLine::default(), LastLine::default());
         let (Launch { log, complaints, .. }, running_search) = (&launch, Shared::default());
         Ok(Self {
-            commands: write_stdin(stdin)?,
+            input: Input::new(stdin)?,
             replies: read_stdout(stdout, &launch, stray_line.clone(), running_search.clone())?,
             stderr: read_stderr(stderr, log.clone(), complaints.clone(), last_stderr_line.clone())?,
             launch,
@@ -118,7 +121,8 @@ impl<'a, R: Reply> Process<'a, R> {
             stray_line,
             running_search,
             search: SearchNote::default(),
-            last_awake: Cell::new(Instant::now()),
+            last_awake: Instant::now(),
+            next_memory_check: Instant::now(),
             broken: false,
         })
     }
@@ -129,15 +133,15 @@ impl<'a, R: Reply> Process<'a, R> {
     }
 
     /// Sends lines that call for no reply. An engine that does not read them will miss its next deadline.
-    pub fn tell(&self, mut lines: String) {
+    pub fn tell(&mut self, mut lines: String) {
         lines.lines().for_each(|line| self.launch.log.record(Stream::Stdin, line));
         lines.push('\n');
-        self.last_awake.set(Instant::now());
-        let _ = self.commands.try_send(lines);
+        self.last_awake = Instant::now();
+        self.input.send(&lines);
     }
 
     /// Sends lines that call for a reply. What the engine said earlier cannot be that reply, and is dropped.
-    pub fn ask(&self, lines: String) {
+    pub fn ask(&mut self, lines: String) {
         self.replies.try_iter().take(QUEUE_LENGTH + 1).for_each(drop);
         self.stray_line.lock().clear();
         *self.running_search.lock() = SearchNote::default();
@@ -147,9 +151,10 @@ impl<'a, R: Reply> Process<'a, R> {
     /// The next reply, or `None` once `deadline` has passed.
     pub fn receive(&mut self, deadline: Instant) -> Result<Option<R>, Failure> {
         loop {
+            self.input.catch_up();
             let wait = deadline.saturating_duration_since(Instant::now());
             let received = self.replies.recv_timeout(wait.min(WATCH_INTERVAL));
-            let was_suspended = self.last_awake.replace(Instant::now()).elapsed() > LONGEST_STALL;
+            let was_suspended = mem::replace(&mut self.last_awake, Instant::now()).elapsed() > LONGEST_STALL;
             // This comes first, since the signal that stops the match may also have reached the engine.
             if self.launch.stop.is_requested() || was_suspended {
                 self.broken = true;
@@ -237,6 +242,10 @@ impl<'a, R: Reply> Process<'a, R> {
     }
 
     fn check_memory(&mut self) -> Result<(), Failure> {
+        if self.last_awake < self.next_memory_check {
+            return Ok(());
+        }
+        self.next_memory_check = self.last_awake + MEMORY_INTERVAL;
         match self.launch.config.memory.and_then(|limit| Some((self.tree.memory()?, limit))) {
             Some((used, limit)) if used > limit => {
                 let detail = format!("{} used, {} allowed", ByteSize(used), ByteSize(limit));
@@ -272,13 +281,6 @@ fn wait_until(timeout: Duration, mut is_done: impl FnMut() -> bool) -> bool {
         thread::sleep(EXIT_POLL);
     }
     is_done()
-}
-
-fn write_stdin(mut stdin: impl Write + Send + 'static) -> io::Result<SyncSender<String>> {
-    let (sender, commands) = mpsc::sync_channel::<String>(QUEUE_LENGTH);
-    thread::Builder::new()
-        .spawn(move || commands.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
-    Ok(sender)
 }
 
 fn read_stdout<R: Reply>(

@@ -3,11 +3,14 @@
 //! The engine leads a process group of its own. A shell joins that group as a guard: it waits on a pipe from the runner,
 //! and kills the group when the pipe closes. So the group ends even if the runner is killed outright.
 
-use std::io;
+use std::io::{self, Write};
+use std::os::fd::AsRawFd;
 use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, ChildStdin, Command, Stdio};
 
 const GUARD_SCRIPT: &str = "trap '' HUP INT TERM; read -r _; kill -s KILL 0";
+/// An engine that is this many bytes behind is not reading, and is sent no more.
+const LONGEST_BACKLOG: usize = 1 << 20;
 
 pub struct ProcessTree {
     leader: u32,
@@ -53,6 +56,38 @@ impl Drop for ProcessTree {
         unsafe { libc::killpg(self.leader.cast_signed(), libc::SIGKILL) };
         if let Some(guard) = &mut self.guard {
             let _ = guard.wait();
+        }
+    }
+}
+
+/// An engine's standard input. Waking a thread to write to it would cost as much as the rest of a quick move.
+pub struct Input {
+    pipe: ChildStdin,
+    /// What the pipe had no room for.
+    backlog: Vec<u8>,
+}
+
+impl Input {
+    #[allow(unsafe_code)]
+    pub fn new(pipe: ChildStdin) -> io::Result<Self> {
+        // SAFETY: the descriptor is open, and `F_SETFL` takes no pointer.
+        match unsafe { libc::fcntl(pipe.as_raw_fd(), libc::F_SETFL, libc::O_NONBLOCK) } {
+            -1 => Err(io::Error::last_os_error()),
+            _ => Ok(Self { pipe, backlog: Vec::new() }),
+        }
+    }
+
+    pub fn send(&mut self, text: &str) {
+        if self.backlog.len() < LONGEST_BACKLOG {
+            self.backlog.extend(text.bytes());
+        }
+        self.catch_up();
+    }
+
+    /// Writes as much of the backlog as there is room for.
+    pub fn catch_up(&mut self) {
+        if !self.backlog.is_empty() {
+            self.backlog.drain(..self.pipe.write(&self.backlog).unwrap_or(0));
         }
     }
 }

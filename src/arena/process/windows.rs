@@ -4,11 +4,12 @@
 
 #![allow(unsafe_code)]
 
-use std::io;
+use std::io::{self, Write};
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
-use std::process::{Child, Command};
-use std::ptr;
+use std::process::{Child, ChildStdin, Command};
+use std::sync::mpsc::{self, SyncSender};
+use std::{ptr, thread};
 
 use windows_sys::Win32::System::JobObjects::{
     AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE,
@@ -17,6 +18,8 @@ use windows_sys::Win32::System::JobObjects::{
 };
 use windows_sys::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP;
 
+/// An engine that is this many messages behind is not reading, and is sent no more.
+const LONGEST_BACKLOG: usize = 1024;
 const LIMITS_BYTES: u32 = size_of::<Limits>() as u32;
 
 pub struct ProcessTree {
@@ -52,6 +55,25 @@ impl ProcessTree {
         };
         succeeded(status).ok().map(|()| limits.PeakJobMemoryUsed as u64)
     }
+}
+
+/// An engine's standard input. A thread writes to it, since a write to a full pipe would wait.
+pub struct Input(SyncSender<String>);
+
+impl Input {
+    pub fn new(mut pipe: ChildStdin) -> io::Result<Self> {
+        let (sender, texts) = mpsc::sync_channel::<String>(LONGEST_BACKLOG);
+        thread::Builder::new()
+            .spawn(move || texts.iter().try_for_each(|text| pipe.write_all(text.as_bytes())))?;
+        Ok(Self(sender))
+    }
+
+    pub fn send(&mut self, text: &str) {
+        let _ = self.0.try_send(text.to_owned());
+    }
+
+    /// The thread does this by itself.
+    pub fn catch_up(&mut self) {}
 }
 
 fn create_job() -> io::Result<OwnedHandle> {
