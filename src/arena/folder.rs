@@ -18,7 +18,7 @@ use super::schedule::Schedule;
 use super::stored::as_text;
 use super::{MatchError, MatchSettings, PlayedGame, Shard};
 use crate::record::{Format, Record};
-use crate::store::{Journal, JournalContents, JournalError, JournalFault, replace_file};
+use crate::store::{Journal, JournalContents, JournalError, JournalFault, JournalFollower, replace_file};
 
 const JOURNAL_FILE: &str = "match.journal";
 const JOURNAL_KIND: &str = "match";
@@ -122,6 +122,27 @@ impl SavedMatch {
         let schedule = Schedule::new(&settings);
         Self { settings, schedule, shard: Shard::WHOLE, engines: Vec::new(), games: Vec::new(), damaged: 0 }
     }
+}
+
+/// Reads the games of a folder as another process plays them.
+pub struct GameFollower(JournalFollower);
+
+impl GameFollower {
+    pub fn new(folder: &Path) -> Self {
+        Self(JournalFollower::new(folder.join(JOURNAL_FILE), JOURNAL_KIND))
+    }
+
+    pub fn new_games(&mut self) -> Result<impl Iterator<Item = PlayedGame>, MatchError> {
+        let game = |entry| if let Entry::Game(game) = entry { Some(game) } else { None };
+        Ok(new_entries(&mut self.0)?.into_iter().filter_map(game))
+    }
+}
+
+pub fn new_entries<E: DeserializeOwned>(journal: &mut JournalFollower) -> Result<Vec<E>, MatchError> {
+    let records = journal.new_records()?.into_iter();
+    records
+        .map(|record| serde_json::from_slice(&record).map_err(|error| unreadable(journal.path(), error)))
+        .collect()
 }
 
 /// A journal's header.

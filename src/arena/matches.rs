@@ -11,7 +11,8 @@ use super::openings::{Openings, SavedOpenings};
 use super::runner::Runner;
 use super::schedule::{Schedule, ScheduledGame};
 use super::{
-    Event, MatchError, MatchSettings, Notice, PlayedGame, Protocol, RunOptions, Shard, SprtStatus, Standings,
+    Event, MatchError, MatchSettings, Notice, PlayedGame, Protocol, RunOptions, Shard, Sprt, SprtStatus,
+    Standings,
 };
 use crate::record::Record;
 
@@ -82,10 +83,33 @@ impl Match {
     pub fn merge(
         folders: &[impl AsRef<Path>],
         options: RunOptions,
+        notify: impl FnMut(Notice),
+    ) -> Result<Self, MatchError> {
+        Self::merge_parts(read_parts(folders)?, options, notify)
+    }
+
+    /// As [`merge`](Self::merge), for only the first `games`, which are judged by `sprt`.
+    #[doc(hidden)]
+    pub fn merge_test(
+        folders: &[impl AsRef<Path>],
+        sprt: Sprt,
+        games: u64,
+        options: RunOptions,
+        notify: impl FnMut(Notice),
+    ) -> Result<Self, MatchError> {
+        let mut parts = read_parts(folders)?;
+        for (part, _) in &mut parts {
+            part.settings.sprt = Some(sprt);
+            part.games.retain(|game| game.number <= games);
+        }
+        Self::merge_parts(parts, options, notify)
+    }
+
+    fn merge_parts(
+        parts: Vec<(SavedMatch, &Path)>,
+        options: RunOptions,
         mut notify: impl FnMut(Notice),
     ) -> Result<Self, MatchError> {
-        let read = |folder| SavedMatch::read(folder).map(|saved| (saved, folder));
-        let parts = folders.iter().map(AsRef::as_ref).map(read).collect::<Result<Vec<_>, _>>()?;
         let (first, _) = parts.first().ok_or(MatchError::NothingToMerge)?;
         let (settings, schedule) = (first.settings.clone(), first.schedule.clone());
         parts.iter().try_for_each(|(part, folder)| part.check_settings(&settings, folder))?;
@@ -118,9 +142,37 @@ impl Match {
     /// If it fails or is [stopped](MatchError::Stopped), the games that were finished stay counted and saved. No engine
     /// is running when it returns.
     pub fn play(&mut self, mut on_event: impl FnMut(&Self, Event)) -> Result<(), MatchError> {
-        let (settings, options) = (self.settings.clone(), self.options.clone());
-        let (identities, before) = (self.identities.clone(), self.standings.clone());
-        let boards = (options.concurrency.max(1) as u64).min(self.games_left()) as usize;
+        let (before, shard) = (self.standings.clone(), self.options.shard);
+        self.run(missing_in(&before, shard), self.games_left(), |this, event| {
+            on_event(this, event);
+            Ok(())
+        })?;
+        if self.games_left() == 0 { Ok(()) } else { Err(MatchError::Stopped) }
+    }
+
+    /// Plays the games with these numbers until they run out or it is stopped. Other machines can read each as it ends.
+    #[doc(hidden)]
+    pub fn play_dealt(
+        &mut self,
+        numbers: impl Iterator<Item = u64> + Send,
+        mut on_event: impl FnMut(&Self, Event),
+    ) -> Result<(), MatchError> {
+        let schedule = self.standings.schedule().clone();
+        self.run(numbers.filter_map(|number| schedule.game(number)), schedule.games(), |this, event| {
+            on_event(this, event);
+            this.sync()
+        })
+    }
+
+    fn run(
+        &mut self,
+        games: impl Iterator<Item = ScheduledGame> + Send,
+        most_games: u64,
+        mut on_event: impl FnMut(&mut Self, Event) -> Result<(), MatchError>,
+    ) -> Result<(), MatchError> {
+        let (settings, options, identities) =
+            (self.settings.clone(), self.options.clone(), self.identities.clone());
+        let boards = (options.concurrency.max(1) as u64).min(most_games) as usize;
         let saved_openings = &self.saved_openings.clone();
         let runner = Runner {
             settings: &settings,
@@ -129,17 +181,15 @@ impl Match {
             saved_openings,
             boards,
         };
-        let played = runner.run(missing_in(&before, options.shard).map(Into::into), |game, log| {
+        let played = runner.run(games.map(Into::into), |game, log| {
             self.add(&game, log.as_deref())?;
             for notice in self.new_complaints_in(&game) {
-                on_event(self, Event::Notice(notice));
+                on_event(self, Event::Notice(notice))?;
             }
-            on_event(self, Event::Game(&game));
+            on_event(self, Event::Game(&game))?;
             Ok(if self.is_decided() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         });
-        let synced = self.sync();
-        played.and(synced)?;
-        if self.games_left() == 0 { Ok(()) } else { Err(MatchError::Stopped) }
+        played.and(self.sync())
     }
 
     /// The settings.
@@ -313,6 +363,10 @@ impl Match {
     fn sync(&mut self) -> Result<(), MatchError> {
         self.folder.as_mut().map_or(Ok(()), MatchFolder::sync)
     }
+}
+
+fn read_parts(folders: &[impl AsRef<Path>]) -> Result<Vec<(SavedMatch, &Path)>, MatchError> {
+    folders.iter().map(AsRef::as_ref).map(|folder| Ok((SavedMatch::read(folder)?, folder))).collect()
 }
 
 fn missing_in(standings: &Standings, shard: Shard) -> impl Iterator<Item = ScheduledGame> {

@@ -40,6 +40,8 @@ mod event;
 mod extension;
 mod folder;
 mod identity;
+#[doc(hidden)]
+pub mod joined;
 mod launch;
 mod lines;
 mod log;

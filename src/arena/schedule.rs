@@ -134,7 +134,7 @@ impl Schedule {
         self.blocks.iter().find_map(|block| block.number(self.pairings[game.pairing], game.index))
     }
 
-    fn game(&self, number: u64) -> Option<ScheduledGame> {
+    pub fn game(&self, number: u64) -> Option<ScheduledGame> {
         let block = self.blocks.iter().find(|block| block.numbers().contains(&number))?;
         let ([first, second], index) = block.game(number);
         let (round, pairing) = (index / 2, self.pairings.binary_search(&[first, second]).ok()?);

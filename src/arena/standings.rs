@@ -88,6 +88,14 @@ pub struct Pairing {
     pub pairs_without_forfeits: Pentanomial,
 }
 
+impl Pairing {
+    pub(super) fn add_pair(&mut self, games: [GameScore; 2]) {
+        let half_points: usize = games.iter().map(|game| game.half_points).sum();
+        self.pairs.0[half_points] += 1;
+        self.pairs_without_forfeits.0[half_points] += u64::from(games.iter().all(|game| !game.is_forfeit));
+    }
+}
+
 /// The results of a match so far.
 ///
 /// ```
@@ -111,17 +119,23 @@ pub struct Standings {
     /// Indexed by a game's number.
     counted: Vec<bool>,
     /// Each pair that waits for its other game.
-    open_pairs: BTreeMap<u64, PairScore>,
+    open_pairs: BTreeMap<u64, GameScore>,
     forfeited: BTreeMap<u64, PlayedGame>,
     adjudicated: BTreeMap<Ending, u64>,
     period: Option<[SystemTime; 2]>,
 }
 
+/// What a game adds to its pair.
 #[derive(Clone, Copy, Debug)]
-struct PairScore {
-    /// The first engine's.
+pub(super) struct GameScore {
     half_points: usize,
-    has_forfeit: bool,
+    is_forfeit: bool,
+}
+
+impl GameScore {
+    pub fn of(game: &PlayedGame, engine: usize) -> Self {
+        Self { half_points: game.half_points(engine), is_forfeit: matches!(game.ending, Ending::Forfeit(_)) }
+    }
 }
 
 impl Standings {
@@ -152,9 +166,8 @@ impl Standings {
         let pairing = &mut self.pairings[scheduled.pairing];
         let first = pairing.engines[0];
         pairing.tally.add(game, first);
-        let half_points = game.half_points(first);
-        let has_forfeit = matches!(game.ending, Ending::Forfeit(_));
-        if has_forfeit {
+        let score = GameScore::of(game, first);
+        if score.is_forfeit {
             self.forfeited.insert(game.number, game.clone());
         }
         if game.ending.is_adjudicated() {
@@ -165,13 +178,8 @@ impl Standings {
             self.period = Some([first.min(time), last.max(time)]);
         }
         match self.open_pairs.remove(&scheduled.pair) {
-            Some(other) => {
-                let half_points = half_points + other.half_points;
-                pairing.pairs.0[half_points] += 1;
-                pairing.pairs_without_forfeits.0[half_points] +=
-                    u64::from(!has_forfeit && !other.has_forfeit);
-            }
-            None => _ = self.open_pairs.insert(scheduled.pair, PairScore { half_points, has_forfeit }),
+            Some(other) => pairing.add_pair([other, score]),
+            None => _ = self.open_pairs.insert(scheduled.pair, score),
         }
         true
     }

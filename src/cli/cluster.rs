@@ -9,12 +9,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::claims::Claims;
-use super::output::{note, print};
+use super::output::{note, print, warn};
 use super::results::show;
 use crate::cluster::{Allocation, Queue, make_folder_for, status};
 use command::{PlanArgs, open};
 
-/// Split a queens count or audit, a match or self-play over a Slurm cluster, or under GNU parallel
+/// Split a queens count or audit, a match, tuning or self-play over a Slurm cluster, or under GNU parallel
 ///
 /// The command after -- is the one that you would run on one machine. Its shards, logs and result go in a folder that
 /// every node can reach.
@@ -39,6 +39,8 @@ enum Step {
     #[command(after_help = "Examples:
   fivefold cluster submit n24 --shards 64 --sbatch '-c 16 -t 1:00:00' -- queens count 24
   fivefold cluster submit ab --shards 20 --at-once 5 -- match --engine ./a --engine ./b --games 4000
+  fivefold cluster submit patch --shards 20 -- match --engine ./new --engine ./old --sprt 0,5
+  fivefold cluster submit spsa --shards 20 -- tune --engine ./new --param margin=60,0,200 --games 100000
   fivefold cluster submit play --shards 100 -- selfplay games.journal --games 1000000
   fivefold cluster submit n24                                 # again, with the same options
   fivefold cluster submit n24 --sbatch '-c 16 -t 4:00:00'     # again, with these instead")]
@@ -120,7 +122,13 @@ fn run_shard(dir: &Path, index: u32, cores: Option<u16>) -> Result<()> {
     let given = Allocation::read(|name| env::var(name).ok());
     let cores = cores.or(given.cores);
     note(format_args!("shard {shard}{}", cores.map_or(String::new(), |cores| format!(", cores: {cores}"))));
-    args.run_shard(shard, part, Allocation { cores, ..given })
+    args.run_shard(shard, part, Allocation { cores, ..given })?;
+    // A shard with no fixed share ends only when the whole run is over.
+    if split.work.size(shard).is_none() {
+        let queue = Queue::ask_if_possible(&split.folder, note);
+        queue.cancel_pending_shards(|remark| note(remark)).unwrap_or_else(warn);
+    }
+    Ok(())
 }
 
 fn merge(dir: &Path, json: bool) -> Result<()> {

@@ -14,16 +14,17 @@ use super::interrupt::stop_on_interrupt;
 use super::output;
 use super::results::show;
 use super::sharding::ClusterArgs;
+use crate::arena::joined::Joined;
 use crate::arena::{
     Ending, Event, FOLDER_ENTRIES, Match, MatchError, MatchSettings, Notice, PlayedGame, RunOptions, Shard,
 };
-use crate::cluster::{Allocation, SplitMatch, Splittable};
+use crate::cluster::{Allocation, ClusterError, Dealer, Folder, SplitMatch, SplitTest, Splittable};
 use crate::report::matches::{game_json, game_line, live_score, notice_line, report};
 use crate::store::is_same_file;
 use setup::{Comparison, Setup};
 
 /// Slurm ends a task by signalling its processes one after another, so an engine may die before the runner hears of it.
-const SIGNAL_DELAY: Duration = Duration::from_secs(1);
+pub const SIGNAL_DELAY: Duration = Duration::from_secs(1);
 
 const HELP: &str = "\
 Keys that may follow an engine's command:
@@ -108,6 +109,10 @@ impl Args {
         }
     }
 
+    fn as_split(&self) -> Result<SplitMatch> {
+        Ok(SplitMatch { settings: self.settings()?, options: self.run_options() })
+    }
+
     /// Claims every file of the command, and returns the page's.
     fn claim(&self, mut claims: Claims, settings: Option<&MatchSettings>) -> Result<Option<Output>> {
         claims.read(self.setup.openings_file())?;
@@ -129,12 +134,11 @@ impl ClusterArgs for Args {
     fn work(&self) -> Result<Box<dyn Splittable>> {
         ensure!(self.merge.is_empty(), "--merge plays nothing, so it cannot be split");
         ensure!(self.running.shard.is_none(), "leave out --shard: each shard is given its own");
-        let settings = self.settings()?;
-        ensure!(
-            settings.sprt.is_none(),
-            "--sprt decides game by game, so it cannot be split: give --games instead"
-        );
-        Ok(Box::new(SplitMatch { settings, options: self.run_options() }))
+        let whole = self.as_split()?;
+        Ok(match whole.settings.sprt {
+            Some(sprt) => Box::new(SplitTest { whole, sprt }),
+            None => Box::new(whole),
+        })
     }
 
     fn claim_for_merge(&self, mut claims: Claims) -> Result<Option<Output>> {
@@ -143,16 +147,21 @@ impl ClusterArgs for Args {
     }
 
     fn run_shard(self: Box<Self>, shard: Shard, part: PathBuf, allocation: Allocation) -> Result<()> {
-        let settings = self.settings()?;
+        let whole = self.as_split()?;
         let options = RunOptions {
-            folder: Some(part),
-            concurrency: self.running.concurrency.unwrap_or(allocation.concurrency(&settings)).into(),
-            shard,
+            folder: Some(part.clone()),
+            concurrency: self.running.concurrency.unwrap_or(allocation.concurrency(&whole.settings)).into(),
             keep_games: false,
             signal_delay: SIGNAL_DELAY,
             ..self.run_options()
         };
-        play(settings, options, None, self.json)
+        match whole.settings.sprt {
+            Some(sprt) => {
+                let options = RunOptions { stop: stop_on_interrupt()?, ..options };
+                play_test_shard(&SplitTest { whole, sprt }, shard, &part, options).map_err(explain_shard)
+            }
+            None => play(whole.settings, RunOptions { shard, ..options }, None, self.json),
+        }
     }
 
     fn wants_json(&self) -> bool {
@@ -203,6 +212,44 @@ fn play(settings: MatchSettings, options: RunOptions, page: Option<&Output>, as_
         Ok(()) => reported.and(printed),
         Err(MatchError::Stopped) => reported.and(printed).and(Err(interrupted(can_resume))),
         Err(error) => Err(explain(error)),
+    }
+}
+
+fn play_test_shard(
+    split: &SplitTest,
+    shard: Shard,
+    part: &Path,
+    options: RunOptions,
+) -> Result<(), ClusterError> {
+    let (folder, stop) = (Folder::of_part(part)?, options.stop.clone());
+    let mut test = split.join(&folder)?;
+    if !test.is_over() {
+        let mut contest = Match::open(split.shard_settings(), options, tell)?;
+        test = Dealer::new(test, &folder, shard, stop)?.play(|pairs| {
+            contest.play_dealt(pairs.flatten(), |contest, event| log(contest.names(), event))
+        })?;
+    }
+    output::note(format_args!(
+        "the test is over after {} games, at LLR {:.2}",
+        test.counted_games(),
+        test.llr()
+    ));
+    Ok(())
+}
+
+/// It gives no score, since that of one shard's games would mislead.
+fn log(names: &[String], event: Event) {
+    match event {
+        Event::Notice(notice) => tell(notice),
+        Event::Game(game) => output::note(game_line(game, names)),
+    }
+}
+
+pub fn explain_shard(error: ClusterError) -> anyhow::Error {
+    match error {
+        ClusterError::Match(MatchError::Stopped) => interrupted(true),
+        ClusterError::Match(error) => explain(error),
+        error => error.into(),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Why a split command cannot go on.
 
-use std::io::{self, ErrorKind};
+use std::io;
 use std::path::PathBuf;
 
 use thiserror::Error;
@@ -9,7 +9,7 @@ use crate::arena::MatchError;
 use crate::eval::WeightsError;
 use crate::queens::internal::{Job, LedgerError};
 use crate::report::queens::TotalError;
-use crate::store::{JournalError, JournalFault, Shard};
+use crate::store::{JournalError, Shard};
 
 #[derive(Debug, Error)]
 pub enum ClusterError {
@@ -45,6 +45,8 @@ pub enum ClusterError {
         "{missing} of {total} {unit} are missing, and these shards are unfinished: {shards}. Submit or run them again"
     )]
     Unfinished { missing: u64, total: u64, unit: &'static str, shards: String },
+    #[error("the test is undecided after {0} games: submit or run its shards again")]
+    Undecided(u64),
     #[error(transparent)]
     Journal(#[from] JournalError),
     #[error(transparent)]
@@ -66,9 +68,6 @@ impl ClusterError {
         else {
             return false;
         };
-        match &error.fault {
-            JournalFault::Io(error) => error.kind() == ErrorKind::NotFound,
-            fault => matches!(fault, JournalFault::NoHeader),
-        }
+        error.is_unstarted()
     }
 }

@@ -20,6 +20,7 @@ const MOST_START_BYTES: u64 = 4096;
 const PLAN_FILE: &str = "plan.json";
 const LOCK_FILE: &str = ".lock";
 const SHARDS_FOLDER: &str = "shards";
+const LEASES_FOLDER: &str = "leases";
 pub(super) const LOGS_FOLDER: &str = "logs";
 const START_EXTENSION: &str = "start";
 const TEXT_FILE: &str = "result.txt";
@@ -131,6 +132,21 @@ impl Folder {
         self.path.join(SHARDS_FOLDER).join(shard.index().to_string()).with_extension(extension)
     }
 
+    /// The folder in which `part` lies.
+    pub fn of_part(part: &Path) -> Result<Self, ClusterError> {
+        Self::open(part.ancestors().nth(2).unwrap_or(part))
+    }
+
+    pub(super) fn leases(&self) -> PathBuf {
+        self.path.join(SHARDS_FOLDER).join(LEASES_FOLDER)
+    }
+
+    /// The folders that hold the pairs of an SPRT or a tuning run. That of the merge comes first: what it has counted
+    /// stands, and it may hold the start of the run from one machine.
+    pub(super) fn pair_folders(&self, merged: PathBuf) -> Vec<PathBuf> {
+        [merged].into_iter().chain(self.plan.all_shards().map(|shard| self.part(shard, ""))).collect()
+    }
+
     pub fn prepare_for_parts(&self) -> Result<(), ClusterError> {
         let shards = self.path.join(SHARDS_FOLDER);
         fs::create_dir_all(&shards).map_err(cannot_write(&shards))
@@ -239,6 +255,6 @@ fn lock(folder: &Path) -> Result<File, ClusterError> {
     wait_for_lock(&path).map_err(cannot_write(&path))
 }
 
-fn cannot_write(path: &Path) -> impl FnOnce(io::Error) -> ClusterError {
+pub(super) fn cannot_write(path: &Path) -> impl FnOnce(io::Error) -> ClusterError {
     move |source| ClusterError::Write { path: path.to_owned(), source }
 }

@@ -15,12 +15,24 @@ pub struct PartProgress {
     pub needs_repair: bool,
 }
 
+/// Where work that is dealt out stands as a whole.
+#[derive(Clone, Debug)]
+pub struct JoinedProgress {
+    pub done: u64,
+    /// A test has none.
+    pub total: Option<u64>,
+    pub is_over: bool,
+    /// What the units so far show.
+    pub standing: Report,
+}
+
 /// How far one shard has come.
 #[derive(Clone, Debug)]
 pub struct ShardProgress {
     pub shard: Shard,
     pub done: u64,
-    pub total: u64,
+    /// `None` if it has no fixed share.
+    pub total: Option<u64>,
     /// `None` until it starts.
     pub part: Option<PathBuf>,
 }
@@ -30,7 +42,8 @@ pub struct ShardProgress {
 pub struct Progress {
     /// In the work's units, as is `total`.
     pub done: u64,
-    pub total: u64,
+    pub total: Option<u64>,
+    pub standing: Option<Report>,
     pub finished: Vec<u32>,
     pub unfinished: Vec<u32>,
     /// Those of the shards that have started.
@@ -40,14 +53,23 @@ pub struct Progress {
 
 impl Progress {
     /// Counts a shard of `size` units. It has no `part` until it starts.
-    pub fn add(&mut self, shard: Shard, size: u64, part: Option<(PathBuf, PartProgress)>) {
-        let is_finished = part.as_ref().is_some_and(|(_, held)| held.units >= size && !held.needs_repair);
+    pub fn add(&mut self, shard: Shard, size: Option<u64>, part: Option<(PathBuf, PartProgress)>) {
+        let is_finished =
+            part.as_ref().zip(size).is_some_and(|((_, held), size)| held.units >= size && !held.needs_repair);
         if is_finished { &mut self.finished } else { &mut self.unfinished }.push(shard.index());
-        self.total += size;
+        self.total = size.map(|size| self.total.unwrap_or(0) + size);
         let (part, done) = part.map_or((None, 0), |(path, held)| (Some(path), held.units));
         self.done += done;
         self.parts.extend(part.clone());
         self.shards.push(ShardProgress { shard, done, total: size, part });
+    }
+
+    /// Shards with no fixed shares all finish together.
+    pub fn join(&mut self, JoinedProgress { done, total, is_over, standing }: JoinedProgress) {
+        (self.done, self.total, self.standing) = (done, total, Some(standing));
+        if is_over {
+            self.finished.append(&mut self.unfinished);
+        }
     }
 
     /// The unfinished shards that Slurm holds, and those that it does not.

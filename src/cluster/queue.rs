@@ -18,6 +18,8 @@ pub struct Queue {
     pub merge: Option<String>,
     /// The numbers of the arrays and merge jobs.
     pub jobs: BTreeSet<u64>,
+    /// Those of the arrays with a task that has yet to start.
+    pending_arrays: BTreeSet<u64>,
 }
 
 impl Queue {
@@ -39,6 +41,19 @@ impl Queue {
         Self::default()
     }
 
+    /// For work that is over. The merge would wait until each of these tasks had been given a node.
+    pub fn cancel_pending_shards(&self, remark: impl FnMut(&str)) -> Result<(), ClusterError> {
+        if !self.pending_arrays.is_empty() {
+            let arrays = self.pending_arrays.iter().map(u64::to_string);
+            tool::run(
+                "scancel",
+                &["--state=PENDING".into()].into_iter().chain(arrays).collect::<Vec<_>>(),
+                remark,
+            )?;
+        }
+        Ok(())
+    }
+
     fn parse(listing: &str, tag: &str) -> Result<Self, ClusterError> {
         let mut queue = Self::default();
         for line in listing.lines().filter(|line| line.trim_end().ends_with(tag)) {
@@ -51,10 +66,14 @@ impl Queue {
 
     fn add(&mut self, line: &str) -> Option<()> {
         let mut fields = line.split_whitespace();
-        self.jobs.insert(fields.next()?.parse().ok()?);
+        let job = fields.next()?.parse().ok()?;
+        self.jobs.insert(job);
         match (fields.next()?, fields.next()?.to_lowercase()) {
             ("N/A", state) => self.merge = Some(state),
-            (task, state) => _ = self.shards.insert(task.parse().ok()?, state),
+            (task, state) => {
+                self.pending_arrays.extend((state == "pending").then_some(job));
+                self.shards.insert(task.parse().ok()?, state);
+            }
         }
         Some(())
     }

@@ -20,7 +20,7 @@ impl SplitWork {
         work: Box<dyn Splittable>,
         remark: Remark,
     ) -> Result<Self, ClusterError> {
-        if plan.shards > 1 && plan.all_shards().last().is_some_and(|shard| work.size(shard) == 0) {
+        if plan.shards > 1 && plan.all_shards().last().is_some_and(|shard| work.size(shard) == Some(0)) {
             return Err(ClusterError::TooManyShards { unit: work.unit(), shards: plan.shards });
         }
         work.check(remark)?;
@@ -43,14 +43,15 @@ impl SplitWork {
         let part = self.folder.part(shard, self.work.extension());
         // A part that cannot be read is for the run itself to mend or refuse.
         let done = self.work.progress(shard, &part).map_or(0, |held| held.units);
-        if done < self.work.size(shard) {
+        if self.work.size(shard).is_none_or(|size| done < size) {
             self.folder.note_start(shard, done)?;
         }
         Ok((shard, part))
     }
 
     pub fn progress(&self) -> Result<Progress, ClusterError> {
-        let mut progress = Progress::default();
+        // This comes first, so that no part that it counts is missed below.
+        let (joined, mut progress) = (self.work.joined_progress(&self.folder)?, Progress::default());
         for shard in self.folder.plan().all_shards() {
             let part = self.folder.part(shard, self.work.extension());
             let held = match self.work.progress(shard, &part) {
@@ -59,19 +60,23 @@ impl SplitWork {
             };
             progress.add(shard, self.work.size(shard), held);
         }
+        joined.into_iter().for_each(|joined| progress.join(joined));
         Ok(progress)
     }
 
     /// Puts the parts together, and saves the result if it is whole. A partial one has a failure that names the shards.
     pub fn merge(&self, as_json: bool, remark: Remark) -> Result<Report, ClusterError> {
         let Progress { done, total, unfinished, parts, .. } = self.progress()?;
-        let merge = || self.work.merge(&parts, self.folder.path(), remark);
+        let merge = || self.work.merge(&parts, &self.folder, remark);
         if unfinished.is_empty() {
             let report = merge()?;
             return self.folder.save_report(&report).map(|()| report);
         }
-        let (missing, unit, shards) = (total - done, self.work.unit(), ranges(&unfinished));
-        let error = ClusterError::Unfinished { missing, total, unit, shards };
+        let (unit, shards) = (self.work.unit(), ranges(&unfinished));
+        let error = match total {
+            Some(total) => ClusterError::Unfinished { missing: total - done, total, unit, shards },
+            None => ClusterError::Undecided(done),
+        };
         if done == 0 || !self.work.can_merge_early(as_json) {
             return Err(error);
         }

@@ -16,17 +16,22 @@ pub const FINE_STAGES: usize = 100;
 
 /// The run must have a pair.
 pub fn report(tuning: &Tuning) -> Report {
-    let text = [title(tuning), columns(&table(tuning), NAME_THEN_FIGURES), assignments(tuning, "option.")];
+    let keys = assignments(&tuning.settings().parameters, tuning.values(), "option.");
+    let text = [title(tuning), columns(&table(tuning), NAME_THEN_FIGURES), keys];
     Report { page: Some(page(tuning)), ..Report::new(text.join("\n\n"), as_json(tuning)) }
 }
 
+pub fn warning(tuning: &Tuning) -> Option<&'static str> {
+    (tuning.identical_pairs() == tuning.pairs())
+        .then_some("both games of every pair had the same moves, so the engine may be ignoring these options")
+}
+
 /// Each parameter as `NAME=VALUE`, after `prefix`.
-pub fn assignments(tuning: &Tuning, prefix: &str) -> String {
-    let values = tuning.settings().parameters.iter().zip(tuning.values());
+pub fn assignments(parameters: &[Parameter], values: &[f64], prefix: &str) -> String {
     let assign = |(parameter, &value): (&Parameter, _)| {
         format!("{prefix}{}={}", parameter.name, parameter.text(value))
     };
-    values.map(assign).collect::<Vec<_>>().join(" ")
+    parameters.iter().zip(values).map(assign).collect::<Vec<_>>().join(" ")
 }
 
 /// The games played and the values, at the start and at up to `count` even steps to the end.

@@ -71,6 +71,16 @@ pub enum JournalFault {
     TooLarge,
 }
 
+impl JournalError {
+    /// Is the journal missing, or cut off in its header? Opening it mends either.
+    pub fn is_unstarted(&self) -> bool {
+        match &self.fault {
+            JournalFault::Io(error) => error.kind() == io::ErrorKind::NotFound,
+            fault => matches!(fault, JournalFault::NoHeader),
+        }
+    }
+}
+
 impl JournalFault {
     fn at(self, path: &Path) -> JournalError {
         JournalError { path: path.to_owned(), fault: self }
@@ -166,6 +176,51 @@ impl Journal {
         }
         self.end = end;
         Ok(())
+    }
+}
+
+/// Reads the records of a journal as another process adds them.
+pub struct JournalFollower {
+    path: PathBuf,
+    kind: &'static str,
+    /// The salt, and where the last frame that was read ends. It is `None` until there is a header.
+    place: Option<(u32, u64)>,
+}
+
+impl JournalFollower {
+    pub fn new(path: PathBuf, kind: &'static str) -> Self {
+        Self { path, kind, place: None }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The records since the last call. One that is half written is left for the next.
+    pub fn new_records(&mut self) -> Result<Vec<Vec<u8>>, JournalError> {
+        match self.read().map_err(|fault| fault.at(&self.path)) {
+            Err(error) if error.is_unstarted() => Ok(Vec::new()),
+            records => records,
+        }
+    }
+
+    fn read(&mut self) -> Result<Vec<Vec<u8>>, JournalFault> {
+        // A network file system shows another machine's writes only to a file that is opened anew.
+        let (mut file, mut bytes, mut records) = (File::open(&self.path)?, Vec::new(), Vec::new());
+        let (salt, start) = match self.place {
+            Some(place) => place,
+            None => Header::decode(&read_start(&file, MAX_FRAME)?, self.kind)
+                .map(|header| (header.salt, header.bytes.len() as u64))?,
+        };
+        file.seek(SeekFrom::Start(start))?;
+        read_rest(&file, &mut bytes)?;
+        let mut end = start;
+        for (at, frame) in intact_frames(&bytes, salt) {
+            end = start + (at + frame.size()) as u64;
+            records.extend((frame.tag == Tag::Record).then(|| frame.payload.to_vec()));
+        }
+        self.place = Some((salt, end));
+        Ok(records)
     }
 }
 
@@ -287,6 +342,19 @@ mod tests {
             (0..=bytes.len()).map(|length| records_lost(&path, &bytes[..length])).collect();
         lost.dedup();
         assert_eq!(lost, [3, 2, 1, 0]);
+    }
+
+    #[test]
+    fn a_follower_gets_each_record_once_however_the_file_grows() {
+        let (_folder, path, bytes) = written();
+        fs::remove_file(&path).unwrap();
+        let mut follower = JournalFollower::new(path.clone(), "test");
+        let mut records = follower.new_records().unwrap();
+        for length in 0..=bytes.len() {
+            fs::write(&path, &bytes[..length]).unwrap();
+            records.extend(follower.new_records().unwrap());
+        }
+        assert_eq!(records, RECORDS);
     }
 
     #[test]

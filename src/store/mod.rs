@@ -14,7 +14,7 @@ mod shard;
 
 pub use claims::{Access, ClaimError, ClaimList};
 pub use identity::{is_same_file, is_within, resolve};
-pub use journal::{Journal, JournalContents, JournalError, JournalFault};
+pub use journal::{Journal, JournalContents, JournalError, JournalFault, JournalFollower};
 pub use lock::wait_for_lock;
 pub use replace::{check_replaceable, check_writable, has_contents, replace_file};
 pub use sealed::{Format, SealError, Unsealed, seal, unseal};

@@ -1,4 +1,4 @@
-//! Submitting, to stand-ins for `sbatch` and `squeue`.
+//! Submitting, to stand-ins for Slurm's programs.
 
 use std::fs;
 use std::os::unix::fs::symlink;
@@ -6,6 +6,7 @@ use std::os::unix::fs::symlink;
 use assert_cmd::assert::OutputAssertExt;
 use serde_json::json;
 
+use super::dealing::TEST;
 use super::site;
 use crate::common::Folder;
 
@@ -26,7 +27,7 @@ impl Folder {
     fn with_slurm() -> Self {
         let site = site();
         fs::create_dir(site.path("bin")).unwrap();
-        for tool in ["sbatch", "squeue"] {
+        for tool in ["sbatch", "scancel", "squeue"] {
             let mock = format!("{}/tests/cluster/mocks/{tool}", env!("CARGO_MANIFEST_DIR"));
             symlink(mock, site.path("bin").join(tool)).unwrap();
         }
@@ -79,7 +80,18 @@ fn only_shards_that_are_neither_finished_nor_queued_are_submitted() {
     assert_eq!(site.run("cluster submit n").stdout, "job 105: the merge\n");
     site.execute(&site.jobs()[4], 0);
     assert_eq!(site.read("n/result.txt"), "14200 solutions\n");
+    assert!(!site.path("bin/cancelled").exists());
     assert_eq!(site.json("cluster submit n"), nothing);
+}
+
+#[test]
+fn the_shard_that_ends_a_test_cancels_those_that_have_not_started() {
+    let site = Folder::with_slurm();
+    site.run(&format!("cluster submit t --shards 3 -- {TEST}"));
+    site.hold(&["101 1 RUNNING", "101 3 PENDING", "102 N/A PENDING"]);
+    site.execute(&site.jobs()[0], 1);
+    assert_eq!(site.read("bin/cancelled"), "--state=PENDING 101\n");
+    assert_eq!(site.json("cluster submit t")["shards"], json!([]));
 }
 
 #[test]

@@ -12,11 +12,11 @@ use serde::{Deserialize, Serialize};
 use super::TuningSettings;
 use crate::arena::extension::difference;
 use crate::arena::folder::{
-    cannot_write, open_journal, other_settings, read_header, settings_text, to_json, unreadable,
+    cannot_write, new_entries, open_journal, other_settings, read_header, settings_text, to_json, unreadable,
 };
 use crate::arena::identity::EngineIdentity;
 use crate::arena::{MatchError, Notice};
-use crate::store::Journal;
+use crate::store::{Journal, JournalFollower};
 
 /// All that a run keeps in its folder.
 pub const JOURNAL_FILE: &str = "tune.journal";
@@ -33,6 +33,13 @@ pub struct PairResult {
     pub is_identical: bool,
 }
 
+impl PairResult {
+    /// How many more games the first side won than it lost.
+    pub fn lead(self) -> f64 {
+        f64::from(self.half_points) - 2.0
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Entry {
@@ -46,6 +53,41 @@ pub struct TuningJournal(Journal);
 pub fn read_settings(folder: &Path) -> Result<TuningSettings, MatchError> {
     let path = folder.join(JOURNAL_FILE);
     read_header(&path, &Journal::read(&path, JOURNAL_KIND)?.settings)
+}
+
+/// Reads the results in a folder as another process plays them.
+pub struct ResultFollower {
+    journal: JournalFollower,
+    /// The engine that began the folder.
+    pub engine: Option<EngineIdentity>,
+}
+
+impl ResultFollower {
+    pub fn new(folder: &Path) -> Self {
+        Self { journal: JournalFollower::new(folder.join(JOURNAL_FILE), JOURNAL_KIND), engine: None }
+    }
+
+    pub fn new_results(&mut self) -> Result<Vec<PairResult>, MatchError> {
+        let mut results = Vec::new();
+        for entry in new_entries(&mut self.journal)? {
+            match entry {
+                Entry::Engine(engine) => self.engine = Some(engine),
+                Entry::Pair(result) => results.push(result),
+            }
+        }
+        Ok(results)
+    }
+}
+
+/// Warns if the engine that began a `folder` is not the one that plays now.
+pub fn changed_engine(
+    folder: &Path,
+    first: Option<&EngineIdentity>,
+    engine: &EngineIdentity,
+    settings: &TuningSettings,
+) -> Option<Notice> {
+    let file = first?.changed_file(engine, &settings.games.engines[0])?.into();
+    Some(Notice::ChangedEngine { folder: folder.to_owned(), engine: "the engine".into(), file })
 }
 
 impl TuningJournal {
@@ -82,15 +124,7 @@ impl TuningJournal {
         if contents.damaged > 0 {
             notify(Notice::DamagedJournal(folder.to_owned()));
         }
-        if let Some(file) =
-            first_engine.as_ref().and_then(|first| first.changed_file(engine, &settings.games.engines[0]))
-        {
-            notify(Notice::ChangedEngine {
-                folder: folder.to_owned(),
-                engine: "the engine".into(),
-                file: file.into(),
-            });
-        }
+        changed_engine(folder, first_engine.as_ref(), engine, settings).into_iter().for_each(notify);
         Ok((Self(journal), results))
     }
 

@@ -12,6 +12,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod joined;
 mod journal;
 mod parameter;
 mod spsa;
@@ -23,6 +24,8 @@ use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
+#[doc(hidden)]
+pub use joined::{JoinedTuning, saved_games};
 #[doc(hidden)]
 pub use journal::JOURNAL_FILE;
 pub use parameter::{Parameter, ParameterError};
@@ -67,6 +70,10 @@ impl TuningSettings {
     /// An odd number of games is rounded up.
     pub fn pairs(&self) -> u64 {
         self.games.games.div_ceil(2)
+    }
+
+    fn starting_values(&self) -> Vec<f64> {
+        self.parameters.iter().map(|parameter| parameter.start).collect()
     }
 
     /// The engine against itself. It is first sent the starting values, so that it can refuse them.
@@ -116,23 +123,31 @@ impl Tuning {
         options: RunOptions,
         mut notify: impl FnMut(Notice),
     ) -> Result<Self, MatchError> {
-        let games = settings.as_match()?;
-        let (identities, complaints) = identify(&games, &options)?;
-        let course = vec![settings.parameters.iter().map(|parameter| parameter.start).collect()];
+        let (identities, complaints) = identify(&settings.as_match()?, &options)?;
+        let mut this = Self::resume(settings, options, identities, &mut notify)?;
+        this.new_complaints(&complaints[0]).into_iter().for_each(notify);
+        Ok(this)
+    }
+
+    fn resume(
+        settings: TuningSettings,
+        options: RunOptions,
+        identities: Vec<EngineIdentity>,
+        notify: &mut impl FnMut(Notice),
+    ) -> Result<Self, MatchError> {
         let mut this = Self {
+            games: settings.as_match()?,
+            course: vec![settings.starting_values()],
             settings,
-            games,
             options,
             identities,
             journal: None,
             results: Vec::new(),
-            course,
             shown: Shown::default(),
         };
-        this.new_complaints(&complaints[0]).into_iter().for_each(&mut notify);
         if let Some(folder) = &this.options.folder {
             let (journal, results) =
-                TuningJournal::open(folder, &this.settings, &this.identities[0], &mut notify)?;
+                TuningJournal::open(folder, &this.settings, &this.identities[0], notify)?;
             this.journal = Some(journal);
             results.into_iter().for_each(|result| this.learn(result));
         }
@@ -149,22 +164,46 @@ impl Tuning {
     /// If it fails or is [stopped](MatchError::Stopped), the pairs that were finished stay counted and saved. It fails
     /// if [every game is forfeited](MatchError::AllForfeited).
     pub fn play(&mut self, mut on_event: impl FnMut(&Self, Event)) -> Result<(), MatchError> {
-        let (settings, games, options) = (self.settings.clone(), self.games.clone(), self.options.clone());
-        let (identities, schedule) = (self.identities.clone(), Schedule::new(&games));
         let done: BTreeSet<u64> = self.results.iter().map(|result| result.pair).collect();
+        let all_pairs = self.settings.pairs();
         // A pair starts from the values of that moment, and does not wait for the pairs in progress.
         let latest = Mutex::new(self.values().to_vec());
         let latest = || latest.lock().unwrap_or_else(PoisonError::into_inner);
-        let assignments = schedule.iter().filter(|game| !done.contains(&game.round)).scan(
-            Default::default(),
-            |sides, game| {
-                if game.index.is_multiple_of(2) {
-                    *sides = Spsa(&settings).sides(&latest(), game.round);
-                }
-                Some(assign(&settings.parameters, sides, game))
-            },
-        );
-        let games_left = 2 * (settings.pairs() - self.pairs());
+        let pairs = (0..all_pairs).filter(|pair| !done.contains(pair)).map(|pair| (pair, latest().clone()));
+        self.run(pairs, &mut on_event, |this| {
+            latest().copy_from_slice(this.values());
+            let gives_up = this.pairs() >= MOST_FORFEITED_PAIRS && this.has_only_forfeits();
+            Ok(if gives_up { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        })?;
+        self.check_forfeits()?;
+        if self.pairs() == all_pairs { Ok(()) } else { Err(MatchError::Stopped) }
+    }
+
+    /// Plays these pairs, each from the values that come with it, until they run out or it is stopped. Other machines can
+    /// read each result as it comes.
+    #[doc(hidden)]
+    pub fn play_dealt(
+        &mut self,
+        pairs: impl Iterator<Item = (u64, Vec<f64>)> + Send,
+        on_event: impl FnMut(&Self, Event),
+    ) -> Result<(), MatchError> {
+        self.run(pairs, on_event, |this| this.sync().map(ControlFlow::Continue))
+    }
+
+    fn run(
+        &mut self,
+        pairs: impl Iterator<Item = (u64, Vec<f64>)> + Send,
+        mut on_event: impl FnMut(&Self, Event),
+        mut after_pair: impl FnMut(&mut Self) -> Result<ControlFlow<()>, MatchError>,
+    ) -> Result<(), MatchError> {
+        let (settings, games, options) = (self.settings.clone(), self.games.clone(), self.options.clone());
+        let (identities, schedule) = (self.identities.clone(), Schedule::new(&games));
+        let assignments = pairs.flat_map(|(pair, values)| {
+            let sides = Spsa(&settings).sides(&values, pair);
+            let scheduled = [1, 2].map(|game| schedule.game(2 * pair + game).expect("the run has this pair"));
+            scheduled.map(|game| assign(&settings.parameters, &sides, game))
+        });
+        let games_left = 2 * settings.pairs().saturating_sub(self.pairs());
         let boards = (options.concurrency.max(1) as u64).min(games_left) as usize;
         let runner = Runner {
             settings: &games,
@@ -175,26 +214,20 @@ impl Tuning {
         };
         let mut waiting = BTreeMap::<u64, PlayedGame>::new();
         let played = runner.run(assignments, |game, _| {
-            let pair = (game.number - 1) / 2;
-            let other = waiting.remove(&pair);
-            match &other {
-                Some(other) => self.add(pair, [other, &game])?,
+            let (pair, mut flow) = ((game.number - 1) / 2, ControlFlow::Continue(()));
+            match waiting.remove(&pair) {
+                Some(other) => {
+                    flow = self.add(result_of(pair, [&other, &game])).and_then(|()| after_pair(self))?
+                }
                 None => _ = waiting.insert(pair, game.clone()),
             }
-            latest().copy_from_slice(self.values());
             let texts: Vec<String> =
                 game.lapses().flat_map(|(_, lapses)| lapses.complaint_texts.clone()).collect();
             self.new_complaints(&texts).into_iter().for_each(|notice| on_event(self, Event::Notice(notice)));
             on_event(self, Event::Game(&game));
-            let gives_up =
-                other.is_some() && self.pairs() >= MOST_FORFEITED_PAIRS && self.has_only_forfeits();
-            Ok(if gives_up { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            Ok(flow)
         });
-        played.and(self.journal.as_mut().map_or(Ok(()), TuningJournal::sync))?;
-        if self.pairs() > 0 && self.has_only_forfeits() {
-            return Err(MatchError::AllForfeited(self.forfeits()));
-        }
-        if self.pairs() == settings.pairs() { Ok(()) } else { Err(MatchError::Stopped) }
+        played.and(self.sync())
     }
 
     /// The settings.
@@ -232,13 +265,19 @@ impl Tuning {
         self.results.iter().filter(|result| result.is_identical).count() as u64
     }
 
-    fn add(&mut self, pair: u64, games: [&PlayedGame; 2]) -> Result<(), MatchError> {
-        let result = PairResult {
-            pair,
-            half_points: games.iter().map(|game| game.half_points(0) as u8).sum(),
-            forfeits: games.iter().map(|game| u8::from(matches!(game.ending, Ending::Forfeit(_)))).sum(),
-            is_identical: games[0].moves == games[1].moves,
-        };
+    fn check_forfeits(&self) -> Result<(), MatchError> {
+        if self.pairs() > 0 && self.has_only_forfeits() {
+            Err(MatchError::AllForfeited(self.forfeits()))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn sync(&mut self) -> Result<(), MatchError> {
+        self.journal.as_mut().map_or(Ok(()), TuningJournal::sync)
+    }
+
+    fn add(&mut self, result: PairResult) -> Result<(), MatchError> {
         self.journal.as_mut().map_or(Ok(()), |journal| journal.save(result))?;
         self.learn(result);
         Ok(())
@@ -246,13 +285,22 @@ impl Tuning {
 
     fn learn(&mut self, result: PairResult) {
         let mut values = self.values().to_vec();
-        Spsa(&self.settings).learn(&mut values, result.pair, f64::from(result.half_points) - 2.0);
+        Spsa(&self.settings).learn(&mut values, result.pair, result.lead());
         self.results.push(result);
         self.course.push(values);
     }
 
     fn new_complaints(&mut self, texts: &[String]) -> Vec<Notice> {
         self.shown.notices("the engine", texts)
+    }
+}
+
+fn result_of(pair: u64, games: [&PlayedGame; 2]) -> PairResult {
+    PairResult {
+        pair,
+        half_points: games.iter().map(|game| game.half_points(0) as u8).sum(),
+        forfeits: games.iter().map(|game| u8::from(matches!(game.ending, Ending::Forfeit(_)))).sum(),
+        is_identical: games[0].moves == games[1].moves,
     }
 }
 

@@ -9,7 +9,7 @@ use clap::Parser;
 use crate::cli::claims::Claims;
 use crate::cli::output::note;
 use crate::cli::sharding::ClusterArgs;
-use crate::cli::{matches, queens, selfplay};
+use crate::cli::{matches, queens, selfplay, tune};
 use crate::cluster::{ClusterError, Folder, MOST_SHARDS, Plan, SplitWork};
 
 #[derive(Parser)]
@@ -17,6 +17,7 @@ use crate::cluster::{ClusterError, Folder, MOST_SHARDS, Plan, SplitWork};
 enum Command {
     Queens(queens::Args),
     Match(matches::Args),
+    Tune(tune::Args),
     Selfplay(selfplay::Args),
 }
 
@@ -28,7 +29,7 @@ pub struct PlanArgs {
     #[arg(long, value_name = "K", requires = "command")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_SHARDS)))]
     shards: Option<u32>,
-    /// `queens count`, `queens audit`, `match` or `selfplay`, with its options [default: the folder's command]
+    /// `queens count`, `queens audit`, `match`, `tune` or `selfplay`, with its options [default: the folder's command]
     #[arg(last = true, requires = "shards")]
     command: Vec<String>,
 }
@@ -71,15 +72,16 @@ pub fn open(path: &Path) -> Result<(SplitWork, Box<dyn ClusterArgs>)> {
 /// `words` follow `fivefold`. Wrong usage ends the process, as it does anywhere else on the command line.
 fn parse(words: &[String]) -> Result<Box<dyn ClusterArgs>> {
     let words: Vec<_> = ["fivefold"].into_iter().chain(words.iter().map(String::as_str)).collect();
-    if !matches!(words[1..], ["queens" | "match" | "selfplay", ..]) {
+    if !matches!(words[1..], ["queens" | "match" | "tune" | "selfplay", ..]) {
         bail!(
-            "`{}` cannot be split: only `queens count`, `queens audit`, `match` and `selfplay` can",
+            "`{}` cannot be split: only `queens count`, `queens audit`, `match`, `tune` and `selfplay` can",
             words.join(" ")
         );
     }
     match Command::parse_from(words) {
         Command::Queens(args) => queens::for_cluster(args),
         Command::Match(args) => Ok(Box::new(args)),
+        Command::Tune(args) => Ok(Box::new(args)),
         Command::Selfplay(args) => Ok(Box::new(args)),
     }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Remark, Splittable};
-use crate::cluster::{ClusterError, PartProgress};
+use crate::cluster::{ClusterError, Folder, PartProgress};
 use crate::queens::internal::{Audit, Recounts};
 use crate::report::{Report, queens};
 use crate::store::Shard;
@@ -13,8 +13,8 @@ impl Splittable for Audit {
         "pieces"
     }
 
-    fn size(&self, shard: Shard) -> u64 {
-        self.pieces(shard).count() as u64
+    fn size(&self, shard: Shard) -> Option<u64> {
+        Some(self.pieces(shard).count() as u64)
     }
 
     fn input_checksum(&self) -> Result<u32, ClusterError> {
@@ -31,7 +31,7 @@ impl Splittable for Audit {
         false
     }
 
-    fn merge(&self, parts: &[PathBuf], _: &Path, _: Remark) -> Result<Report, ClusterError> {
+    fn merge(&self, parts: &[PathBuf], _: &Folder, _: Remark) -> Result<Report, ClusterError> {
         let mut recounts = Recounts::default();
         for part in parts {
             recounts.add(self.read(part)?);

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Remark, Splittable};
-use crate::cluster::{ClusterError, PartProgress};
+use crate::cluster::{ClusterError, Folder, PartProgress};
 use crate::queens::internal::{Counter, Job, Merged, Resources, Saved};
 use crate::report::Report;
 use crate::report::queens::{checked_total, partial_sum};
@@ -26,8 +26,8 @@ impl Splittable for SplitCount {
         "units"
     }
 
-    fn size(&self, shard: Shard) -> u64 {
-        shard.items(self.units).count() as u64
+    fn size(&self, shard: Shard) -> Option<u64> {
+        Some(shard.items(self.units).count() as u64)
     }
 
     fn progress(&self, shard: Shard, part: &Path) -> Result<PartProgress, ClusterError> {
@@ -43,7 +43,7 @@ impl Splittable for SplitCount {
         json
     }
 
-    fn merge(&self, parts: &[PathBuf], _: &Path, remark: Remark) -> Result<Report, ClusterError> {
+    fn merge(&self, parts: &[PathBuf], _: &Folder, remark: Remark) -> Result<Report, ClusterError> {
         let merged = Merged::read(parts)?;
         if merged.missing_units() > 0 {
             return Ok(Report::new(String::new(), partial_sum(&merged)));

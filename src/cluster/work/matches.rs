@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Remark, Splittable};
 use crate::arena::{Match, MatchSettings, RunOptions, shards};
-use crate::cluster::{ClusterError, PartProgress};
+use crate::cluster::{ClusterError, Folder, PartProgress};
 use crate::report::Report;
 use crate::report::matches::{notice_line, report};
 use crate::store::Shard;
@@ -18,27 +18,36 @@ pub struct SplitMatch {
     pub options: RunOptions,
 }
 
+impl SplitMatch {
+    pub(super) fn merged_folder(&self, folder: &Folder) -> PathBuf {
+        self.options.folder.clone().unwrap_or_else(|| folder.path().join(MERGED_FOLDER))
+    }
+}
+
+/// It changes if the file from which the openings were read does.
+pub(super) fn openings_checksum(settings: &MatchSettings) -> u32 {
+    crc32fast::hash(&serde_json::to_vec(&settings.openings).expect("openings are plain data"))
+}
+
 impl Splittable for SplitMatch {
     fn unit(&self) -> &'static str {
         "games"
     }
 
-    fn size(&self, shard: Shard) -> u64 {
-        shards::scheduled_games(&self.settings, shard)
+    fn size(&self, shard: Shard) -> Option<u64> {
+        Some(shards::scheduled_games(&self.settings, shard))
     }
 
     fn extension(&self) -> &'static str {
         ""
     }
 
-    /// It changes if the file from which the openings were read does.
     fn input_checksum(&self) -> Result<u32, ClusterError> {
-        Ok(crc32fast::hash(&serde_json::to_vec(&self.settings.openings).expect("openings are plain data")))
+        Ok(openings_checksum(&self.settings))
     }
 
     fn check(&self, remark: Remark) -> Result<(), ClusterError> {
-        let merged = self.options.folder.as_ref().map(|folder| self.progress(Shard::WHOLE, folder));
-        merged.and_then(Result::err).filter(|error| !error.is_unstarted()).map_or(Ok(()), Err)?;
+        self.check_merged(self.options.folder.as_deref())?;
         let options = RunOptions { folder: None, ..self.options.clone() };
         Match::open(self.settings.clone(), options, |notice| remark(notice_line(&notice)))?;
         Ok(())
@@ -48,9 +57,8 @@ impl Splittable for SplitMatch {
         Ok(PartProgress { units: shards::saved_games(&self.settings, shard, part)?, needs_repair: false })
     }
 
-    fn merge(&self, parts: &[PathBuf], folder: &Path, remark: Remark) -> Result<Report, ClusterError> {
-        let mut options = self.options.clone();
-        options.folder.get_or_insert(folder.join(MERGED_FOLDER));
+    fn merge(&self, parts: &[PathBuf], folder: &Folder, remark: Remark) -> Result<Report, ClusterError> {
+        let options = RunOptions { folder: Some(self.merged_folder(folder)), ..self.options.clone() };
         let contest = Match::merge(parts, options, |notice| remark(notice_line(&notice)))?;
         Ok(report(&contest, self.options.keep_games))
     }

@@ -4,10 +4,12 @@ mod audit;
 pub mod count;
 pub mod matches;
 pub mod selfplay;
+pub mod sprt;
+pub mod tuning;
 
 use std::path::{Path, PathBuf};
 
-use super::{ClusterError, PartProgress};
+use super::{ClusterError, Folder, JoinedProgress, PartProgress};
 use crate::report::Report;
 use crate::store::Shard;
 
@@ -19,8 +21,8 @@ pub trait Splittable {
     /// What the work is counted in, such as "games".
     fn unit(&self) -> &'static str;
 
-    /// How many units fall to `shard`.
-    fn size(&self, shard: Shard) -> u64;
+    /// How many units fall to `shard`, unless a [`Dealer`](super::Dealer) hands them out.
+    fn size(&self, shard: Shard) -> Option<u64>;
 
     /// The extension of a part's name.
     fn extension(&self) -> &'static str {
@@ -37,8 +39,19 @@ pub trait Splittable {
         Ok(())
     }
 
+    /// Fails if the folder into which the parts will be merged holds other work.
+    fn check_merged(&self, folder: Option<&Path>) -> Result<(), ClusterError> {
+        let error = folder.and_then(|folder| self.progress(Shard::WHOLE, folder).err());
+        error.filter(|error| !error.is_unstarted()).map_or(Ok(()), Err)
+    }
+
     /// What a part holds. If its shard has yet to start, the error [says so](ClusterError::is_unstarted).
     fn progress(&self, shard: Shard, part: &Path) -> Result<PartProgress, ClusterError>;
+
+    /// Where the work stands as a whole, if a dealer hands it out.
+    fn joined_progress(&self, _: &Folder) -> Result<Option<JoinedProgress>, ClusterError> {
+        Ok(None)
+    }
 
     /// Is there anything to merge before every shard has finished, as JSON or as text?
     fn can_merge_early(&self, _json: bool) -> bool {
@@ -46,5 +59,5 @@ pub trait Splittable {
     }
 
     /// Makes what one machine would have made. What the command names no place for goes in `folder`.
-    fn merge(&self, parts: &[PathBuf], folder: &Path, remark: Remark) -> Result<Report, ClusterError>;
+    fn merge(&self, parts: &[PathBuf], folder: &Folder, remark: Remark) -> Result<Report, ClusterError>;
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::{Remark, Splittable};
-use crate::cluster::{ClusterError, PartProgress, make_folder_for};
+use crate::cluster::{ClusterError, Folder, PartProgress, make_folder_for};
 use crate::eval::WeightsError;
 use crate::report::Report;
 use crate::store::Shard;
@@ -28,8 +28,8 @@ impl<Load: Fn() -> Result<SelfPlaySettings, WeightsError>> Splittable for SplitS
         "games"
     }
 
-    fn size(&self, shard: Shard) -> u64 {
-        shard.items(self.games).count() as u64
+    fn size(&self, shard: Shard) -> Option<u64> {
+        Some(shard.items(self.games).count() as u64)
     }
 
     fn input_checksum(&self) -> Result<u32, ClusterError> {
@@ -50,7 +50,7 @@ impl<Load: Fn() -> Result<SelfPlaySettings, WeightsError>> Splittable for SplitS
         Ok(PartProgress { units: games.count() as u64, needs_repair: false })
     }
 
-    fn merge(&self, parts: &[PathBuf], _: &Path, remark: Remark) -> Result<Report, ClusterError> {
+    fn merge(&self, parts: &[PathBuf], _: &Folder, remark: Remark) -> Result<Report, ClusterError> {
         make_folder_for(&self.journal)?;
         gather(parts, &self.journal)?;
         let (journal, games) = (self.journal.display().to_string(), game_numbers(&self.journal)?.len());
