@@ -2,6 +2,7 @@
 
 mod audit;
 mod count;
+mod estimate;
 mod merge;
 mod meter;
 mod solutions;

@@ -9,7 +9,7 @@ use std::sync::Mutex;
 
 use rayon::iter::{IntoParallelIterator, ParallelIterator};
 
-use super::join::{Join, Kernel};
+use super::join::{self, Join, Kernel};
 use super::search::Search;
 use super::size::Size;
 use crate::stop::Stop;
@@ -19,6 +19,9 @@ use crate::store::Shard;
 const PROCESS_BYTES: u64 = 10 << 20;
 /// The memory that a thread needs beside its lists. A thread is only started if its lists get as much again.
 const THREAD_BYTES: u64 = 1 << 20;
+/// The join's shelves get this part of the memory, up to a size past which they save little.
+const SHELVES_PART: u64 = 4;
+const MOST_SHELF_BYTES: u64 = 512 << 20;
 
 /// An algorithm for counting.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,11 +94,15 @@ pub struct Counter {
 impl Counter {
     pub fn new(job @ Job { size, method }: Job, Resources { memory, kernel }: Resources) -> Self {
         let memory = memory.max(Resources::LEAST_MEMORY) - PROCESS_BYTES;
-        let threads = (rayon::current_num_threads() as u64).min(memory / (2 * THREAD_BYTES));
-        let algorithm = match method {
-            Method::Join => Algorithm::Join(Box::new(Join::new(size.get(), kernel))),
-            Method::Search => Algorithm::Search(Search::new(size.get())),
+        let (algorithm, memory) = match method {
+            Method::Join => {
+                let join = Join::new(size.get(), kernel, (memory / SHELVES_PART).min(MOST_SHELF_BYTES));
+                let left = memory - join.shelf_bytes();
+                (Algorithm::Join(Box::new(join)), left)
+            }
+            Method::Search => (Algorithm::Search(Search::new(size.get())), memory),
         };
+        let threads = (rayon::current_num_threads() as u64).min(memory / (2 * THREAD_BYTES));
         Self { job, algorithm, threads: threads as usize, memory_per_thread: memory / threads - THREAD_BYTES }
     }
 
@@ -148,12 +155,12 @@ impl Counter {
         let (queue, ending) = (Mutex::new(units.fuse()), Stop::new());
         let next = || queue.lock().expect("no thread panics while it takes a unit").next();
         let work = |_| {
-            let (mut subtotal_of, mut sum) = (self.worker(), 0);
+            let (mut worker, mut sum) = (self.worker(), 0);
             let _ends_the_others = ending.on_drop();
             while !ending.is_requested()
                 && let Some(unit) = next()
             {
-                let subtotal = subtotal_of(unit);
+                let subtotal = worker.subtotal(unit);
                 finished(unit, subtotal)?;
                 sum += subtotal;
             }
@@ -162,19 +169,32 @@ impl Counter {
         (0..self.threads).into_par_iter().map(work).sum()
     }
 
-    fn worker(&self) -> Box<dyn FnMut(u64) -> u128 + '_> {
+    pub(super) fn worker(&self) -> Worker<'_> {
         match &self.algorithm {
-            Algorithm::Join(join) => {
-                let mut worker = join.worker(self.memory_per_thread);
-                Box::new(move |unit| worker.subtotal(unit))
-            }
-            Algorithm::Search(search) => Box::new(|unit| search.subtotal(unit)),
+            Algorithm::Join(join) => Worker::Join(Box::new(join.worker(self.memory_per_thread))),
+            Algorithm::Search(search) => Worker::Search(search),
+        }
+    }
+}
+
+/// What one thread counts with.
+#[derive(Debug)]
+pub enum Worker<'a> {
+    Join(Box<join::Worker<'a>>),
+    Search(&'a Search),
+}
+
+impl Worker<'_> {
+    pub fn subtotal(&mut self, unit: u64) -> u128 {
+        match self {
+            Self::Join(worker) => worker.subtotal(unit),
+            Self::Search(search) => search.subtotal(unit),
         }
     }
 }
 
 /// Every number below `count`, in steps of the golden ratio around a circle, which leave no large gap at any time.
-fn scattered(count: u64) -> impl Iterator<Item = u64> {
+pub fn scattered(count: u64) -> impl Iterator<Item = u64> {
     let golden = (count as f64 / std::f64::consts::GOLDEN_RATIO) as u64;
     let stride = (golden..count).find(|&stride| greatest_common_divisor(stride, count) == 1).unwrap_or(1);
     (1..=count).map(move |index| index * stride % count)

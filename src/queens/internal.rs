@@ -12,3 +12,4 @@ pub use super::sample::Approximation;
 pub use super::search::Search;
 pub use super::size::Size;
 pub use super::symmetric::unique_from_total;
+pub use super::timing::{Cost, Sampling};

@@ -42,6 +42,8 @@ mod search;
 mod self_check;
 mod size;
 mod symmetric;
+#[doc(hidden)]
+mod timing;
 
 pub use count::{Count, CountError, Progress};
 pub use find::find;

@@ -28,6 +28,16 @@ pub struct Sample {
 }
 
 impl Sample {
+    pub fn add(&mut self, value: f64) {
+        self.len += 1.0;
+        self.sum += value;
+        self.sum_of_squares += value * value;
+    }
+
+    pub fn len(self) -> usize {
+        self.len as usize
+    }
+
     pub fn mean(self) -> Approximation {
         let value = self.sum / self.len.max(1.0);
         let variance = (self.sum_of_squares - self.sum * value).max(0.0) / (self.len - 1.0).max(1.0);
@@ -44,11 +54,9 @@ impl Sample {
 
 impl FromIterator<f64> for Sample {
     fn from_iter<Values: IntoIterator<Item = f64>>(values: Values) -> Self {
-        values.into_iter().fold(Self::default(), |sample, value| Self {
-            len: sample.len + 1.0,
-            sum: sample.sum + value,
-            sum_of_squares: sample.sum_of_squares + value * value,
-        })
+        let mut sample = Self::default();
+        values.into_iter().for_each(|value| sample.add(value));
+        sample
     }
 }
 

@@ -157,6 +157,26 @@ fn a_large_unit_resumes_from_its_pieces() {
 }
 
 #[test]
+fn an_estimate_of_an_audit_recounts_nothing_for_good() {
+    let folder = with_wrong_unit(12, 40, 8);
+    let estimate = folder.json("audit wrong.journal --sample 50 --estimate --journal audit");
+    assert_eq!([&estimate["units"], &estimate["pieces"], &estimate["sampled_pieces"]], [50; 3]);
+    assert!(estimate["core_seconds"].as_f64().unwrap() > 0.0 && estimate.get("wrong").is_none());
+    assert!(!folder.path("audit").exists());
+    assert_holds(&folder.run("audit wrong.journal --unit 40 --estimate").stdout, "of one core in all");
+}
+
+#[test]
+fn light_units_of_large_boards_pass_an_audit() {
+    let folder = folder();
+    for (n, unit) in [(23, 3000), (24, 3000), (25, 1000)] {
+        folder.run(&format!("count {n} --shard {unit}/4000000 --memory 16MiB --journal {n}.journal"));
+        assert_ne!(folder.json(&format!("units {n}.journal"))["subtotal"], "0");
+        assert_eq!(folder.json(&format!("audit {n}.journal --sample 1"))["wrong"], json!([]));
+    }
+}
+
+#[test]
 fn an_audit_refuses_what_it_cannot_check() {
     let folder = folder();
     folder.run("count 9 --shard 1/2 --journal 9.journal");

@@ -93,6 +93,18 @@ fn there_may_be_more_shards_than_units() {
 }
 
 #[test]
+fn a_precise_estimate_samples_the_board_itself() {
+    let folder = folder();
+    let run = folder.run("count 25 --estimate --within 60% --memory 32MiB --threads 1 --progress 0s --json");
+    let estimate = run.saying("so far: about").json();
+    let [seconds, high] = [&estimate["core_seconds"], &estimate["core_seconds_interval"][1]]
+        .map(|value| value.as_f64().unwrap());
+    assert!(estimate["sampled_n"] == 25 && seconds < high && high <= 1.6 * seconds, "{estimate}");
+    folder.refuses_usage("count 25 --within 25", "--estimate");
+    folder.refuses_usage("count 25 --estimate --within 0.25", "a percentage from 1 to 100");
+}
+
+#[test]
 fn an_estimate_is_near_the_count() {
     let estimate = folder().json("count 14 --estimate");
     assert!((estimate["estimated_solutions"].as_f64().unwrap() / published(14) as f64 - 1.0).abs() < 0.5);

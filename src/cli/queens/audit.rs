@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use super::estimate::EstimateOptions;
 use super::meter::{Meter, MeterOptions};
 use crate::cli::claims::{Claims, Output};
 use crate::cli::options::ThreadOptions;
@@ -19,6 +20,7 @@ use crate::store::Shard;
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   fivefold queens audit 1.journal 2.journal 3.journal --sample 300 --seed 2718
+  fivefold queens audit 1.journal --sample 300 --estimate
   fivefold queens audit 1.journal --unit 1200,1203 --journal audit.journal")]
 #[command(group(clap::ArgGroup::new("choice").required(true).args(["sample", "unit"])))]
 pub struct Args {
@@ -37,6 +39,8 @@ pub struct Args {
     /// Save the audit's own work here. The same command resumes from it, and so does a larger sample
     #[arg(long, value_name = "FILE")]
     journal: Option<PathBuf>,
+    #[command(flatten)]
+    estimate: EstimateOptions,
     #[command(flatten)]
     threads: ThreadOptions,
     #[command(flatten)]
@@ -77,6 +81,7 @@ impl Args {
 
 impl ClusterArgs for Args {
     fn work(&self) -> Result<Box<dyn Splittable>> {
+        ensure!(!self.estimate.estimate, "--estimate audits nothing, so it cannot be split");
         ensure!(self.journal.is_none(), "leave out --journal: each shard is given its own");
         Ok(Box::new(self.audit()?))
     }
@@ -97,6 +102,10 @@ impl ClusterArgs for Args {
 
 pub fn run(args: Args) -> Result<()> {
     let audit = args.audit()?;
+    if args.estimate.estimate {
+        let sample = || args.estimate.sample(args.meter, |sampling| audit.estimate(sampling));
+        return show(&reports::audit_estimate(&audit, args.threads.pool()?.install(sample)), args.json, None);
+    }
     let recounts = args.recount(&audit, Shard::WHOLE, args.journal.as_deref())?;
     show(&reports::audit(&audit, &recounts), args.json, None)
 }

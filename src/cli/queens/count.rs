@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, ensure};
-use cpu_time::ThreadTime;
 use serde_json::json;
 
+use super::estimate::EstimateOptions;
 use super::meter::{Meter, MeterOptions};
 use super::solutions::board;
 use crate::cli::claims::Claims;
@@ -26,6 +26,7 @@ use crate::store::Shard;
   fivefold queens count 18 --unique
   fivefold queens count 15 --method search
   fivefold queens count 24 --estimate
+  fivefold queens count 28 --estimate --within 25%
   fivefold queens count 10 --placed '0 . 5 . . . . . . .'
   fivefold queens count 22 --shard 1/8 --journal 1.journal")]
 pub struct Args {
@@ -44,9 +45,8 @@ pub struct Args {
     /// Save each finished unit of work here. The same command resumes from it
     #[arg(long, value_name = "FILE")]
     journal: Option<PathBuf>,
-    /// Do not count: time a sample, and project the whole run
-    #[arg(long)]
-    estimate: bool,
+    #[command(flatten)]
+    estimate: EstimateOptions,
     /// Count the completions of these queens: each row's column from 0, or . for a free row
     #[arg(long, value_name = "COLUMNS", allow_hyphen_values = true)]
     #[arg(conflicts_with_all = ["unique", "method", "shard", "journal", "estimate", "memory", "kernel", "progress"])]
@@ -83,7 +83,7 @@ fn parse_memory(text: &str) -> Result<u64, String> {
 
 impl ClusterArgs for Args {
     fn work(&self) -> Result<Box<dyn Splittable>> {
-        ensure!(!self.estimate, "--estimate counts nothing, so it cannot be split");
+        ensure!(!self.estimate.estimate, "--estimate counts nothing, so it cannot be split");
         ensure!(self.placed.is_none(), "a count with --placed has no units, so it cannot be split");
         let has_own_shard = self.shard != Shard::WHOLE || self.journal.is_some();
         ensure!(!has_own_shard, "leave out --shard and --journal: each shard is given its own");
@@ -109,12 +109,9 @@ pub fn run(args: Args) -> Result<()> {
 fn report(args: &Args) -> Result<Report> {
     let (job, memory) = (args.job(), args.memory.unwrap_or(Resources::default().memory));
     let (resources, shard) = (Resources { memory, kernel: args.kernel.unwrap_or_default() }, args.shard);
-    if args.estimate {
-        return Ok(reports::estimate(
-            job,
-            estimate(job, resources, &|| ThreadTime::now().as_duration()),
-            shard,
-        ));
+    if args.estimate.estimate {
+        let estimate = args.estimate.sample(args.meter, |sampling| estimate(job, resources, sampling));
+        return Ok(reports::estimate(job, estimate, shard));
     }
     let solutions = match &args.placed {
         Some(queens) => board(args.size.get(), Some(queens))?.map_or(Ok(0), |board| board.count())?,

@@ -19,18 +19,39 @@ pub struct MeterOptions {
     progress: Option<Duration>,
 }
 
-pub struct Meter {
-    bar: ProgressBar,
+/// Says when the next line of progress is due.
+pub struct Ticker {
     options: MeterOptions,
-    unit: &'static str,
-    total: u64,
-    resumed: u64,
     started: Instant,
     /// When the last line was printed, since the start.
     printed: Duration,
 }
 
+pub struct Meter {
+    bar: ProgressBar,
+    ticker: Ticker,
+    unit: &'static str,
+    total: u64,
+    resumed: u64,
+}
+
+impl Ticker {
+    pub fn is_due(&mut self) -> bool {
+        let wait = self.options.progress.unwrap_or(self.printed.clamp(SHORTEST_WAIT, LONGEST_WAIT));
+        let elapsed = self.started.elapsed();
+        let is_due = elapsed - self.printed >= wait;
+        if is_due {
+            self.printed = elapsed;
+        }
+        is_due
+    }
+}
+
 impl MeterOptions {
+    pub fn ticker(self) -> Ticker {
+        Ticker { options: self, started: Instant::now(), printed: Duration::ZERO }
+    }
+
     /// Says what a journal already holds, and starts to measure the rest.
     pub fn start(self, unit: &'static str, total: u64, resumed: u64) -> Meter {
         if resumed > 0 {
@@ -38,7 +59,7 @@ impl MeterOptions {
         }
         let bar =
             if self.progress.is_some() { ProgressBar::hidden() } else { progress_bar(total - resumed, unit) };
-        Meter { bar, options: self, unit, total, resumed, started: Instant::now(), printed: Duration::ZERO }
+        Meter { bar, ticker: self.ticker(), unit, total, resumed }
     }
 }
 
@@ -46,16 +67,13 @@ impl Meter {
     /// Counts one more step as done.
     pub fn step(&mut self) {
         self.bar.inc(1);
-        let wait = self.options.progress.unwrap_or(self.printed.clamp(SHORTEST_WAIT, LONGEST_WAIT));
-        let elapsed = self.started.elapsed();
-        if self.bar.is_hidden() && elapsed - self.printed >= wait {
-            self.printed = elapsed;
-            let Self { unit, total, .. } = *self;
+        if self.bar.is_hidden() && self.ticker.is_due() {
+            let (Self { unit, total, .. }, elapsed) = (&*self, self.ticker.printed);
             let (done, rate) =
                 (self.resumed + self.bar.position(), self.bar.position() as f64 / elapsed.as_secs_f64());
             note(format_args!(
                 "{done} of {total} {unit} ({:.1}%), {}, {} left",
-                100.0 * done as f64 / total as f64,
+                100.0 * done as f64 / *total as f64,
                 rough_rate(rate, unit),
                 rough_time((total - done) as f64 / rate)
             ));

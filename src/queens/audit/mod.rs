@@ -1,15 +1,19 @@
 //! Checking a count's subtotals by a second algorithm, which shares no code with the join.
 //!
-//! [`unit`](mod@unit) says what a unit is, and [`recount`] counts one, in pieces. An [`Audit`] chooses the units, runs
+//! [`unit`](mod@unit) says what a unit is, and [`recount`] counts one, in pieces, by [`listing`] its
+//! halves and counting their [`pairs`]. An [`Audit`] chooses the units, runs
 //! their pieces, and compares.
 //!
 //! An audit's journal has the settings `n=26 split=1 pieces=169`, and records like those of a count, in which
 //! the number is `unit * pieces + piece`. It depends on no sample, so one journal can serve several audits of a board.
 
+mod listing;
+mod pairs;
 mod recount;
 mod unit;
 
 use std::collections::BTreeMap;
+use std::hint::black_box;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Mutex;
@@ -22,6 +26,7 @@ use super::counter::Method;
 use super::ledger::{LedgerError, SPLIT, decode_record, encode_record, find};
 use super::merge::Merged;
 use super::size::Size;
+use super::timing::{Cost, Sampling, Timer};
 use crate::store::{Journal, JournalContents, JournalError, JournalFault, Shard};
 use recount::piece_count;
 pub use unit::Numbering;
@@ -116,9 +121,29 @@ impl Audit {
 
     /// The numbers of the pieces that fall to `shard`.
     pub fn pieces(&self, shard: Shard) -> impl Iterator<Item = u64> + Send {
+        shard.items(self.piece_count()).map(|index| self.piece(index))
+    }
+
+    fn piece_count(&self) -> u64 {
+        self.unit_count() * piece_count(self.size.get())
+    }
+
+    /// The number of the piece that has this place in the audit.
+    fn piece(&self, index: u64) -> u64 {
         let each = piece_count(self.size.get());
-        let number = move |index: u64| self.claims[(index / each) as usize].0 * each + index % each;
-        shard.items(self.unit_count() * each).map(number)
+        self.claims[(index / each) as usize].0 * each + index % each
+    }
+
+    /// What all pieces would take on the threads of the current [`rayon`] pool.
+    pub fn estimate(&self, sampling: Sampling) -> Cost {
+        let numbering = Numbering::new(self.size);
+        let recount = |index, _: &mut Timer| _ = black_box(self.recount(&numbering, self.piece(index)));
+        sampling.cost(self.piece_count(), rayon::current_num_threads(), || recount)
+    }
+
+    fn recount(&self, numbering: &Numbering, piece: u64) -> u128 {
+        let each = piece_count(self.size.get());
+        numbering.unit(piece / each).recount_piece(piece % each)
     }
 
     /// Recounts the pieces of `shard` on every thread of the current [`rayon`] pool, but for those that the journal has.
@@ -146,7 +171,7 @@ impl Audit {
             Ok::<_, JournalError>(())
         });
         missing.into_iter().par_bridge().try_for_each(|piece| {
-            let count = numbering.unit(piece / each).recount_piece(piece % each);
+            let count = self.recount(&numbering, piece);
             finish.lock().expect("`report` has not panicked")(piece, count)
         })?;
         journal.as_mut().map_or(Ok(()), Journal::sync)?;

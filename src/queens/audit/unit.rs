@@ -1,7 +1,5 @@
 //! The join's units as `docs/queens-units.md` defines them, written apart from the join.
 
-use std::cmp::Ordering;
-
 use crate::queens::attacks::members;
 use crate::queens::size::Size;
 
@@ -120,7 +118,7 @@ impl Unit {
     }
 
     /// The columns of a half's queens, as bits from the left edge.
-    fn columns(self, half: Half) -> u32 {
+    pub fn columns(self, half: Half) -> u32 {
         let (side, all) = (self.size / 2, u32::MAX >> (u32::BITS - self.size));
         let left: u32 = members(self.left).map(|line| 1 << (side - 1 - line)).sum();
         let named = left | self.right << (self.size - side);
@@ -145,23 +143,49 @@ impl Unit {
         rows.into_iter().map(|row| (row, allowed(row))).collect()
     }
 
-    /// `queens` has the column of each of the half's [`rows`](Self::rows).
-    #[inline]
-    pub fn standing(self, half: Half, queens: &[u8]) -> Standing {
-        let side = self.size / 2;
-        let outer_rows = &queens[queens.len() - side as usize..];
-        let (counts, is_marked) = match (self.kind, half) {
+    /// The quarter that decides the standing of a half, whose first row has a queen in `first_column`.
+    pub fn quarter(self, half: Half, first_column: u32) -> Quarter {
+        let (side, has_middle_row) = (self.size / 2, half == Half::Top && self.kind != Kind::Even);
+        let is_left = self.kind != Kind::Cross || first_column < side;
+        let mut quarter = Quarter { unit: self, half, is_left, columns: 0 };
+        let columns = self.columns(half) & !(u32::from(has_middle_row) << first_column);
+        quarter.columns =
+            members(columns).filter_map(|column| quarter.line(column)).map(|line| 1 << line).sum();
+        quarter
+    }
+}
+
+/// The squares of a half that are left or right of the middle.
+#[derive(Clone, Copy, Debug)]
+pub struct Quarter {
+    unit: Unit,
+    half: Half,
+    is_left: bool,
+    columns: Set,
+}
+
+impl Quarter {
+    /// What a queen on this square of the half adds to the quarter's rows.
+    pub fn row_of(self, row: u32, column: u32) -> Set {
+        let line = outwards(self.unit.size, row, self.half == Half::Top);
+        line.filter(|_| self.line(column).is_some()).map_or(0, |line| 1 << line)
+    }
+
+    /// The standing of the half, if the quarter has these rows. Only if they are its columns does it matter how it leans.
+    pub fn standing(self, rows: Set, leans: bool) -> Standing {
+        let (unit, side) = (self.unit, self.unit.size / 2);
+        let is_upright =
+            if rows == self.columns { leans } else { rank(side, rows) < rank(side, self.columns) };
+        let (counts, is_marked) = match (unit.kind, self.half) {
             (Kind::Cross, Half::Bottom) => (true, true),
             (Kind::Cross, Half::Top) => {
-                let quarter = Quarter::new(self.size, outer_rows, u32::from(queens[0]) < side);
-                let is_small = quarter.rows.count_ones() < 2;
-                (is_small || quarter.is_upright(), is_small)
+                let is_small = rows.count_ones() < 2;
+                (is_small || is_upright, is_small)
             }
-            _ if self.left.count_ones() < 2 => (true, false),
+            _ if unit.left.count_ones() < 2 => (true, false),
             _ => {
-                let quarter = Quarter::new(self.size, outer_rows, true);
-                let order = split(side, quarter.rows).cmp(&split(side, self.left));
-                (if self.arms_tie() { order.is_le() } else { quarter.is_upright() }, order.is_eq())
+                let order = split(side, rows).cmp(&split(side, unit.left));
+                (if unit.arms_tie() { order.is_le() } else { is_upright }, order.is_eq())
             }
         };
         match (counts, is_marked) {
@@ -170,42 +194,27 @@ impl Unit {
             (true, true) => Standing::Marked,
         }
     }
-}
 
-/// The queens of a half that are left or right of the middle.
-struct Quarter<'a> {
-    rows: Set,
-    columns: Set,
-    /// The board's column for each row of the half.
-    queens: &'a [u8],
-    /// The board's column that is this quarter's column 0.
-    innermost: u32,
-}
-
-impl<'a> Quarter<'a> {
-    #[inline]
-    fn new(size: u32, queens: &'a [u8], is_left: bool) -> Self {
-        let side = size / 2;
-        let innermost = if is_left { side - 1 } else { size - side };
-        let (mut rows, mut columns) = (0, 0);
-        for (row, column) in queens.iter().map(|&column| u32::from(column)).enumerate() {
-            let is_inside = Set::from(if is_left { column <= innermost } else { column >= innermost });
-            rows |= is_inside << row;
-            columns |= is_inside << column.abs_diff(innermost);
-        }
-        Self { rows, columns, queens, innermost }
+    /// Do the quarter's queens, among these squares of the half, come before their reflections?
+    pub fn leans(self, squares: impl Iterator<Item = (u32, u32)>) -> bool {
+        let in_quarter =
+            |(row, column)| outwards(self.unit.size, row, self.half == Half::Top).zip(self.line(column));
+        let mut queens: Vec<_> = squares.filter_map(in_quarter).collect();
+        let mut reflected: Vec<_> = queens.iter().map(|&(row, column)| (column, row)).collect();
+        queens.sort_unstable();
+        reflected.sort_unstable();
+        queens < reflected
     }
 
-    fn is_upright(&self) -> bool {
-        let side = self.queens.len() as u32;
-        let leaning = || -> Ordering {
-            let column_of = |row: u32| u32::from(self.queens[row as usize]).abs_diff(self.innermost);
-            let mut reflected: Vec<_> = members(self.rows).map(|row| (column_of(row), row)).collect();
-            reflected.sort_unstable();
-            members(self.rows).map(|row| (row, column_of(row))).cmp(reflected)
-        };
-        rank(side, self.rows).cmp(&rank(side, self.columns)).then_with(leaning).is_lt()
+    /// The quarter's own number for a column of the board, if it has that column.
+    fn line(self, column: u32) -> Option<u32> {
+        outwards(self.unit.size, column, self.is_left)
     }
+}
+
+/// A row or column of the board as counted from the centre, if it lies before the middle, or else after it.
+fn outwards(size: u32, line: u32, before_middle: bool) -> Option<u32> {
+    if before_middle { (size / 2).checked_sub(line + 1) } else { line.checked_sub(size.div_ceil(2)) }
 }
 
 fn complement(side: u32, set: Set) -> Set {

@@ -35,6 +35,16 @@ pub fn by_clashes(a: &[Mask], b: &[Mask], open: Mask) -> ArrayVec<u8, BITS> {
     bits
 }
 
+/// The number of the bit of `open` on which to split the longer list.
+///
+/// The shorter list is in both parts but for its masks that have the bit, so their number counts twice.
+#[inline(always)]
+pub fn best_split(short: &[Mask], long: &[Mask], open: Mask) -> usize {
+    let (in_short, in_long) = (frequencies(short), frequencies(long));
+    let merit = |&bit: &usize| (u64::from(in_short[bit]) + 1).pow(2) * u64::from(in_long[bit]);
+    (0..BITS).filter(|bit| open >> bit & 1 == 1).max_by_key(merit).expect("some bit is open")
+}
+
 /// How many masks of a sample have each bit.
 #[inline(always)]
 fn frequencies(masks: &[Mask]) -> [u8; BITS] {

@@ -2,7 +2,7 @@
 //!
 //! Each distance from the centre has four diagonals, and so four bits: falling and rising above the centre, then
 //! falling and rising below it. Long diagonals get the high bits, and the two main diagonals the highest. Diagonals
-//! that stay within one quarter get none, except for the spare *corner* bits that building a left quarter borrows.
+//! that stay within one quarter get none.
 
 /// A set of diagonals. Two groups of queens on different rows and columns are at peace if their masks are disjoint.
 pub type Mask = u64;
@@ -26,6 +26,10 @@ impl Diagonals {
         Self { size: size as i32, reach: (size - 1) / 2, rotation: 2 * (size % 2) }
     }
 
+    pub fn size(self) -> u32 {
+        self.size as u32
+    }
+
     /// How many of the low bits a top half and a bottom half can clash on.
     pub fn shared_bits(self) -> u32 {
         4 * self.reach + 2 - self.rotation
@@ -37,16 +41,16 @@ impl Diagonals {
         self.bit(row - column, 0) | self.bit(row + column + 1 - self.size, 1)
     }
 
-    /// The spare bits above the shared ones, if there are enough for the short diagonals across the top left corner.
-    pub fn corner_bits(self) -> Option<Mask> {
-        let (first, count) = (self.shared_bits(), self.size as u32 / 2);
-        (first + count + self.rotation <= Mask::BITS).then(|| ((1 << count) - 1) << first)
+    /// The rising diagonals that miss the top left quarter. While one is built, it borrows their bits for the short
+    /// diagonals across its corner.
+    pub fn corner_bits(self) -> Mask {
+        (0..=self.reach as i32).map(|depth| self.bit(depth, 1)).sum()
     }
 
     /// The corner bit of the square that lies this many rows and columns from the centre of the board, if it has one.
     /// Rows count from 0, and columns from 1.
     pub fn across_corner(self, row: u32, column: u32) -> Mask {
-        (row + column).checked_sub(self.size as u32 / 2).map_or(0, |index| 1 << (self.shared_bits() + index))
+        (row + column).checked_sub(self.size as u32 / 2).map_or(0, |index| self.bit(index as i32, 1))
     }
 
     /// The diagonals of the same queens after half a turn of the board, which swaps above and below.

@@ -7,10 +7,12 @@
 //!
 //! 1. [`diagonals`] and [`lines`] are the two kinds of set that everything else speaks of.
 //! 2. [`units`] numbers the choices of columns, and [`plan`] uses symmetry to drop seven eighths of the pairs.
-//! 3. [`halves`] builds the lists from [`quarters`], which it finds on [`shelves`].
-//! 4. [`matcher`] takes a [`census`] of the lists to choose their [`layout`], and sorts them into [`buckets`] to skip most
-//!    pairs. It tests the rest with [`tables`], a [`block`] against a [`group`] at a time.
-//! 5. [`kernel`] holds the two inner loops.
+//! 3. [`halves`] builds the lists from [`quarters`], which it finds on [`shelves`]. Lists that would outgrow the memory
+//!    are built in [`parts`].
+//! 4. [`matcher`] takes a [`census`] of long lists, and splits them on busy diagonals to skip most pairs.
+//! 5. [`kernel`] holds the inner loops, and chooses how the rest is matched. With AVX-512, the splitting goes on.
+//! 6. Elsewhere the [`sorter`] chooses a [`layout`], and sorts the lists into [`buckets`]. It tests pairs with
+//!    [`tables`], a [`block`] against a [`group`] at a time.
 //!
 //! The method is Evgeny Kluev's; `docs/queens.md` has the sources and a picture.
 
@@ -24,9 +26,11 @@ mod kernel;
 mod layout;
 mod lines;
 mod matcher;
+mod parts;
 mod plan;
 mod quarters;
 mod shelves;
+mod sorter;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -35,18 +39,20 @@ mod units;
 pub use kernel::Kernel;
 pub use matcher::Matcher;
 
-use diagonals::Diagonals;
-use halves::HalfBuilder;
+use diagonals::{Diagonals, Mask};
+use halves::{HalfBuilder, Selection};
 use lines::Ranking;
+use parts::{Part, Survey};
 use plan::{Planner, Term};
 use quarters::Quarters;
 use shelves::Shelves;
 use units::Units;
 
-/// A worker's memory is shared equally by its shelves, its tops, its bottoms and its matcher.
-const SHARES: u64 = 4;
-/// A board with more quarters than this spends its time matching, and gains little from keeping them all.
-const MOST_SHELF_BYTES: u64 = 512 << 20;
+/// A matcher gets this part of its worker's memory, but has no use for more than [`MOST_MATCHER_BYTES`].
+const MATCHER_PART: u64 = 3;
+const MOST_MATCHER_BYTES: u64 = 64 << 20;
+/// A list seldom has more than one in this many of the orders of its columns.
+const ORDERS_PER_HALF: u64 = 32;
 
 /// What the workers on one board share.
 #[derive(Debug)]
@@ -55,14 +61,28 @@ pub struct Join {
     ranking: Ranking,
     units: Units,
     quarters: Quarters,
+    shelves: Shelves,
     kernel: Kernel,
 }
 
 impl Join {
-    pub fn new(size: u32, kernel: Kernel) -> Self {
+    /// Its shelves take at most `memory` bytes.
+    pub fn new(size: u32, kernel: Kernel, memory: u64) -> Self {
         let ranking = Ranking::new(size / 2);
-        let units = Units::new(size, &ranking);
-        Self { diagonals: Diagonals::new(size), ranking, units, quarters: Quarters::new(size), kernel }
+        let (units, shelves) = (Units::new(size, &ranking), Shelves::new(size, memory));
+        Self {
+            diagonals: Diagonals::new(size),
+            ranking,
+            units,
+            quarters: Quarters::new(size),
+            shelves,
+            kernel,
+        }
+    }
+
+    /// The most memory that the shelves will take.
+    pub fn shelf_bytes(&self) -> u64 {
+        self.shelves.most_bytes()
     }
 
     pub fn kernel(&self) -> Kernel {
@@ -73,18 +93,31 @@ impl Join {
         self.units.count()
     }
 
-    /// A worker whose shelves and lists fit in `memory` bytes. Longer lists are joined batch by batch.
+    /// The bits that a term's halves can clash on.
+    fn open(&self, term: &Term) -> Mask {
+        // A queen on the centre is in both lists, and must not clash with itself.
+        ((1 << self.diagonals.shared_bits()) - 1) & !term.bottoms.fixed
+    }
+
+    /// Bottoms are built as tops, and this puts them in their place.
+    fn turn(&self, halves: &mut [Mask]) {
+        let diagonals = self.diagonals;
+        self.kernel.vectorised(|| halves.iter_mut().for_each(|half| *half = diagonals.half_turn(*half)));
+    }
+
+    /// A worker whose lists fit in `memory` bytes.
     pub fn worker(&self, memory: u64) -> Worker<'_> {
-        let share = memory / SHARES;
+        let matcher_memory = (memory / MATCHER_PART).min(MOST_MATCHER_BYTES);
         // A list has at most every order of its columns, for each square of the middle row's queen.
         let longest: u64 = (1..=u64::from(self.ranking.side() + 1)).product();
-        let limit = (share / size_of::<u64>() as u64).min(longest) as usize;
+        let limit = ((memory - matcher_memory) / 2 / size_of::<u64>() as u64).min(longest) as usize;
+        let orders: u64 = (1..=u64::from(self.diagonals.size().div_ceil(2))).product();
         Worker {
             join: self,
-            shelves: Shelves::new(self, share.min(MOST_SHELF_BYTES) as usize),
+            scant_limit: (orders / ORDERS_PER_HALF > limit as u64).then_some(limit),
             tops: HalfBuilder::new(self, limit),
             bottoms: HalfBuilder::new(self, limit),
-            matcher: Matcher::new(self.kernel, share),
+            matcher: Matcher::new(self.kernel, matcher_memory),
         }
     }
 }
@@ -93,7 +126,8 @@ impl Join {
 #[derive(Debug)]
 pub struct Worker<'a> {
     join: &'a Join,
-    shelves: Shelves<'a>,
+    /// The most halves in a list, if the board may well have more.
+    scant_limit: Option<usize>,
     tops: HalfBuilder<'a>,
     bottoms: HalfBuilder<'a>,
     matcher: Matcher,
@@ -102,25 +136,44 @@ pub struct Worker<'a> {
 impl Worker<'_> {
     /// The number of solutions that a unit stands for.
     pub fn subtotal(&mut self, unit: u64) -> u128 {
-        let Join { ranking, diagonals, units, .. } = self.join;
-        let terms = Planner { ranking, diagonals: *diagonals }.terms(units.get(unit, ranking));
-        let subtotal: i128 = terms.iter().map(|term| i128::from(term.weight) * self.pairs(term)).sum();
+        let mut subtotal = 0;
+        self.for_each_part(unit, |_, count| subtotal += count());
         subtotal.try_into().expect("a negative term only takes back part of a positive one")
     }
 
-    fn pairs(&mut self, term: &Term) -> i128 {
-        let Join { diagonals, kernel, .. } = *self.join;
-        // A queen on the centre is in both lists, and must not clash with itself. It has the two highest bits.
-        let centre = term.bottoms.fixed;
-        let bits = diagonals.shared_bits().saturating_sub(centre.count_ones());
-        let wanted = !centre & !diagonals.corner_bits().unwrap_or(0);
-        let mut pairs = 0;
-        self.bottoms.for_each_batch(&[term.bottoms], &self.shelves, &mut |bottoms| {
-            kernel.vectorised(|| {
-                bottoms.iter_mut().for_each(|mask| *mask = diagonals.half_turn(*mask & wanted))
-            });
-            self.tops.for_each_batch(&term.tops, &self.shelves, &mut |tops| {
-                pairs += i128::from(self.matcher.count(tops, bottoms, (1 << bits) - 1));
+    /// Tells `visit` about how many halves each part of a unit has, if that is known, and lets it count the part's share
+    /// of the subtotal.
+    pub fn for_each_part(
+        &mut self,
+        unit: u64,
+        mut visit: impl FnMut(Option<usize>, &mut dyn FnMut() -> i128),
+    ) {
+        let Join { ranking, diagonals, units, .. } = self.join;
+        for term in (Planner { ranking, diagonals: *diagonals }).terms(units.get(unit, ranking)) {
+            for part in self.parts(&term) {
+                visit(part.halves, &mut || i128::from(term.weight) * self.pairs(&term, part));
+            }
+        }
+    }
+
+    fn parts(&mut self, term: &Term) -> Vec<Part> {
+        let Some(limit) = self.scant_limit else { return vec![Part::default()] };
+        let tops = Survey::new(&mut self.tops, &term.tops);
+        let (mut bottoms, mut parts) = (Survey::new(&mut self.bottoms, &[term.bottoms]), Vec::new());
+        self.join.turn(&mut bottoms.masks);
+        parts::cut(Part::default(), [&tops, &bottoms], self.join.open(term), limit, &mut parts);
+        parts
+    }
+
+    fn pairs(&mut self, term: &Term, part: Part) -> i128 {
+        let (join, mut pairs) = (self.join, 0);
+        let open = join.open(term) & !part.settled();
+        let [having, free_of] =
+            [part.bottoms.having, part.bottoms.free_of].map(|bits| join.diagonals.half_turn(bits));
+        self.bottoms.for_each_batch(&[term.bottoms], Selection { having, free_of }, &mut |bottoms| {
+            join.turn(bottoms);
+            self.tops.for_each_batch(&term.tops, part.tops, &mut |tops| {
+                pairs += i128::from(self.matcher.count(tops, bottoms, open));
             });
         });
         pairs

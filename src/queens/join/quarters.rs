@@ -7,8 +7,6 @@ use super::lines::Lines;
 use crate::queens::attacks::members;
 
 const MAX_SIDE: usize = 16;
-/// The longest list that the search hands over at once.
-const BATCH: usize = 2048;
 
 /// One of the two top quarters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -69,19 +67,6 @@ impl Quarters {
     /// The diagonals through a square of the left quarter.
     pub fn square(&self, row: u32, column_bit: u32) -> Mask {
         self.squares[row as usize][column_bit as usize]
-    }
-
-    /// Calls `visit` with the placements of `quarter`, in one or more batches.
-    pub fn for_each_batch(&self, quarter: Quarter, mut visit: impl FnMut(&[Mask])) {
-        let mut batch = Vec::with_capacity(BATCH);
-        self.for_each(quarter, |mask| {
-            batch.push(mask);
-            if batch.len() == BATCH {
-                visit(&batch);
-                batch.clear();
-            }
-        });
-        visit(&batch);
     }
 
     pub fn for_each(&self, quarter: Quarter, mut found: impl FnMut(Mask)) {

@@ -1,22 +1,21 @@
-//! A cache of quarters. A shelf holds every placement on one set of columns, listed by its rows.
+//! The fast way to a quarter's placements. A shelf holds every placement on a few columns, listed by its rows.
 //!
-//! A left shelf is built with no search, by adding a queen to the shelf that has one column less. That needs the short
-//! diagonals across the corner too, so left shelves keep those in spare bits of their masks. A right shelf is a mirror
-//! image without them.
+//! A quarter with more columns than a shelf is cut into its inner and its outer columns, which share out its rows in
+//! every way. Shelves are built like that too. All this is done on the left, with [corner
+//! bits](Diagonals::corner_bits), which are cleared at the end. A right quarter is then mirrored.
 
-use std::cell::{OnceCell, RefCell};
-use std::rc::Rc;
-
-use ahash::AHashMap;
+use std::sync::OnceLock;
 
 use super::Join;
-use super::diagonals::{Mask, mirror};
+use super::diagonals::{Diagonals, Mask, mirror};
 use super::lines::{Lines, Ranking};
 use super::quarters::{Columns, Quarter, Side};
 use crate::queens::attacks::members;
 
-/// Half the memory is the cache. The rest is for the few shelves that are in use or being built.
-const LARGEST_SHELVES_IN_MEMORY: usize = 16;
+/// A list of placements is handed over once it is this long.
+const BATCH: usize = 4096;
+/// This bounds how far a batch can overshoot.
+const OUTERS_AT_ONCE: usize = 32;
 
 /// The placements on one set of columns.
 #[derive(Debug)]
@@ -25,20 +24,24 @@ pub struct Shelf {
     /// Where the list for each set of rows starts, by rank, and where the last ends.
     starts: Box<[u32]>,
     /// The placements that lean, once they have been asked for.
-    leaning: OnceCell<Vec<Mask>>,
+    leaning: OnceLock<Vec<Mask>>,
+    /// Its copies for each side, with no corner bits.
+    finished: [OnceLock<Box<Shelf>>; 2],
 }
 
 impl Shelf {
     fn new(masks: Box<[Mask]>, starts: Box<[u32]>) -> Self {
-        Self { masks, starts, leaning: OnceCell::new() }
+        Self { masks, starts, leaning: OnceLock::new(), finished: Default::default() }
     }
 
-    /// The placements of `quarter`, which is on this shelf's columns.
-    #[inline]
+    /// The placements of `quarter`, which is on this shelf's columns and side.
+    #[inline(always)]
     pub fn placements(&self, join: &Join, quarter: Quarter) -> &[Mask] {
-        if !quarter.leaning {
-            return self.list(&join.ranking, quarter.rows);
-        }
+        if quarter.leaning { self.leaning(join, quarter) } else { self.list(&join.ranking, quarter.rows) }
+    }
+
+    #[cold]
+    fn leaning(&self, join: &Join, quarter: Quarter) -> &[Mask] {
         self.leaning.get_or_init(|| {
             let mut masks = Vec::new();
             join.quarters.for_each(quarter, |mask| masks.push(mask));
@@ -46,73 +49,164 @@ impl Shelf {
         })
     }
 
+    #[inline(always)]
     fn list(&self, ranking: &Ranking, rows: Lines) -> &[Mask] {
         let place = ranking.place(rows);
         &self.masks[self.starts[place] as usize..self.starts[place + 1] as usize]
     }
-
-    fn bytes(&self) -> usize {
-        size_of::<Self>() + size_of_val(&*self.masks) + size_of_val(&*self.starts)
-    }
 }
 
-/// One worker's shelves.
+/// One board's shelves. Each is built when it is first needed, and then serves every thread.
 #[derive(Debug)]
-pub struct Shelves<'a> {
-    join: &'a Join,
-    memory: usize,
-    cache: RefCell<Cache>,
+pub struct Shelves {
+    most_columns: u32,
+    most_finished_columns: u32,
+    most_bytes: u64,
+    corner_bits: Mask,
+    by_columns: Vec<OnceLock<Box<Shelf>>>,
 }
 
-#[derive(Debug, Default)]
-struct Cache {
-    shelves: AHashMap<(Side, Columns), Rc<Shelf>>,
-    bytes: usize,
-}
-
-impl<'a> Shelves<'a> {
-    pub fn new(join: &'a Join, memory: usize) -> Self {
-        Self { join, memory, cache: RefCell::default() }
-    }
-
-    /// The shelf for these columns, unless it is too large, or the masks have no room for the corner's diagonals.
-    pub fn get(&self, side: Side, columns: Columns) -> Option<Rc<Shelf>> {
-        if let Some(shelf) = self.cache.borrow().shelves.get(&(side, columns)) {
-            return Some(Rc::clone(shelf));
-        }
-        let shelf =
-            Rc::new(if side == Side::Left { self.build_left(columns)? } else { self.build_right(columns)? });
-        let mut cache = self.cache.borrow_mut();
-        if cache.bytes > self.memory / 2 {
-            *cache = Cache::default();
-        }
-        cache.bytes += shelf.bytes();
-        cache.shelves.insert((side, columns), Rc::clone(&shelf));
-        Some(shelf)
-    }
-
-    fn build_left(&self, Columns(columns): Columns) -> Option<Shelf> {
-        let Join { diagonals, ranking, quarters, kernel, .. } = self.join;
-        let Some(column) = columns.checked_ilog2() else {
-            return diagonals.corner_bits().map(|_| Shelf::new([0].into(), [0, 1].into()));
+impl Shelves {
+    /// A shelf has as many columns as allow all shelves to fit in `memory` bytes, even if no queens were to clash.
+    pub fn new(size: u32, memory: u64) -> Self {
+        let (rows, columns) = (size / 2, size.div_ceil(2));
+        let bytes = |most_columns| {
+            let placements = (0..most_columns).scan(1, |placements, placed| {
+                *placements =
+                    *placements * u64::from((rows - placed) * (columns - placed)) / u64::from(placed + 1);
+                Some(*placements)
+            });
+            placements.sum::<u64>() * size_of::<Mask>() as u64
         };
-        let smaller = self.get(Side::Left, Columns(columns ^ 1 << column))?;
+        let fitting = |memory| (1..=rows).rfind(|&columns| bytes(columns) <= memory).unwrap_or(rows.min(1));
+        // Half is for the finished copies, of which there are two.
+        let (most_columns, most_finished_columns) = (fitting(memory / 2), fitting(memory / 4));
+        Self {
+            most_columns,
+            most_finished_columns,
+            most_bytes: bytes(most_columns) + 2 * bytes(most_finished_columns),
+            corner_bits: Diagonals::new(size).corner_bits(),
+            by_columns: (0..2 << rows).map(|_| OnceLock::new()).collect(),
+        }
+    }
+
+    pub fn most_bytes(&self) -> u64 {
+        self.most_bytes
+    }
+}
+
+impl Join {
+    /// Calls `visit` with the placements of `quarter`, in one or more batches. `batch` is room for them.
+    pub(super) fn for_each_batch(
+        &self,
+        quarter: Quarter,
+        batch: &mut Vec<Mask>,
+        mut visit: impl FnMut(&mut [Mask]),
+    ) {
+        let Quarter { side, columns, rows, leaning } = quarter;
+        let mut finish = |batch: &mut [Mask]| {
+            self.finish(batch, side);
+            visit(batch);
+        };
+        let left = Quarter { side: Side::Left, ..quarter };
+        batch.clear();
+        match self.shelf(columns) {
+            Some(shelf) => batch.extend(shelf.placements(self, left)),
+            None if leaning => self.quarters.for_each(left, |mask| batch.push(mask)),
+            None => return self.pair_parts(columns, self.shelves.most_columns, rows, batch, &mut finish),
+        }
+        finish(batch);
+    }
+
+    /// A shelf whose lists need no copying, unless the columns are too many. Short lists gain most from that.
+    pub(super) fn finished_shelf(&self, side: Side, columns: Columns) -> Option<&Shelf> {
+        let shelf =
+            (columns.0.count_ones() <= self.shelves.most_finished_columns).then(|| self.shelf(columns))??;
+        Some(shelf.finished[side as usize].get_or_init(|| {
+            let mut masks = shelf.masks.clone();
+            self.finish(&mut masks, side);
+            Box::new(Shelf::new(masks, shelf.starts.clone()))
+        }))
+    }
+
+    /// The shelf for these columns, unless they are too many.
+    #[inline(always)]
+    fn shelf(&self, columns: Columns) -> Option<&Shelf> {
+        let Shelves { most_columns, by_columns, .. } = &self.shelves;
+        (columns.0.count_ones() <= *most_columns)
+            .then(|| &**by_columns[columns.0 as usize].get_or_init(|| Box::new(self.build_shelf(columns))))
+    }
+
+    /// Clears the corner bits of left placements, and moves them to `side`.
+    fn finish(&self, masks: &mut [Mask], side: Side) {
+        let kept = !self.shelves.corner_bits;
+        self.kernel.vectorised(|| match side {
+            Side::Left => masks.iter_mut().for_each(|mask| *mask &= kept),
+            Side::Right => masks.iter_mut().for_each(|mask| *mask = mirror(*mask & kept)),
+        });
+    }
+
+    fn build_shelf(&self, columns: Columns) -> Shelf {
+        let (queens, mut batch) = (columns.0.count_ones(), Vec::new());
         let (mut masks, mut starts) = (Vec::new(), vec![0]);
-        for &rows in ranking.with_count(columns.count_ones()) {
-            for row in members(rows) {
-                let queen = quarters.square(row, column) | diagonals.across_corner(row, column);
-                kernel.combine(&[queen], smaller.list(ranking, rows ^ 1 << row), 0, &mut masks);
-            }
-            if size_of_val(&*masks) > self.memory / LARGEST_SHELVES_IN_MEMORY {
-                return None;
+        for &rows in self.ranking.with_count(queens) {
+            let (row, column) = (rows.trailing_zeros(), columns.0.trailing_zeros());
+            match queens {
+                0 => masks.push(0),
+                1 => {
+                    masks.push(self.quarters.square(row, column) | self.diagonals.across_corner(row, column))
+                }
+                _ => {
+                    self.pair_parts(columns, queens - 1, rows, &mut batch, &mut |batch| masks.extend(&*batch))
+                }
             }
             starts.push(masks.len() as u32);
         }
-        Some(Shelf::new(masks.into(), starts.into()))
+        Shelf::new(masks.into(), starts.into())
     }
 
-    fn build_right(&self, columns: Columns) -> Option<Shelf> {
-        let (left, corner) = (self.get(Side::Left, columns)?, self.join.diagonals.corner_bits()?);
-        Some(Shelf::new(left.masks.iter().map(|mask| mirror(mask & !corner)).collect(), left.starts.clone()))
+    /// Makes the placements of a left quarter from those on its first `inner` columns, and those on the others.
+    fn pair_parts(
+        &self,
+        Columns(columns): Columns,
+        inner: u32,
+        all_rows: Lines,
+        batch: &mut Vec<Mask>,
+        visit: &mut dyn FnMut(&mut [Mask]),
+    ) {
+        let outer = (0..inner).fold(columns, |outer, _| outer & (outer - 1));
+        let inner = self.shelf(Columns(columns ^ outer)).expect("they are few enough");
+        let (outer_shelf, mut outer_batch) = (self.shelf(Columns(outer)), Vec::new());
+        for_each_subset(all_rows, outer.count_ones(), 0, &mut |rows| {
+            let inners = inner.list(&self.ranking, all_rows ^ rows);
+            let mut add = |outers: &[Mask]| {
+                for outers in outers.chunks(OUTERS_AT_ONCE) {
+                    self.kernel.combine(outers, inners, 0, batch);
+                    if batch.len() >= BATCH {
+                        visit(batch);
+                        batch.clear();
+                    }
+                }
+            };
+            match outer_shelf {
+                Some(shelf) => add(shelf.list(&self.ranking, rows)),
+                None => {
+                    let inner = self.shelves.most_columns;
+                    self.pair_parts(Columns(outer), inner, rows, &mut outer_batch, &mut |outers| add(outers));
+                }
+            }
+        });
+        visit(batch);
+        batch.clear();
+    }
+}
+
+/// Calls `found` with `chosen` and each way to add `count` members of `set` to it, which must be at least one.
+fn for_each_subset(set: Lines, count: u32, chosen: Lines, found: &mut impl FnMut(Lines)) {
+    for member in members(set).skip(count as usize - 1).map(|member| 1 << member) {
+        match count {
+            1 => found(chosen | member),
+            _ => for_each_subset(set & (member - 1), count - 1, chosen | member, found),
+        }
     }
 }

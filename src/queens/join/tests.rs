@@ -8,7 +8,6 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::diagonals::Mask;
 use super::lines::{Lines, Ranking};
 use super::quarters::{Columns, Quarter, Side};
-use super::shelves::Shelves;
 use super::units::{Middle, Unit};
 use super::{Join, Kernel, Matcher};
 use crate::queens::attacks::{Attacks, members};
@@ -46,12 +45,32 @@ fn kernels_combine_lists_of_every_short_length() {
 }
 
 #[test]
+fn kernels_partition_lists_of_many_lengths() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(5);
+    for (len, chance) in
+        (0..700).step_by(9).flat_map(|len| [0.0, 0.03, 0.3, 0.9, 1.0].map(|chance| (len, chance)))
+    {
+        let masks = random_masks(&mut random, len, 64, chance);
+        for kernel in Kernel::available() {
+            let mut moved = masks.clone();
+            let free = kernel.partition(&mut moved, 1 << 63 | 4);
+            assert!(
+                moved.iter().enumerate().all(|(index, mask)| (mask & (1 << 63 | 4) == 0) == (index < free))
+            );
+            assert_eq!(sorted(moved), sorted(masks.clone()));
+        }
+    }
+}
+
+#[test]
 fn matching_divides_lists_too_long_to_sort() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(3);
     for bits in [0, 3, 44] {
         let [mut a, mut b] = [100, 300_000].map(|len| random_masks(&mut random, len, bits, 0.25));
         let expected = disjoint_pairs(&a, &b).count() as u64;
-        assert_eq!(Matcher::new(Kernel::default(), 1 << 20).count(&mut a, &mut b, (1 << bits) - 1), expected);
+        for kernel in Kernel::available() {
+            assert_eq!(Matcher::new(kernel, 1 << 20).count(&mut a, &mut b, (1 << bits) - 1), expected);
+        }
     }
 }
 
@@ -203,7 +222,7 @@ fn checked_subtotal(size: u32, join: &Join, number: u64) -> u128 {
 #[test]
 fn every_unit_of_a_small_board_agrees_with_backtracking() {
     for size in 2..=13 {
-        let join = Join::new(size, Kernel::default());
+        let join = Join::new(size, Kernel::default(), AMPLE_MEMORY);
         for unit in 0..join.unit_count() {
             checked_subtotal(size, &join, unit);
         }
@@ -213,7 +232,7 @@ fn every_unit_of_a_small_board_agrees_with_backtracking() {
 /// Checks the unit of each kind that lies `share` of the way through those of its kind.
 fn check_large_units(share: f64) {
     for (size, middle) in [(21, Middle::Cross), (21, Middle::Centre), (22, Middle::Absent)] {
-        let join = Join::new(size, Kernel::default());
+        let join = Join::new(size, Kernel::default(), AMPLE_MEMORY);
         let is_of_kind = |&unit: &u64| join.units.get(unit, &join.ranking).middle == middle;
         let units: Vec<_> = (0..join.unit_count()).filter(is_of_kind).collect();
         let unit = units[(units.len() as f64 * share) as usize];
@@ -235,14 +254,14 @@ fn heavy_units_of_21_and_22_agree_with_backtracking() {
 /// The subtotals of four units of each of several boards.
 fn sample_subtotals(kernel: Kernel, memory: u64) -> [[u128; 4]; 4] {
     [15, 16, 19, 20].map(|size| {
-        let join = Join::new(size, kernel);
+        let join = Join::new(size, kernel, memory);
         let mut worker = join.worker(memory);
         [1, 2, 3, 4].map(|fifths| worker.subtotal(join.unit_count() * fifths / 5))
     })
 }
 
-/// The first has no room for shelves, and the second must often empty them.
-const SCANT_MEMORIES: [u64; 2] = [40_000, 4 << 20];
+/// The first has the smallest shelves, and parts that still need batches. The second has a few parts that fit.
+const SCANT_MEMORIES: [u64; 2] = [40_000, 500_000];
 
 #[test]
 fn subtotals_do_not_depend_on_memory() {
@@ -267,26 +286,32 @@ fn vector_kernels_give_the_subtotals_of_the_portable_one() {
 }
 
 #[test]
-fn shelves_hold_what_the_search_finds_on_every_board() {
-    for size in 8..=32 {
-        let join = Join::new(size, Kernel::default());
-        let (shelves, outermost) = (Shelves::new(&join, 64 << 20), 0b1101 << (size / 2 - 4));
+fn shelves_give_what_the_search_finds_on_every_board() {
+    for (size, memory) in (10..=32).flat_map(|size| [(size, 0), (size, 1 << 20), (size, 64 << 20)]) {
+        let (join, outermost) = (Join::new(size, Kernel::default(), memory), 0b11011 << (size / 2 - 5));
         let columns =
             if size % 2 == 1 { Columns::with_middle(outermost) } else { Columns::new(outermost | 1) };
         for side in [Side::Left, Side::Right] {
-            let Some(shelf) = shelves.get(side, columns) else {
-                assert!(size > 26);
-                continue;
-            };
-            let corner = if side == Side::Left { join.diagonals.corner_bits().unwrap() } else { 0 };
-            for &rows in join.ranking.with_count(columns.0.count_ones()) {
-                let (quarter, mut found) = (Quarter { side, columns, rows, leaning: false }, Vec::new());
-                join.quarters.for_each(quarter, |mask| found.push(mask));
-                assert_eq!(
-                    sorted(shelf.placements(&join, quarter).iter().map(|mask| mask & !corner)),
-                    sorted(found)
-                );
+            for &rows in join.ranking.with_count(columns.0.count_ones()).iter().step_by(7) {
+                let quarter = Quarter { side, columns, rows, leaning: false };
+                let (mut searched, mut shelved) = (Vec::new(), Vec::new());
+                join.quarters.for_each(quarter, |mask| searched.push(mask));
+                join.for_each_batch(quarter, &mut Vec::new(), |masks| shelved.extend(&*masks));
+                assert_eq!(sorted(shelved), sorted(searched), "N={size}, {quarter:?}");
             }
+        }
+    }
+}
+
+#[test]
+fn long_lists_are_built_in_parts_that_add_up() {
+    for size in [21, 22] {
+        let join = Join::new(size, Kernel::default(), 16 << 20);
+        for unit in [2, 19].map(|twentieths| join.unit_count() * twentieths / 20 + 5) {
+            let (mut parts, mut sum) = (0, 0);
+            join.worker(400_000).for_each_part(unit, |_, count| (parts, sum) = (parts + 1, sum + count()));
+            assert_eq!(sum as u128, join.worker(AMPLE_MEMORY).subtotal(unit), "N={size}, unit {unit}");
+            assert!(parts > 2 || size == 21, "N={size}, unit {unit} has {parts} parts");
         }
     }
 }

@@ -12,7 +12,7 @@ use super::Report;
 use crate::queens::internal::{
     Audit, CONFIDENCE, Implausible, LedgerError, Merged, Recounts, Size, Writer, WrongUnit, check_total,
 };
-pub use estimate::estimate;
+pub use estimate::{audit_estimate, estimate, time_with_range};
 pub use units::unit_lines;
 
 /// Why journals give no total.

@@ -10,9 +10,12 @@ use std::arch::x86_64::{
 
 use bytemuck::cast;
 
+use super::Kernel;
 use crate::queens::join::block::{Block, Stored};
 use crate::queens::join::diagonals::Mask;
 use crate::queens::join::group::Group;
+use crate::queens::join::matcher::PairCounter;
+use crate::queens::join::sorter::Sorter;
 use crate::queens::join::tables::Entry;
 
 const LANES: usize = 4;
@@ -71,7 +74,12 @@ pub fn combine(short: &[Mask], long: &[Mask], fixed: Mask, out: &mut Vec<Mask>) 
 }
 
 #[target_feature(enable = "avx2,bmi2,popcnt")]
-pub fn count_matches(block: &mut Block, stored: &Stored, group: &Group) -> u64 {
+pub fn pair_counter(kernel: Kernel, memory: u64) -> Box<dyn PairCounter> {
+    Box::new(Sorter::new(kernel, |block, stored, group| count_matches(block, stored, group), memory))
+}
+
+#[target_feature(enable = "avx2,bmi2,popcnt")]
+fn count_matches(block: &mut Block, stored: &Stored, group: &Group) -> u64 {
     let mut counts = _mm256_setzero_si256();
     block.meet(
         stored,

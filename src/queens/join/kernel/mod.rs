@@ -14,9 +14,8 @@ mod portable;
 
 use std::str::FromStr;
 
-use super::block::{Block, Stored};
 use super::diagonals::Mask;
-use super::group::Group;
+use super::matcher::PairCounter;
 
 /// A set of inner loops that this processor can run. All give the same counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,9 +85,19 @@ impl Kernel {
         dispatch!(self, combine(short, long, fixed, out));
     }
 
-    /// Counts the pairs of a stored mask and a query whose words and keys are both disjoint.
-    pub(super) fn count_matches(self, block: &mut Block, stored: &Stored, group: &Group) -> u64 {
-        dispatch!(self, count_matches(block, stored, group))
+    /// Moves the masks that are free of `bits` to the front, and returns how many they are.
+    pub(super) fn partition(self, masks: &mut [Mask], bits: Mask) -> usize {
+        #[cfg(target_arch = "x86_64")]
+        if self.0 == Instructions::Avx512 {
+            // SAFETY: as in `dispatch`.
+            return unsafe { avx512::partition(masks, bits) };
+        }
+        portable::partition(masks, bits)
+    }
+
+    /// Its lists take at most `memory` bytes.
+    pub(super) fn pair_counter(self, memory: u64) -> Box<dyn PairCounter> {
+        dispatch!(self, pair_counter(self, memory))
     }
 
     /// Runs plain loops, letting the compiler use this kernel's vectors for them.

@@ -10,9 +10,12 @@ use std::array;
 
 use bytemuck::cast;
 
+use super::Kernel;
 use crate::queens::join::block::{Block, Stored};
 use crate::queens::join::diagonals::Mask;
 use crate::queens::join::group::Group;
+use crate::queens::join::matcher::PairCounter;
+use crate::queens::join::sorter::Sorter;
 
 const LANES: usize = 4;
 const ALL_LANES: usize = (1 << LANES) - 1;
@@ -70,7 +73,12 @@ pub fn combine(short: &[Mask], long: &[Mask], fixed: Mask, out: &mut Vec<Mask>) 
 }
 
 #[target_feature(enable = "neon")]
-pub fn count_matches(block: &mut Block, stored: &Stored, group: &Group) -> u64 {
+pub fn pair_counter(kernel: Kernel, memory: u64) -> Box<dyn PairCounter> {
+    Box::new(Sorter::new(kernel, |block, stored, group| count_matches(block, stored, group), memory))
+}
+
+#[target_feature(enable = "neon")]
+fn count_matches(block: &mut Block, stored: &Stored, group: &Group) -> u64 {
     let mut counts = vdupq_n_u64(0);
     block.meet(
         stored,

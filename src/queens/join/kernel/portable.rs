@@ -5,9 +5,12 @@ use std::array;
 
 use bytemuck::cast;
 
+use super::Kernel;
 use crate::queens::join::block::{Block, Stored};
 use crate::queens::join::diagonals::Mask;
 use crate::queens::join::group::Group;
+use crate::queens::join::matcher::PairCounter;
+use crate::queens::join::sorter::Sorter;
 
 pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
     work()
@@ -26,7 +29,21 @@ pub fn combine(short: &[Mask], long: &[Mask], fixed: Mask, out: &mut Vec<Mask>) 
     out.truncate(len);
 }
 
-pub fn count_matches(block: &mut Block, stored: &Stored, group: &Group) -> u64 {
+pub fn partition(masks: &mut [Mask], bits: Mask) -> usize {
+    let mut free = 0;
+    for next in 0..masks.len() {
+        let is_free = masks[next] & bits == 0;
+        masks.swap(free, next);
+        free += usize::from(is_free);
+    }
+    free
+}
+
+pub fn pair_counter(kernel: Kernel, memory: u64) -> Box<dyn PairCounter> {
+    Box::new(Sorter::new(kernel, count_matches, memory))
+}
+
+fn count_matches(block: &mut Block, stored: &Stored, group: &Group) -> u64 {
     let mut count = 0;
     block.meet(
         stored,
