@@ -24,8 +24,8 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 50, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     count: u32,
     /// How to write them
-    #[arg(long, value_enum, default_value_t = Style::Offsets)]
-    notation: Style,
+    #[arg(long, value_enum, default_value_t = Notation::Offsets)]
+    notation: Notation,
     /// The nodes of the search that checks each opening
     #[arg(long, value_name = "N", default_value_t = BalancedOpenings::DEFAULT_NODES)]
     nodes: u64,
@@ -49,14 +49,6 @@ pub struct Args {
     json: bool,
 }
 
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
-enum Style {
-    /// From the centre, as Gomocup's managers read them: 0,0, 1,-1
-    Offsets,
-    /// As players write them: h8i9
-    Moves,
-}
-
 pub fn run(args: Args) -> Result<()> {
     let out = Claims::default().with(args.force).replace_if_given(args.out.as_deref(), Kind::Openings)?;
     let (openings, size) = (find(&args)?, args.board.size());
@@ -65,15 +57,10 @@ pub fn run(args: Args) -> Result<()> {
         warn(format_args!("only {} openings were found: try a wider --margin", openings.len()));
     }
     if args.json {
-        return Ok(print(
-            json!({ "openings": openings.iter().map(|moves| size.names(moves)).collect::<Vec<_>>() }),
-        )?);
+        let names: Vec<_> = openings.iter().map(|moves| size.names(moves)).collect();
+        return Ok(print(json!({ "openings": names }))?);
     }
-    let notation = match args.notation {
-        Style::Offsets => Notation::Offsets,
-        Style::Moves => Notation::Moves,
-    };
-    let text = openings.iter().map(|moves| notation.write(moves, size)).collect::<Vec<_>>().join("\n");
+    let text = openings.iter().map(|moves| args.notation.write(moves, size)).collect::<Vec<_>>().join("\n");
     match out {
         Some(file) => file.write(text + "\n"),
         None => Ok(print(text)?),

@@ -43,12 +43,8 @@ impl Notes {
             match self.properties.iter_mut().find(|known| known.name == property.name) {
                 None => self.properties.push(property.clone()),
                 Some(known) if POINT_LISTS.contains(&&*known.name) => {
-                    let new: Vec<_> = property
-                        .values
-                        .iter()
-                        .filter(|value| !known.values.contains(value))
-                        .cloned()
-                        .collect();
+                    let mut new = property.values.clone();
+                    new.retain(|value| !known.values.contains(value));
                     known.values.extend(new);
                 }
                 Some(_) => {}

@@ -126,6 +126,7 @@ impl NodeJson {
     /// A set-up always states the side to move `after` it, so that the client need not work that out.
     fn new(node: &NodeData, depth: usize, after: &Position) -> Self {
         let (size, Details { notes, setup, turn }) = (after.size(), node.details());
+        let properties = notes.properties.iter().cloned();
         let name = |colour: Colour| colour.name().to_owned();
         Self {
             depth,
@@ -137,11 +138,7 @@ impl NodeJson {
             turn: (turn.is_some() || !setup.is_empty()).then(|| name(after.turn())),
             comment: notes.comment.clone(),
             ms: notes.time.and_then(|time| time.as_millis().try_into().ok()),
-            properties: notes
-                .properties
-                .iter()
-                .map(|kept| (kept.name.clone(), kept.values.clone()))
-                .collect(),
+            properties: properties.map(|Property { name, values }| (name, values)).collect(),
         }
     }
 

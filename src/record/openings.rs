@@ -24,8 +24,9 @@ use crate::grid::{Point, Size, fields};
 /// A way to write an opening.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Notation {
-    /// `0,0, 1,-1`: right of and below the centre.
+    /// `0,0, 1,-1`: right of and below the centre, as Gomocup's managers read them.
     Offsets,
     /// `h8i9`, with row 1 at the bottom.
     Moves,

@@ -3,23 +3,8 @@
 use super::{Record, ReportedScore};
 use crate::game::{Colour, Outcome};
 
-const COLUMNS: [&str; 15] = [
-    "game",
-    "rule",
-    "size",
-    "black",
-    "white",
-    "number",
-    "position",
-    "turn",
-    "move",
-    "score",
-    "plies_to_end",
-    "depth",
-    "nodes",
-    "ms",
-    "result",
-];
+const HEADINGS: &str =
+    "game,rule,size,black,white,number,position,turn,move,score,plies_to_end,depth,nodes,ms,result\n";
 const IN_MEMORY: &str = "memory takes any write";
 
 /// A table of the positions in games' main lines. Scores and results are for the side to move.
@@ -42,9 +27,7 @@ pub struct PositionTable {
 
 impl Default for PositionTable {
     fn default() -> Self {
-        let mut rows = csv::Writer::from_writer(Vec::new());
-        rows.write_record(COLUMNS).expect(IN_MEMORY);
-        Self { rows, games: 0 }
+        Self { rows: csv::Writer::from_writer(HEADINGS.into()), games: 0 }
     }
 }
 

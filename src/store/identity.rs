@@ -1,6 +1,7 @@
-//! Which file a path means, however it is spelt, and whether or not it exists yet.
+//! Which file a path means, however it is spelt and whether or not it exists yet, and how that file starts.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::{self, Component, Path, PathBuf};
 
 /// A longer chain of links is taken for a loop, as Linux takes it.
@@ -19,6 +20,16 @@ pub fn is_same_file(first: &Path, second: &Path) -> bool {
     let (first, second) = (resolve(first), resolve(second));
     let ignores_case = cfg!(any(windows, target_os = "macos"));
     first == second || ignores_case && first.as_os_str().eq_ignore_ascii_case(&second)
+}
+
+/// Up to `length` bytes from the start of a file, to tell its kind by. There are none unless it is a readable plain file.
+pub fn first_bytes(path: &Path, length: usize) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    // Opening a named pipe would take its writer from whoever reads it next.
+    if path.is_file() {
+        let _ = File::open(path).and_then(|file| file.take(length as u64).read_to_end(&mut bytes));
+    }
+    bytes
 }
 
 /// Is `path` this folder, or anywhere inside it?

@@ -13,7 +13,7 @@ use thiserror::Error;
 use super::frame::{Frame, MAX_FRAME, MAX_PAYLOAD, OVERHEAD, Tag, intact_frames};
 use super::lock::open_as_sole_writer;
 use super::replace::sync_name;
-use super::{Format, SealError, seal, unseal};
+use super::{Format, SealError, first_bytes, seal, unseal};
 
 const FORMAT: Format = Format { name: "journal", magic: *b"5FOLDJNL", version: 1 };
 const HEADER_SALT: u32 = 0;
@@ -110,10 +110,7 @@ impl Journal {
 
     /// Does this file start as a journal does, of any kind?
     pub fn is_journal(path: &Path) -> bool {
-        // Opening a named pipe would take its writer from whoever reads it next.
-        let file = path.is_file().then(|| File::open(path).ok()).flatten();
-        let start = file.and_then(|file| read_start(&file, OVERHEAD + FORMAT.magic.len()).ok());
-        start.is_some_and(|start| start.get(OVERHEAD..) == Some(&FORMAT.magic))
+        first_bytes(path, OVERHEAD + FORMAT.magic.len()).get(OVERHEAD..) == Some(&FORMAT.magic)
     }
 
     /// Adds a record. If that fails, as on a full disk, the journal stays as it was and can be written to again.

@@ -13,7 +13,7 @@ mod sealed;
 mod shard;
 
 pub use claims::{Access, ClaimError, ClaimList};
-pub use identity::{is_same_file, is_within, resolve};
+pub use identity::{first_bytes, is_same_file, is_within, resolve};
 pub use journal::{Journal, JournalContents, JournalError, JournalFault, JournalFollower};
 pub use lock::wait_for_lock;
 pub use replace::{check_replaceable, check_writable, has_contents, replace_file};

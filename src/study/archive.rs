@@ -16,7 +16,7 @@ use crate::game::{Colour, Position};
 use crate::grid::Point;
 use crate::record::{Format, Record};
 
-/// They take 256 MiB.
+/// This many take 256 MiB of memory.
 const MOST_PENDING_VISITS: usize = 1 << 24;
 
 /// What one edit has yet to write about its games.
@@ -118,7 +118,7 @@ impl Archive {
 
     pub fn write_indexes(&mut self, tables: &WriteTransaction) -> Result<(), StudyError> {
         self.visits.sort_unstable();
-        // Two passes bring a position back.
+        // After two passes a position comes again, but its game counts once.
         self.visits.dedup_by_key(|(key, visit)| (*key, visit.game));
         let mut rows = tables.open_table(VISITS)?;
         let mut runs = self.visits.chunk_by(|a, b| a.0 == b.0).peekable();

@@ -23,7 +23,7 @@ const LONG_COMMENT_BYTES: usize = 2048;
 pub struct Edit {
     pub(super) tables: WriteTransaction,
     archive: Archive,
-    /// The rows of their notes have no comment until they are put back.
+    /// While a comment is here, its note's row holds none.
     long_comments: AHashMap<Key, MergedComment>,
     changes: Changes,
     /// Something was written that `changes` does not count.

@@ -1,12 +1,11 @@
 //! Fills a study from files and records.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use super::{Edit, Note, Study, StudyError, storage, trees, yixin};
 use crate::book::Book;
 use crate::record::{Encoding, Record, text};
+use crate::store::first_bytes;
 
 /// What a file to import holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,14 +24,8 @@ pub enum Source {
 impl Source {
     /// Goes by the file's start. Yixin's own databases have no signature, so for them the name must end in `.db`.
     pub fn of(path: &Path) -> Self {
-        let mut head = Vec::new();
-        if path.is_file() {
-            // Whoever goes on to read the file tells why it cannot be read.
-            let _ =
-                File::open(path).and_then(|file| file.take(yixin::HEAD_BYTES as u64).read_to_end(&mut head));
-        }
         let is_named = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("db"));
-        match Self::of_start(&head) {
+        match Self::of_start(&first_bytes(path, yixin::HEAD_BYTES)) {
             Self::Records if is_named => Self::Database,
             source => source,
         }

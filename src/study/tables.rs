@@ -1,4 +1,4 @@
-//! The tables of a study. docs/studies.md describes them.
+//! The tables of a study.
 
 use redb::TableDefinition;
 

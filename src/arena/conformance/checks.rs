@@ -124,11 +124,8 @@ fn in_time(manager: &mut Manager, key: &str, limit: Duration) -> Outcome {
     manager.start()?;
     let mut position = positions::quiet(manager.trial);
     manager.board(&mut position)?;
-    manager.send(&format!(
-        "INFO timeout_turn {}\nINFO {key} {}",
-        (15 * LONG_TURN).as_millis(),
-        limit.as_millis()
-    ));
+    manager.send(&format!("INFO timeout_turn {}", (15 * LONG_TURN).as_millis()));
+    manager.send(&format!("INFO {key} {}", limit.as_millis()));
     manager.move_timeout = limit + manager.trial.tolerance;
     manager.turn(&mut position).map(drop)
 }

@@ -2,7 +2,7 @@
 //!
 //! It passes over stray lines as Gomocup's judge does, and remembers the first. So a banner fails one check, and not all.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::Trial;
 use crate::arena::ForfeitCause;
@@ -18,7 +18,7 @@ use crate::grid::{Point, Size};
 pub const TURN: Duration = Duration::from_millis(300);
 /// The time for a game, likewise.
 const GAME: Duration = Duration::from_secs(120);
-/// What an engine that is on time may add to [`TURN`] in a check that is not about time.
+/// How much longer than [`TURN`] a move may take in those checks.
 const PATIENCE: Duration = Duration::from_secs(5);
 /// The time for a command that needs no search.
 const REPLY_TIME: Duration = Duration::from_secs(1);
@@ -80,24 +80,21 @@ impl<'a> Manager<'a> {
         timeout: Duration,
         pick: impl Fn(Reply) -> Option<T>,
     ) -> Result<T, Failure> {
-        let (deadline, mut instead) = (Instant::now() + timeout, String::new());
-        while let Some(Said(line)) = self.receive(deadline)? {
-            if let Some(picked) = <Reply as process::Reply>::parse(&line).and_then(&pick) {
-                return Ok(picked);
+        let mut instead = String::new();
+        let picked = self.process.wait_for(timeout, |Said(line)| {
+            let picked = <Reply as process::Reply>::parse(&line).and_then(&pick);
+            if picked.is_none() {
+                instead = format!(", but \"{}\"", excerpt(&line));
+                self.stray.get_or_insert_with(|| excerpt(&line));
             }
-            instead = format!(", but \"{}\"", excerpt(&line));
-            self.stray.get_or_insert_with(|| excerpt(&line));
+            picked
+        });
+        match picked {
+            Ok(Some(picked)) => Ok(picked),
+            Ok(None) => self.fail(format!("no {awaited} within {} ms{instead}", timeout.as_millis())),
+            Err(Failure::Forfeit(ForfeitCause::Crash, detail)) => self.fail(format!("it ended: {detail}")),
+            Err(failure) => Err(failure),
         }
-        self.fail(format!("no {awaited} within {} ms{instead}", timeout.as_millis()))
-    }
-
-    fn receive(&mut self, deadline: Instant) -> Result<Option<Said>, Failure> {
-        self.process.receive(deadline).map_err(|failure| match failure {
-            Failure::Forfeit(cause @ ForfeitCause::Crash, detail) => {
-                Failure::Forfeit(cause, format!("it ended: {detail}"))
-            }
-            failure => failure,
-        })
     }
 
     pub fn expect_ok(&mut self, command: &str, timeout: Duration) -> Result<(), Failure> {
@@ -119,10 +116,8 @@ impl<'a> Manager<'a> {
     pub fn send_settings(&mut self) {
         let (turn, game, memory) = (TURN.as_millis(), GAME.as_millis(), self.trial.memory);
         self.send(&format!("INFO max_memory {memory}\nINFO timeout_match {game}\nINFO timeout_turn {turn}"));
-        self.send(&format!(
-            "INFO game_type 2\nINFO rule {}\nINFO time_left {game}",
-            self.trial.rule.gomocup_code()
-        ));
+        let rule = self.trial.rule.gomocup_code();
+        self.send(&format!("INFO game_type 2\nINFO rule {rule}\nINFO time_left {game}"));
         self.trial.engine.options.iter().for_each(|(key, value)| self.send(&format!("INFO {key} {value}")));
     }
 

@@ -74,12 +74,7 @@ impl Trial {
             Err(Failure::Abandoned) => return Err(MatchError::Stopped),
             Err(Failure::Fatal(error)) => return Err(error),
         };
-        Ok(Verdict {
-            name: check.name,
-            demand: check.demand,
-            is_required: check.is_required,
-            fault,
-            dialogue,
-        })
+        let Check { name, demand, is_required, .. } = *check;
+        Ok(Verdict { name, demand, is_required, fault, dialogue })
     }
 }

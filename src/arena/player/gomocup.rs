@@ -6,7 +6,7 @@
 use std::time::{Duration, Instant};
 
 use super::opening_dialogue::{SoosorvAnswer, actions_of, question};
-use super::{About, Answer, MoveRequest, Player};
+use super::{About, Answer, MoveRequest, Player, accept};
 use crate::arena::complaints::SentSetting;
 use crate::arena::launch::Launch;
 use crate::arena::lines::excerpt;
@@ -14,7 +14,6 @@ use crate::arena::played_game::Failure;
 use crate::arena::process::{self, Process};
 use crate::arena::{EngineConfig, ForfeitCause};
 use crate::game::Position;
-use crate::game::opening::Action;
 use crate::grid::{Point, Size};
 
 /// The protocol's `time_left` for a game without a limit.
@@ -106,22 +105,22 @@ impl<'a> GomocupClient<'a> {
             (start_command(settings.size), settings.startup)
         };
         self.process.ask(command.clone());
-        let deadline = Instant::now() + timeout;
         let mut refusal = None;
-        while let Some(reply) = self.process.receive(deadline)? {
-            match reply {
-                Reply::Ok => return Ok(()),
-                Reply::Error(line) | Reply::Unknown(line) => refusal = Some(line),
-                _ => {}
+        let is_ready = self.process.wait_for(timeout, |reply| match reply {
+            Reply::Ok => Some(true),
+            Reply::Error(line) | Reply::Unknown(line) => {
+                refusal = Some(line);
+                self.has_started.then_some(false)
             }
-            if refusal.is_some() && self.has_started {
-                break;
+            _ => None,
+        })?;
+        match (is_ready, refusal) {
+            (Some(true), _) => Ok(()),
+            (_, Some(line)) => {
+                Err(self.process.forfeit(ForfeitCause::Error, format!("\"{line}\" to {command}")))
             }
+            (_, None) => Err(self.process.time_out(&format!("OK to {command}"), timeout)),
         }
-        Err(match refusal {
-            Some(line) => self.process.forfeit(ForfeitCause::Error, format!("\"{line}\" to {command}")),
-            None => self.process.time_out(&format!("OK to {command}"), timeout),
-        })
     }
 
     fn info(&self, seed: u64) -> String {
@@ -141,30 +140,15 @@ impl<'a> GomocupClient<'a> {
         all.iter().map(info_line).collect::<Vec<_>>().join("\n")
     }
 
-    /// The first reply within `timeout` from which `pick` takes something.
-    fn wait_for<T>(
-        &mut self,
-        timeout: Duration,
-        pick: impl Fn(Reply) -> Option<T>,
-    ) -> Result<Option<T>, Failure> {
-        let deadline = Instant::now() + timeout;
-        while let Some(reply) = self.process.receive(deadline)? {
-            if let Some(picked) = pick(reply) {
-                return Ok(Some(picked));
-            }
-        }
-        Ok(None)
-    }
-
     fn ask_about(&mut self) -> Result<Option<About>, Failure> {
         self.process.ask("ABOUT".into());
         let about = |reply| if let Reply::About(about) = reply { Some(about) } else { None };
-        if let Some(about) = self.wait_for(ABOUT_TIMEOUT, about)? {
+        if let Some(about) = self.process.wait_for(ABOUT_TIMEOUT, about)? {
             return Ok(Some(about));
         }
         self.process.tell(start_command(self.launch.settings.size));
         let about_or_ok = |reply| if reply == Reply::Ok { Some(None) } else { about(reply).map(Some) };
-        Ok(self.wait_for(self.launch.settings.startup, about_or_ok)?.flatten())
+        Ok(self.process.wait_for(self.launch.settings.startup, about_or_ok)?.flatten())
     }
 
     fn command_for(&self, request: MoveRequest) -> String {
@@ -182,12 +166,6 @@ impl<'a> GomocupClient<'a> {
     fn on_board(&self, coordinates: Vec<(i32, i32)>) -> Result<Vec<Point>, String> {
         let point = |(x, y)| self.launch.settings.size.point(x, y).ok_or(format!("{x},{y} is off the board"));
         coordinates.into_iter().map(point).collect()
-    }
-
-    fn accept(&mut self, actions: Result<Vec<Action>, String>) -> Result<Answer, Failure> {
-        self.process.has_accepted_settings();
-        let actions = actions.map_err(|detail| self.process.forfeit(ForfeitCause::IllegalMove, detail))?;
-        Ok(Answer { actions, search: self.process.search() })
     }
 }
 
@@ -232,7 +210,7 @@ impl Player for GomocupClient<'_> {
         // Fivefold holds its complaints until it is asked to move, as the protocol wants, and can move at no cost.
         if about.as_ref().is_some_and(About::is_fivefold) {
             self.process.ask("INFO max_node 1\nBEGIN".into());
-            self.wait_for(self.launch.settings.startup, |reply| {
+            self.process.wait_for(self.launch.settings.startup, |reply| {
                 matches!(reply, Reply::Points(_)).then_some(())
             })?;
         }
@@ -255,14 +233,14 @@ impl Player for GomocupClient<'_> {
         while let Some(reply) = self.process.receive(deadline)? {
             match reply {
                 Reply::Points(coordinates) => {
-                    return self
-                        .accept(self.on_board(coordinates).and_then(|points| actions_of(&points, opening)));
+                    let points = self.on_board(coordinates);
+                    return accept(&mut self.process, points.and_then(|points| actions_of(&points, opening)));
                 }
                 Reply::Soosorv(line) => {
                     if let Some(actions) =
                         opening.and_then(|opening| soosorv.hear(&line, opening).transpose())
                     {
-                        return self.accept(actions);
+                        return accept(&mut self.process, actions);
                     }
                 }
                 Reply::Suggest(point) => self.process.tell(format!("PLAY {point}")),

@@ -7,9 +7,11 @@ pub mod uci;
 
 use serde::{Deserialize, Serialize};
 
+use super::ForfeitCause;
 use super::clock::Clock;
 use super::complaints::SentSetting;
 use super::played_game::Failure;
+use super::process::{Process, Reply};
 use crate::game::Position;
 use crate::game::opening::{Action, Opening};
 use crate::record::SearchNote;
@@ -63,4 +65,14 @@ pub trait Player {
     fn set_option(&mut self, setting: &SentSetting);
 
     fn answer(&mut self, request: MoveRequest) -> Result<Answer, Failure>;
+}
+
+/// The answer of an engine whose reply has been read. If that made no sense, the engine forfeits.
+fn accept(
+    process: &mut Process<impl Reply>,
+    actions: Result<Vec<Action>, String>,
+) -> Result<Answer, Failure> {
+    process.has_accepted_settings();
+    let actions = actions.map_err(|detail| process.forfeit(ForfeitCause::IllegalMove, detail))?;
+    Ok(Answer { actions, search: process.search() })
 }

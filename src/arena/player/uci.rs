@@ -1,16 +1,15 @@
 //! The manager's side of Fivefold's UCI dialect, which `protocol.md` defines.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::{About, Answer, MoveRequest, Player};
-use crate::arena::ForfeitCause;
+use super::{About, Answer, MoveRequest, Player, accept};
 use crate::arena::complaints::SentSetting;
 use crate::arena::launch::Launch;
 use crate::arena::lines::excerpt;
 use crate::arena::played_game::Failure;
 use crate::arena::process::{self, Process};
-use crate::game::Colour;
 use crate::game::opening::{Action, Opening};
+use crate::game::{Colour, Rule};
 
 const MEBIBYTE: u64 = 1 << 20;
 
@@ -55,43 +54,30 @@ pub struct UciClient<'a> {
 
 impl<'a> UciClient<'a> {
     pub fn start(launch: &Launch<'a>) -> Result<Self, Failure> {
-        let refusable = launch.with_options([
-            ("Rule", launch.refusable_rule().map(|rule| rule.to_string())),
-            ("BoardSize", Some(launch.settings.size.to_string())),
-            ("OpeningRule", launch.settings.openings.rule().map(|rule| rule.to_string())),
-            ("Threads", launch.config.threads.map(|threads| threads.to_string())),
-        ]);
-        Ok(Self {
-            process: Process::spawn(launch, refusable)?,
-            launch: launch.clone(),
-            has_started: false,
-            name: None,
-        })
+        let process = Process::spawn(launch, settings(launch, launch.refusable_rule(), None))?;
+        Ok(Self { process, launch: launch.clone(), has_started: false, name: None })
     }
 
     fn exchange(&mut self, commands: &str, awaited: &Reply, awaited_text: &str) -> Result<(), Failure> {
         self.process.ask(commands.into());
-        let deadline = Instant::now() + self.launch.settings.startup;
-        while let Some(reply) = self.process.receive(deadline)? {
-            if reply == *awaited {
-                return Ok(());
-            } else if let Reply::Name(name) = reply {
-                self.name = Some(name);
+        let timeout = self.launch.settings.startup;
+        let answered = self.process.wait_for(timeout, |reply| {
+            if let Reply::Name(name) = &reply {
+                self.name = Some(name.clone());
             }
-        }
-        Err(self.process.time_out(awaited_text, self.launch.settings.startup))
+            (reply == *awaited).then_some(())
+        })?;
+        answered.ok_or_else(|| self.process.time_out(awaited_text, timeout))
     }
 
     fn options(&self) -> String {
-        let known = [
-            ("Rule", Some(self.launch.settings.rule.to_string())),
-            ("BoardSize", Some(self.launch.settings.size.to_string())),
-            ("OpeningRule", self.launch.settings.openings.rule().map(|rule| rule.to_string())),
-            // UCI has no limit on memory as a whole, so the table gets half.
-            ("Hash", self.launch.config.memory.map(|bytes| (bytes / 2 / MEBIBYTE).max(1).to_string())),
-            ("Threads", self.launch.config.threads.map(|threads| threads.to_string())),
-        ];
-        self.launch.with_options(known).iter().map(set_option).collect::<Vec<_>>().join("\n")
+        // UCI has no limit on memory as a whole, so the table gets half.
+        let hash = self.launch.config.memory.map(|bytes| (bytes / 2 / MEBIBYTE).max(1));
+        settings(&self.launch, Some(self.launch.settings.rule), hash)
+            .iter()
+            .map(set_option)
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 
     fn command_for(&self, MoveRequest { position, opening, clock, opponents_clock }: MoveRequest) -> String {
@@ -110,11 +96,8 @@ impl<'a> UciClient<'a> {
         for (colour, side) in [(Colour::Black, 'b'), (Colour::White, 'w')] {
             let clock = if colour == own { clock } else { opponents_clock };
             if let Some(left) = clock.left() {
-                text += &format!(
-                    " {side}time {} {side}inc {}",
-                    millis(left),
-                    millis(clock.control().increment())
-                );
+                let (left, increment) = (millis(left), millis(clock.control().increment()));
+                text += &format!(" {side}time {left} {side}inc {increment}");
             }
         }
         let limits = [
@@ -125,6 +108,17 @@ impl<'a> UciClient<'a> {
         text.extend(limits.into_iter().filter_map(|(key, value)| Some(format!(" {key} {}", value?))));
         text
     }
+}
+
+/// The options that have a value, and then the engine's own.
+fn settings(launch: &Launch, rule: Option<Rule>, hash: Option<u64>) -> Vec<SentSetting> {
+    launch.with_options([
+        ("Rule", rule.map(|rule| rule.to_string())),
+        ("BoardSize", Some(launch.settings.size.to_string())),
+        ("OpeningRule", launch.settings.openings.rule().map(|rule| rule.to_string())),
+        ("Hash", hash.map(|mebibytes| mebibytes.to_string())),
+        ("Threads", launch.config.threads.map(|threads| threads.to_string())),
+    ])
 }
 
 fn set_option(SentSetting { key, value }: &SentSetting) -> String {
@@ -153,23 +147,15 @@ impl Player for UciClient<'_> {
     }
 
     fn answer(&mut self, request: MoveRequest) -> Result<Answer, Failure> {
-        let timeout = request.clock.timeout();
-        let deadline = Instant::now() + timeout;
+        let (timeout, size) = (request.clock.timeout(), self.launch.settings.size);
         self.process.ask(self.command_for(request));
-        while let Some(reply) = self.process.receive(deadline)? {
-            if let Reply::BestMove(words) = reply {
-                self.process.has_accepted_settings();
-                let size = self.launch.settings.size;
-                let actions = match request.unfinished_opening() {
-                    Some(_) if !words[0].is_empty() => Action::parse_all(&words.join(" "), size),
-                    _ => size.parse_point(&words[0]).map(|point| vec![Action::Place(point)]),
-                };
-                return match actions {
-                    Ok(actions) => Ok(Answer { actions, search: self.process.search() }),
-                    Err(error) => Err(self.process.forfeit(ForfeitCause::IllegalMove, error.to_string())),
-                };
-            }
-        }
-        Err(self.process.no_move("bestmove h8", timeout))
+        let best_move = |reply| if let Reply::BestMove(words) = reply { Some(words) } else { None };
+        let words = self.process.wait_for(timeout, best_move)?;
+        let words = words.ok_or_else(|| self.process.no_move("bestmove h8", timeout))?;
+        let actions = match request.unfinished_opening() {
+            Some(_) if !words[0].is_empty() => Action::parse_all(&words.join(" "), size),
+            _ => size.parse_point(&words[0]).map(|point| vec![Action::Place(point)]),
+        };
+        accept(&mut self.process, actions.map_err(|error| error.to_string()))
     }
 }

@@ -17,10 +17,10 @@ use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
 
-use super::complaints::{Complaints, SentSetting};
+use super::complaints::SentSetting;
 use super::launch::Launch;
 use super::lines::{self, excerpt};
-use super::log::{LogWriter, Stream};
+use super::log::Stream;
 use super::played_game::Failure;
 use super::{ForfeitCause, MatchError, commentary, program};
 use crate::record::SearchNote;
@@ -57,11 +57,8 @@ pub struct Process<'a, R: Reply> {
     input: Input,
     replies: Receiver<(R, SearchNote)>,
     stderr: JoinHandle<()>,
-    last_stderr_line: LastLine,
-    /// What it has printed since the last request that the protocol has no place for. A likely move is preferred.
-    stray_line: LastLine,
-    /// What it has said of its search since the last request, and what it had said when its last reply came.
-    running_search: Shared<SearchNote>,
+    heard: Arc<Mutex<Heard>>,
+    /// What it had said of its search when its last reply came.
     search: SearchNote,
     /// When the runner last sent a line or looked for one.
     last_awake: Instant,
@@ -70,24 +67,39 @@ pub struct Process<'a, R: Reply> {
     broken: bool,
 }
 
-/// What a reading thread leaves for the referee.
-#[derive(Clone, Default)]
-struct Shared<T>(Arc<Mutex<T>>);
+/// What the reading threads leave for the referee.
+#[derive(Default)]
+struct Heard {
+    last_stderr_line: String,
+    /// What it has printed since the last request that the protocol has no place for. A likely move is preferred.
+    stray_line: String,
+    /// What it has said of its search since the last request.
+    search: SearchNote,
+}
 
-impl<T> Shared<T> {
-    fn lock(&self) -> MutexGuard<'_, T> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+impl Heard {
+    /// Takes in a line of stdout. A reply is returned with what was said before it.
+    fn hear<R: Reply>(&mut self, line: &str) -> Option<(R, SearchNote)> {
+        let reply = R::parse(line);
+        if R::is_commentary(line) {
+            commentary::hear(&mut self.search, line);
+        } else if reply.is_none()
+            && (lines::looks_like_move(line) || !lines::looks_like_move(&self.stray_line))
+        {
+            line.clone_into(&mut self.stray_line);
+        }
+        Some((reply?, self.search))
     }
 }
 
-type LastLine = Shared<String>;
+fn lock(heard: &Mutex<Heard>) -> MutexGuard<'_, Heard> {
+    heard.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
-impl LastLine {
-    /// The words with which a forfeit quotes it.
-    fn as_suffix(&self) -> String {
-        let line = excerpt(&self.lock());
-        if line.is_empty() { line } else { format!(", after \"{line}\"") }
-    }
+/// The words with which a forfeit quotes the engine's last line, if there is one.
+fn after(line: &str) -> String {
+    let line = excerpt(line);
+    if line.is_empty() { line } else { format!(", after \"{line}\"") }
 }
 
 impl<'a, R: Reply> Process<'a, R> {
@@ -108,18 +120,24 @@ impl<'a, R: Reply> Process<'a, R> {
         else {
             unreachable!("all three streams are piped");
         };
-        let (stray_line, last_stderr_line) = (LastLine::default(), LastLine::default());
-        let (Launch { log, complaints, .. }, running_search) = (&launch, Shared::default());
+        let (heard, (sender, replies)) = (Arc::<Mutex<Heard>>::default(), mpsc::sync_channel(QUEUE_LENGTH));
+        let (from_stdout, from_stderr) = (Arc::clone(&heard), Arc::downgrade(&heard));
+        listen(&launch, Stream::Stdout, stdout, move |line| {
+            // The lock is given up first, since a full queue makes `send` wait.
+            let reply = lock(&from_stdout).hear(line);
+            reply.is_none_or(|reply| sender.send(reply).is_ok())
+        })?;
+        let stderr = listen(&launch, Stream::Stderr, stderr, move |line| {
+            from_stderr.upgrade().map(|heard| line.clone_into(&mut lock(&heard).last_stderr_line)).is_some()
+        })?;
         Ok(Self {
             input: Input::new(stdin)?,
-            replies: read_stdout(stdout, &launch, stray_line.clone(), running_search.clone())?,
-            stderr: read_stderr(stderr, log.clone(), complaints.clone(), last_stderr_line.clone())?,
+            replies,
+            stderr,
             launch,
             child,
             tree,
-            last_stderr_line,
-            stray_line,
-            running_search,
+            heard,
             search: SearchNote::default(),
             last_awake: Instant::now(),
             next_memory_check: Instant::now(),
@@ -143,8 +161,8 @@ impl<'a, R: Reply> Process<'a, R> {
     /// Sends lines that call for a reply. What the engine said earlier cannot be that reply, and is dropped.
     pub fn ask(&mut self, lines: String) {
         self.replies.try_iter().take(QUEUE_LENGTH + 1).for_each(drop);
-        self.stray_line.lock().clear();
-        *self.running_search.lock() = SearchNote::default();
+        lock(&self.heard).stray_line.clear();
+        lock(&self.heard).search = SearchNote::default();
         self.tell(lines);
     }
 
@@ -177,6 +195,21 @@ impl<'a, R: Reply> Process<'a, R> {
         }
     }
 
+    /// The first reply within `timeout` from which `pick` takes something.
+    pub fn wait_for<T>(
+        &mut self,
+        timeout: Duration,
+        mut pick: impl FnMut(R) -> Option<T>,
+    ) -> Result<Option<T>, Failure> {
+        let deadline = Instant::now() + timeout;
+        while let Some(reply) = self.receive(deadline)? {
+            if let Some(picked) = pick(reply) {
+                return Ok(Some(picked));
+            }
+        }
+        Ok(None)
+    }
+
     /// What the engine said of its search between the last request and the last reply.
     pub fn search(&self) -> SearchNote {
         self.search
@@ -184,7 +217,7 @@ impl<'a, R: Reply> Process<'a, R> {
 
     /// The last line that it wrote to stderr, if any.
     pub fn stderr_line(&self) -> Option<String> {
-        Some(excerpt(&self.last_stderr_line.lock())).filter(|line| !line.is_empty())
+        Some(excerpt(&lock(&self.heard).last_stderr_line)).filter(|line| !line.is_empty())
     }
 
     /// Asks the engine to exit, and returns whether it has done so within `timeout`.
@@ -202,18 +235,17 @@ impl<'a, R: Reply> Process<'a, R> {
 
     /// Gives up on an engine that has not sent `awaited` within `timeout`.
     pub fn time_out(&mut self, awaited: &str, timeout: Duration) -> Failure {
-        let detail = format!("no {awaited} within {} ms{}", timeout.as_millis(), self.stray_line.as_suffix());
+        let detail =
+            format!("no {awaited} within {} ms{}", timeout.as_millis(), after(&lock(&self.heard).stray_line));
         self.forfeit(ForfeitCause::Timeout, detail)
     }
 
     /// Gives up on an engine that has sent no move in the protocol's `notation` within `timeout`.
     pub fn no_move(&mut self, notation: &str, timeout: Duration) -> Failure {
-        let line = excerpt(&self.stray_line.lock());
+        let line = excerpt(&lock(&self.heard).stray_line);
         if lines::looks_like_move(&line) {
-            self.forfeit(
-                ForfeitCause::IllegalMove,
-                format!("\"{line}\" cannot be read: a move is written {notation}"),
-            )
+            let detail = format!("\"{line}\" cannot be read: a move is written {notation}");
+            self.forfeit(ForfeitCause::IllegalMove, detail)
         } else {
             self.time_out("move", timeout)
         }
@@ -224,7 +256,8 @@ impl<'a, R: Reply> Process<'a, R> {
         wait_until(grace, || stop.is_requested() || (!self.is_running() && self.stderr.is_finished()));
         let status = self.child.try_wait().ok().flatten();
         let detail = status.map_or("it closed its output".into(), |status| status.to_string());
-        let forfeit = self.forfeit(ForfeitCause::Crash, detail + &self.last_stderr_line.as_suffix());
+        let last_words = after(&lock(&self.heard).last_stderr_line);
+        let forfeit = self.forfeit(ForfeitCause::Crash, detail + &last_words);
         self.check_settings().err().unwrap_or(forfeit)
     }
 
@@ -234,11 +267,8 @@ impl<'a, R: Reply> Process<'a, R> {
         };
         let config = self.launch.config;
         let engine = config.name.clone().unwrap_or_else(|| config.command_line());
-        Err(Failure::Fatal(MatchError::RefusedSetting {
-            engine,
-            setting: format!("{key}={value}"),
-            complaint,
-        }))
+        let setting = format!("{key}={value}");
+        Err(Failure::Fatal(MatchError::RefusedSetting { engine, setting, complaint }))
     }
 
     fn check_memory(&mut self) -> Result<(), Failure> {
@@ -283,46 +313,19 @@ fn wait_until(timeout: Duration, mut is_done: impl FnMut() -> bool) -> bool {
     is_done()
 }
 
-fn read_stdout<R: Reply>(
-    stdout: impl Read + Send + 'static,
+/// Starts a thread that logs each line of `stream`, looks for complaints in it, and goes on while `hear` returns true.
+fn listen(
     launch: &Launch,
-    stray_line: LastLine,
-    search: Shared<SearchNote>,
-) -> io::Result<Receiver<(R, SearchNote)>> {
-    let (log, complaints) = (launch.log.clone(), launch.complaints.clone());
-    let (sender, replies) = mpsc::sync_channel(QUEUE_LENGTH);
-    thread::Builder::new().spawn(move || {
-        lines::read(stdout, |line| {
-            log.record(Stream::Stdout, line);
-            complaints.hear(line);
-            let reply = R::parse(line);
-            if R::is_commentary(line) {
-                commentary::hear(&mut search.lock(), line);
-            } else if reply.is_none() {
-                let mut kept = stray_line.lock();
-                if lines::looks_like_move(line) || !lines::looks_like_move(&kept) {
-                    line.clone_into(&mut kept);
-                }
-            }
-            let said = reply.map(|reply| (reply, *search.lock()));
-            said.is_none_or(|said| sender.send(said).is_ok())
-        });
-    })?;
-    Ok(replies)
-}
-
-fn read_stderr(
-    stderr: impl Read + Send + 'static,
-    log: LogWriter,
-    complaints: Complaints,
-    last_line: LastLine,
+    name: Stream,
+    stream: impl Read + Send + 'static,
+    mut hear: impl FnMut(&str) -> bool + Send + 'static,
 ) -> io::Result<JoinHandle<()>> {
+    let (log, complaints) = (launch.log.clone(), launch.complaints.clone());
     thread::Builder::new().spawn(move || {
-        lines::read(stderr, |line| {
-            log.record(Stream::Stderr, line);
+        lines::read(stream, |line| {
+            log.record(name, line);
             complaints.hear(line);
-            line.clone_into(&mut last_line.lock());
-            Arc::strong_count(&last_line.0) > 1
+            hear(line)
         });
     })
 }

@@ -17,7 +17,7 @@ const ENDLESS_MATCH: Duration = Duration::from_secs(100_000);
 const UNSEEN_COST: Duration = Duration::from_millis(2);
 /// If the manager is seen to count more than that, the excess is set aside for this many moves.
 const RESERVED_MOVES: u32 = 100;
-/// That reserve always leaves one part in this many of the clock.
+/// However large that reserve, the time left divided by this stays usable.
 const FREE_PART: u32 = 8;
 
 #[derive(Debug, Default)]

@@ -56,7 +56,7 @@ impl Go {
         Ok(go)
     }
 
-    /// A limit other than time asks for a search, if only to compare one with another.
+    /// Not with a limit on depth or nodes, which is set to try the search itself.
     pub fn may_use_book(&self) -> bool {
         self.is_timed() && self.depth.is_none() && self.nodes.is_none()
     }

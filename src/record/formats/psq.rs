@@ -69,7 +69,7 @@ pub(super) fn parse_move(line: &str) -> Option<[i64; 3]> {
     text::numbers(line).or_else(|| text::numbers(line).map(|[x, y]| [x, y, 0]))
 }
 
-/// A live status follows the two names. Any other lone number is the stump of a move.
+/// A game in play has its status after the two names. Any other lone number is a move that was cut short.
 fn is_status(line: &str, lines_above: usize) -> bool {
     match text::numbers(line) {
         Some([..=0 | TIMEOUT_STATUS]) => true,
@@ -90,7 +90,7 @@ fn read_trailer<'a>(builder: &mut Builder, trailer: &[NumberedLine<'a>]) -> Opti
     let unplayed =
         trailer.iter().rposition(|(_, line)| parse_move(line).is_some()).map_or(0, |last| last + 1);
     let rest = &trailer[unplayed..];
-    // A verdict with no league would pass for a status too.
+    // -1 is looked for first, since a verdict that names no league is a lone number too.
     let status = (rest.iter().rposition(|(_, line)| text::numbers(line) == Some([SAVED_STATUS])))
         .or_else(|| (0..rest.len()).rfind(|&index| is_status(rest[index].1, index)));
     let (names, ending) = rest.split_at(status.unwrap_or(rest.len()));

@@ -43,7 +43,7 @@ pub(super) fn read(passage: Passage) -> Result<Game, Problem> {
         if is_last && text::numbers::<1>(line).is_some() {
             break;
         }
-        // Every move has its time, so `9,1` at the very end may be the stump of `9,13,250`.
+        // Every move has its time, so `9,1` at the very end may be `9,13,250` cut short.
         if is_last && text::numbers::<2>(line).is_some() {
             builder.report(Problem::cut_short(place));
             break;
