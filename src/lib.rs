@@ -62,6 +62,8 @@
 
 // What knows nothing of gomoku.
 
+mod quoting;
+
 pub mod stop;
 
 mod stopwatch;

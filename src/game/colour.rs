@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use thiserror::Error;
 
+use crate::quoting::excerpt;
+
 /// A side, or the colour of its stones. `!colour` is the other side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
 pub enum Colour {
@@ -57,7 +59,7 @@ impl FromStr for Colour {
         let is_named = |colour: &Self| {
             [colour.name(), &colour.name()[..1]].iter().any(|name| name.eq_ignore_ascii_case(text.trim()))
         };
-        Self::ALL.into_iter().find(is_named).ok_or_else(|| ColourError(text.chars().take(40).collect()))
+        Self::ALL.into_iter().find(is_named).ok_or_else(|| ColourError(excerpt(text)))
     }
 }
 

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use thiserror::Error;
 
 use super::{Direction, Point, Token, tokens};
+use crate::quoting::excerpt;
 
 /// The width and height of a board, each from 5 to 22. It is written `15` or `20x8`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -122,7 +123,7 @@ impl Size {
             }
             _ => None,
         };
-        let (x, y) = coordinates.ok_or_else(|| PointError::Unreadable(text.chars().take(40).collect()))?;
+        let (x, y) = coordinates.ok_or_else(|| PointError::Unreadable(excerpt(text)))?;
         self.point(x, y).ok_or_else(|| PointError::OffBoard(text.to_owned(), self))
     }
 
@@ -155,7 +156,7 @@ impl FromStr for Size {
         let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
         let side = |digits: &str| digits.trim().parse().ok();
         let size = side(width).zip(side(height)).and_then(|(width, height)| Self::new(width, height).ok());
-        size.ok_or_else(|| SizeError(text.chars().take(40).collect()))
+        size.ok_or_else(|| SizeError(excerpt(text)))
     }
 }
 

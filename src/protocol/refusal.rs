@@ -3,8 +3,7 @@
 use std::error::Error;
 use std::str::FromStr;
 
-/// The most characters of a client's own text that are quoted back.
-const LONGEST_QUOTE: usize = 40;
+use crate::quoting::excerpt;
 
 /// It displays as the line that the client gets.
 #[derive(Clone, Debug, PartialEq, Eq, strum::Display)]
@@ -19,7 +18,7 @@ pub enum Refusal {
 
 impl Refusal {
     pub fn unknown(command: &str) -> Self {
-        Self::Unknown(format!("{} is not a command", quote(command)))
+        Self::Unknown(format!("'{}' is not a command", excerpt(command)))
     }
 
     pub fn error(reason: impl Into<String>) -> Self {
@@ -32,7 +31,7 @@ impl Refusal {
 
     /// `text` was found where `wanted` should be.
     pub fn expected(wanted: &str, text: &str) -> Self {
-        Self::Error(format!("expected {wanted}, not {}", quote(text)))
+        Self::Error(format!("expected {wanted}, not '{}'", excerpt(text)))
     }
 
     /// Puts the name of a setting first, which is how a match runner knows that the setting was refused.
@@ -50,10 +49,6 @@ impl<E: Error> From<E> for Refusal {
     fn from(error: E) -> Self {
         Self::Error(error.to_string())
     }
-}
-
-pub fn quote(text: &str) -> String {
-    format!("'{}'", text.chars().take(LONGEST_QUOTE).collect::<String>())
 }
 
 pub fn number<N: FromStr>(text: &str) -> Result<N, Refusal> {

@@ -8,7 +8,7 @@ use thiserror::Error;
 
 use super::Problem;
 use super::problem::Place;
-use super::quoting::excerpt;
+use crate::quoting::excerpt;
 
 /// How much the detector sees, from the first byte that is not ASCII. It is far slower than any reader.
 const SAMPLE_BYTES: usize = 1 << 20;

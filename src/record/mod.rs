@@ -30,7 +30,6 @@ pub mod openings;
 #[doc(hidden)]
 pub mod picture;
 mod problem;
-mod quoting;
 mod search_note;
 mod spreadsheet;
 #[doc(hidden)]

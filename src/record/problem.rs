@@ -4,7 +4,7 @@ use std::{fmt, io};
 
 use thiserror::Error;
 
-use super::quoting::excerpt;
+use crate::quoting::excerpt;
 
 pub(super) const MAX_FILE_BYTES: u64 = 1 << 30;
 pub(super) const GAME_IS_KEPT: &str = "the game is kept up to there";

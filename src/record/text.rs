@@ -7,10 +7,10 @@ use std::path::Path;
 
 use super::encoding::Decoded;
 use super::problem::{MAX_FILE_BYTES, Place};
-pub(super) use super::quoting::excerpt;
-pub use super::quoting::one_line;
 use super::{Encoding, Problem, ReadError};
 use crate::grid::fields;
+pub(super) use crate::quoting::excerpt;
+pub use crate::quoting::one_line;
 
 /// DOS editors end a file with this.
 const END_OF_FILE: char = '\x1a';

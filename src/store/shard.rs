@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use thiserror::Error;
 
+use crate::quoting::excerpt;
+
 /// Share I of K, written `I/K` with I from 1 to K. Items are dealt round like cards, starting with item 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Shard {
@@ -69,7 +71,7 @@ impl FromStr for Shard {
     fn from_str(text: &str) -> Result<Self, ShardError> {
         let number = |digits: &str| digits.trim().parse().ok();
         let shard = text.split_once('/').and_then(|(i, k)| Self::new(number(i)?, number(k)?).ok());
-        shard.ok_or_else(|| ShardError(text.chars().take(40).collect()))
+        shard.ok_or_else(|| ShardError(excerpt(text)))
     }
 }
 

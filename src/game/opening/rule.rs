@@ -8,6 +8,7 @@ use thiserror::Error;
 use crate::game::Colour::{self, Black, White};
 use crate::game::Rule;
 use crate::grid::{Point, Size};
+use crate::quoting::excerpt;
 use Area::{Anywhere, Outside, Within};
 use Step::{Count, Keep, Offer, Stone, Swap};
 
@@ -210,13 +211,11 @@ impl FromStr for OpeningRule {
     type Err = OpeningRuleError;
 
     fn from_str(text: &str) -> Result<Self, OpeningRuleError> {
+        let unknown = || OpeningRuleError(excerpt(text));
         match text.trim().to_lowercase().as_str() {
             "soosyrv-8" | "soosorv" | "soosorv-8" | "soosõrv" | "soosõrv-8" => Ok(Self::Soosyrv),
             "taraguchi-10" => Ok(Self::Taraguchi),
-            name => Self::ALL
-                .into_iter()
-                .find(|rule| rule.name() == name)
-                .ok_or_else(|| OpeningRuleError(text.chars().take(40).collect())),
+            name => Self::ALL.into_iter().find(|rule| rule.name() == name).ok_or_else(unknown),
         }
     }
 }

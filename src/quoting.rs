@@ -1,4 +1,4 @@
-//! Text from a user's file, made safe to repeat in a message.
+//! A user's text, made safe to repeat in a message.
 
 const EXCERPT_CHARS: usize = 40;
 
@@ -8,7 +8,7 @@ pub fn one_line(text: &str) -> String {
 }
 
 /// The start of `text`, on one line.
-pub(super) fn excerpt(text: &str) -> String {
+pub fn excerpt(text: &str) -> String {
     match text.char_indices().nth(EXCERPT_CHARS) {
         Some((end, _)) => one_line(&text[..end]) + "...",
         None => one_line(text),
