@@ -8,7 +8,7 @@
 //! | Read, fill and grow an opening book, or make balanced openings | [`book`], [`preparation`] |
 //! | Keep games, analysis and comments by position | [`study`] |
 //! | Be an engine for a GUI, a match runner or a web page | [`protocol`] |
-//! | Prove a forced win, or check a proof | [`prover`], [`proof`] |
+//! | Prove a forced win, or check a proof | [`prover`], [`solver`], [`proof`] |
 //! | Read and write game files | [`record`] |
 //! | Find the mistakes in a game | [`review`] |
 //! | Run a match between engines, and weigh its result | [`arena`] |
@@ -109,6 +109,8 @@ pub mod study;
 pub mod engine;
 
 // What uses the engine.
+
+pub mod solver;
 
 pub mod preparation;
 

@@ -14,13 +14,17 @@ const SCORE_MARGIN: i32 = 15;
 const RESULT_MARGIN: f64 = 0.05;
 
 impl Book {
-    /// One of the [playable](Entry::playable) moves, in any of its mirror images, and not on an `excluded` point.
+    /// A proved move, or else one of the [playable](Entry::playable) moves in any of its mirror images. It is not on an
+    /// `excluded` point.
     pub(crate) fn choose(
         &self,
         position: &Position,
         excluded: &[Point],
         random: &mut impl Rng,
     ) -> Option<BookMove> {
+        if let Some(point) = self.proved_move(position).filter(|point| !excluded.contains(point)) {
+            return Some(BookMove { point, score: None, tally: Tally::default() });
+        }
         let entry = self.probe(position)?;
         // An imported game may have overlooked a five.
         if position

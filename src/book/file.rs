@@ -14,11 +14,15 @@ use super::{Book, BookMove, Entry, Tally};
 use crate::eval::Score;
 use crate::game::{Colour, Rule, Stone};
 use crate::grid::{Point, Size};
+use crate::proof::{Proof, ReadError};
+use crate::record::text;
 use crate::store::{Format, SealError, replace_file, seal, unseal};
 
 const FORMAT: Format = Format { name: "opening book", magic: *b"5FOLDBOK", version: 1 };
 /// Room for about two million positions.
 const LARGEST_FILE: usize = 128 << 20;
+/// Enough to tell what a file is.
+const START_BYTES: u64 = 4096;
 
 /// Why a book's file cannot be used.
 #[derive(Debug, Error)]
@@ -33,9 +37,23 @@ pub enum BookError {
     /// It holds no intact book.
     #[error("{0}: {1}")]
     Invalid(PathBuf, SealError),
+    /// It starts as a proof does, but is none.
+    #[error("{0}: {1}")]
+    Proof(PathBuf, ReadError),
     /// It passes the limit on size.
     #[error("{0}: a book may hold at most {limit} MiB", limit = LARGEST_FILE >> 20)]
     TooLarge(PathBuf),
+}
+
+/// The whole file if its start `is_wanted`, and otherwise only that: no other file may use up memory or time.
+fn read(path: &Path, is_wanted: impl Fn(&[u8]) -> bool) -> Result<Vec<u8>, BookError> {
+    let unreadable = |error| BookError::Unreadable(path.to_owned(), error);
+    let (file, mut bytes) = (File::open(path).map_err(unreadable)?, Vec::new());
+    (&file).take(START_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
+    if is_wanted(&bytes) {
+        file.take(LARGEST_FILE as u64).read_to_end(&mut bytes).map_err(unreadable)?;
+    }
+    if bytes.len() > LARGEST_FILE { Err(BookError::TooLarge(path.to_owned())) } else { Ok(bytes) }
 }
 
 impl Book {
@@ -43,24 +61,24 @@ impl Book {
     #[cfg(feature = "study")]
     pub(crate) const MAGIC: [u8; 8] = FORMAT.magic;
 
-    /// Reads a book's file.
+    /// Reads a book's file, or a proof's, [to play from](Self::proved_move).
     pub fn load(path: &Path) -> Result<Self, BookError> {
-        let unreadable = |error| BookError::Unreadable(path.to_owned(), error);
-        let (file, mut bytes) = (File::open(path).map_err(unreadable)?, Vec::new());
-        (&file).take(FORMAT.magic.len() as u64).read_to_end(&mut bytes).map_err(unreadable)?;
-        // Some other file, however large, must not use up the engine's memory or time.
-        if bytes == FORMAT.magic {
-            file.take(LARGEST_FILE as u64).read_to_end(&mut bytes).map_err(unreadable)?;
+        let is_proof = |start: &[u8]| Proof::check_start(&text::decode(start.to_vec())).is_ok();
+        let bytes = read(path, |start| start.starts_with(&FORMAT.magic) || is_proof(start))?;
+        if !is_proof(&bytes[..bytes.len().min(START_BYTES as usize)]) {
+            return Self::decode(&bytes).map_err(|error| BookError::Invalid(path.to_owned(), error));
         }
-        if bytes.len() > LARGEST_FILE {
-            return Err(BookError::TooLarge(path.to_owned()));
-        }
-        Self::decode(&bytes).map_err(|error| BookError::Invalid(path.to_owned(), error))
+        text::decode(bytes)
+            .parse::<Proof>()
+            .map(Self::from)
+            .map_err(|error| BookError::Proof(path.to_owned(), error))
     }
 
-    /// As [`load`](Self::load), but gives an empty book if there is no such file yet.
+    /// Reads a book that is to be added to, which a proof cannot be. It is empty if there is no such file yet.
     pub fn load_or_new(path: &Path) -> Result<Self, BookError> {
-        match Self::load(path) {
+        let decode =
+            |bytes: Vec<u8>| Self::decode(&bytes).map_err(|error| BookError::Invalid(path.to_owned(), error));
+        match read(path, |start| start.starts_with(&FORMAT.magic)).and_then(decode) {
             Err(BookError::Unreadable(_, error)) if error.kind() == io::ErrorKind::NotFound => {
                 Ok(Self::default())
             }

@@ -24,6 +24,7 @@ mod choice;
 mod file;
 pub(crate) mod games;
 pub(crate) mod key;
+mod proofs;
 
 use std::cmp::Reverse;
 use std::sync::{Arc, LazyLock};
@@ -38,9 +39,12 @@ use crate::eval::Score;
 use crate::game::{Position, Rule};
 use crate::grid::{Point, Size};
 use key::{Key, View};
+use proofs::Proofs;
 
 /// Roughly what an entry takes in memory, with its key and moves.
 const BYTES_PER_ENTRY: usize = 320;
+/// The same for a step of a proof.
+const BYTES_PER_STEP: usize = 100;
 
 /// Known moves for positions of any rule and size. The default book is empty.
 ///
@@ -49,6 +53,7 @@ const BYTES_PER_ENTRY: usize = 320;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Book {
     entries: AHashMap<Key, Entry>,
+    proofs: Proofs,
 }
 
 /// What a book knows of one position.
@@ -103,9 +108,9 @@ impl Book {
     /// The book that is built in, which covers the first moves of freestyle, standard and renju.
     pub fn embedded() -> Arc<Self> {
         static EMBEDDED: LazyLock<Arc<Book>> = LazyLock::new(|| {
-            Arc::new(
-                Book::decode(include_bytes!("../../assets/book.bin")).expect("the embedded book is intact"),
-            )
+            let book =
+                Book::decode(include_bytes!("../../assets/book.bin")).expect("the embedded book is intact");
+            Arc::new(book)
         });
         Arc::clone(&EMBEDDED)
     }
@@ -138,7 +143,8 @@ impl Book {
 
     /// An estimate of the memory that the book takes.
     pub(crate) fn memory_bytes(&self) -> usize {
-        self.entries.len() * BYTES_PER_ENTRY
+        let steps = if let Proofs::Given(proof) = &self.proofs { proof.step_count() } else { 0 };
+        self.entries.len() * BYTES_PER_ENTRY + steps * BYTES_PER_STEP
     }
 
     /// Replaces the scores of a position, unless they come from a longer search. Imported moves stay.

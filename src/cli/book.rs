@@ -3,6 +3,7 @@
 mod build;
 mod grow;
 mod list;
+mod outline;
 
 use anyhow::Result;
 
@@ -25,6 +26,7 @@ enum Command {
     Build(build::Args),
     Grow(grow::Args),
     List(list::Args),
+    Outline(outline::Args),
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -32,5 +34,6 @@ pub fn run(args: Args) -> Result<()> {
         Command::Build(args) => build::run(&args),
         Command::Grow(args) => grow::run(&args),
         Command::List(args) => list::run(&args),
+        Command::Outline(args) => outline::run(&args),
     }
 }

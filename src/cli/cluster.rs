@@ -14,7 +14,7 @@ use super::results::show;
 use crate::cluster::{Allocation, Queue, make_folder_for, status};
 use command::{PlanArgs, open};
 
-/// Split a queens count or audit, a match, tuning or self-play over a Slurm cluster, or under GNU parallel
+/// Split a queens count or audit, a match, tuning, self-play or a proof over a Slurm cluster, or under GNU parallel
 ///
 /// The command after -- is the one that you would run on one machine. Its shards, logs and result go in a folder that
 /// every node can reach.

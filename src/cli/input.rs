@@ -6,6 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
+use crate::proof::Proof;
 use crate::record::text;
 
 const START_BYTES: u64 = 64 << 10;
@@ -21,4 +22,9 @@ pub fn read_text(path: &Path, check_start: impl FnOnce(&str) -> Result<()>) -> R
         Ok(text::decode(text::read_all(start.as_slice().chain(source))?))
     };
     read().with_context(|| path.display().to_string())
+}
+
+pub fn read_proof(path: &Path) -> Result<Proof> {
+    let text = read_text(path, |start| Ok(Proof::check_start(start)?))?;
+    text.parse().with_context(|| path.display().to_string())
 }

@@ -34,6 +34,7 @@ mod solve;
 mod study;
 #[cfg(test)]
 mod tests;
+mod ticker;
 mod tour;
 mod train;
 mod tune;

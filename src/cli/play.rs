@@ -56,7 +56,7 @@ pub struct Args {
     /// The engine's level, from 1 for beginners to 10
     #[arg(long, value_name = "LEVEL", default_value_t = Strength::FULL)]
     strength: Strength,
-    /// The opening book, which only level 10 plays from [default: the embedded one]
+    /// The opening book, or a proof, which only level 10 plays from [default: the embedded one]
     #[arg(long, value_name = "FILE")]
     book: Option<PathBuf>,
     /// Search for every move

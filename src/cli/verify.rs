@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use super::input::read_text;
+use super::input::read_proof;
+use super::options::ThreadOptions;
 use super::output;
 use super::solve::draw_main_line;
+use super::ticker::Ticker;
 use crate::proof::{Checked, Proof};
 
 /// Check a proof against every legal defence
@@ -21,13 +23,15 @@ use crate::proof::{Checked, Proof};
 pub struct Args {
     /// A file from `fivefold solve --proof` (- for standard input)
     proof: PathBuf,
+    #[command(flatten)]
+    threads: ThreadOptions,
     /// Print the result as a line of JSON
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    match check(&args.proof) {
+    match check(&args.proof, args.threads) {
         Ok((proof, checked)) if args.json => Ok(output::print(summary(&proof, checked))?),
         Ok((proof, checked)) => Ok(output::print(describe(&proof, checked)?)?),
         Err(error) => {
@@ -40,10 +44,14 @@ pub fn run(args: Args) -> Result<()> {
     }
 }
 
-fn check(path: &Path) -> Result<(Proof, Checked)> {
-    let text = read_text(path, |start| Ok(Proof::check_start(start)?))?;
-    let proof: Proof = text.parse().with_context(|| path.display().to_string())?;
-    let checked = proof.verify().with_context(|| format!("{} does not hold", path.display()))?;
+fn check(path: &Path, threads: ThreadOptions) -> Result<(Proof, Checked)> {
+    let proof = read_proof(path)?;
+    let ticker = Ticker::start();
+    let tell = |done: f64| ticker.tell(|| format!("{:.1}% checked", 100.0 * done));
+    let checked = threads
+        .pool()?
+        .install(|| proof.verify_with(tell))
+        .with_context(|| format!("{} does not hold", path.display()))?;
     Ok((proof, checked))
 }
 
@@ -52,7 +60,7 @@ fn describe(proof: &Proof, checked: Checked) -> Result<String> {
     let position = proof.position();
     Ok(format!(
         "valid: {} wins under the {} rule\n{}\nSteps: {}. Defences checked: {}",
-        position.turn(),
+        proof.attacker(),
         position.rule(),
         draw_main_line(proof)?,
         proof.step_count(),
@@ -63,7 +71,7 @@ fn describe(proof: &Proof, checked: Checked) -> Result<String> {
 fn summary(proof: &Proof, checked: Checked) -> serde_json::Value {
     json!({
         "valid": true,
-        "attacker": proof.position().turn().name(),
+        "attacker": proof.attacker().name(),
         "rule": proof.position().rule().name(),
         "line": proof.position().size().names(&proof.main_line()),
         "steps": proof.step_count(),

@@ -47,6 +47,8 @@ pub enum ClusterError {
     Unfinished { missing: u64, total: u64, unit: &'static str, shards: String },
     #[error("the test is undecided after {0} games: submit or run its shards again")]
     Undecided(u64),
+    #[error("{0}")]
+    Solve(String),
     #[error(transparent)]
     Journal(#[from] JournalError),
     #[error(transparent)]

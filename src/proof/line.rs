@@ -1,73 +1,65 @@
 //! The main line: the one game out of a proof that a reader would want to see.
 
-use super::fives::{winning_points, winning_points_by};
-use super::{Proof, Step, StepId};
-use crate::game::{Colour, Position};
+use super::board::Board;
+use super::cursor::Cursor;
+use super::{Answers, Proof, StepId};
 use crate::grid::Point;
 
 impl Proof {
-    /// The attacker's and the defender's moves in turn, up to the five.
+    /// The moves of both sides in turn, from the side to move up to the five.
     ///
     /// The defender resists for as long as it can, but plays no four merely to gain time. The line ends early if
     /// the defender has no legal move, or if the proof is false.
     pub fn main_line(&self) -> Vec<Point> {
-        let lengths = self.lengths();
-        let mut position = self.position.clone();
-        let attacker = position.turn();
-        let mut next = Some(0);
-        loop {
-            if let Some(&five) = winning_points(&position, attacker).first() {
-                return self.moves_to(&position).chain([five]).collect();
-            }
-            let Some(step) = next.map(|id| &self.steps[id]) else { break };
-            if position.play(step.attack).is_err() {
-                break;
-            }
-            let reply = main_reply(step, &position, &lengths);
-            let Some(reply) = reply.filter(|&reply| position.play(reply).is_ok()) else { break };
-            next = step.branch(reply).or(step.fallback);
+        let (lengths, mut line) = (self.lengths(), Vec::new());
+        let mut next = Some(self.cursor());
+        while let Some(cursor) = next {
+            let Some(point) = cursor.attack().or_else(|| cursor.main_reply(&lengths)) else { break };
+            line.push(point);
+            next = if cursor.answers().is_some() {
+                cursor.after_reply(Some(point))
+            } else {
+                cursor.after_attack()
+            };
         }
-        self.moves_to(&position).collect()
+        line
     }
 
-    /// The most plies that any defence lasts, the five included.
+    /// The most plies that any defence lasts, the five included. The attacker must be to move.
     pub(crate) fn most_plies(&self) -> usize {
         2 * self.lengths()[0] + 3
     }
 
-    fn moves_to(&self, later: &Position) -> impl Iterator<Item = Point> {
-        later.stones()[self.position.stones().len()..].iter().map(|stone| stone.point)
-    }
-
     /// For each step, the most steps that can follow it.
     pub(super) fn lengths(&self) -> Vec<usize> {
-        let mut lengths = vec![0; self.steps.len()];
-        for (id, step) in self.steps.iter().enumerate().rev() {
-            lengths[id] = step.successors().map(|next| lengths[next] + 1).max().unwrap_or(0);
-        }
-        lengths
+        self.measure(|answers, lengths| {
+            answers.successors().map(|next| lengths[next as usize] + 1).max().unwrap_or(0)
+        })
     }
 }
 
-/// The defence to show first in `position`, where the step's attack has just been played.
-pub(super) fn main_reply(step: &Step, position: &Position, lengths: &[usize]) -> Option<Point> {
-    best_branch(step, position, lengths).or_else(|| nearest_legal_reply(step, position))
-}
+impl Cursor<'_> {
+    /// The defence to show first, if the defender is to move.
+    pub fn main_reply(&self, lengths: &[usize]) -> Option<Point> {
+        let answers = self.answers()?;
+        self.best_branch(answers, lengths).or_else(|| self.nearest_legal_reply(answers))
+    }
 
-fn best_branch(step: &Step, position: &Position, lengths: &[usize]) -> Option<Point> {
-    let merit =
-        |&(reply, next): &(Point, StepId)| (!makes_four(position, reply, position.turn()), lengths[next]);
-    let legal = step.branches.iter().copied().filter(|&(reply, _)| position.check(reply).is_ok());
-    legal.max_by_key(merit).map(|(reply, _)| reply)
-}
+    fn best_branch(&self, answers: &Answers, lengths: &[usize]) -> Option<Point> {
+        let (board, defender) = (Board::new(&self.position), self.position.turn());
+        let merit = |&(reply, next): &(Point, StepId)| {
+            let mut after = board.clone();
+            let is_legal = after.try_play(reply, defender);
+            is_legal
+                .then(|| ((after.fives_through(reply, defender).is_empty(), lengths[next as usize]), reply))
+        };
+        answers.branches.iter().filter_map(merit).max_by_key(|&(merit, _)| merit).map(|(_, reply)| reply)
+    }
 
-fn makes_four(position: &Position, point: Point, colour: Colour) -> bool {
-    let mut after = position.clone();
-    after.place(point, colour).is_ok() && !winning_points_by(&after, point, colour).is_empty()
-}
-
-/// With no defence left, the legal move nearest to the coming five.
-fn nearest_legal_reply(step: &Step, position: &Position) -> Option<Point> {
-    let target = winning_points(position, !position.turn()).first().copied().unwrap_or(step.attack);
-    position.legal_moves().min_by_key(|point| point.x.abs_diff(target.x) + point.y.abs_diff(target.y))
+    /// With no defence left, the legal move nearest to the coming five. It is no mirror, so the frame stays the proof's.
+    fn nearest_legal_reply(&self, answers: &Answers) -> Option<Point> {
+        let target = self.five().or_else(|| Some(self.position.stones().last()?.point))?;
+        let replies = self.position.legal_moves().filter(|&reply| answers.image_of(reply).is_none());
+        replies.min_by_key(|point| point.x.abs_diff(target.x) + point.y.abs_diff(target.y))
+    }
 }

@@ -13,18 +13,23 @@
 //! ```
 //!
 //! Each side's stones are in the order of play. Step 1 plays j8. After g8, k8 or f8 the attacker goes on with step 2, and after anything else with step 3.
+//!
+//! Version 2 adds fallbacks that need more than fours, mirrors such as `g9=i9`, and a step 0 for a defender that is to
+//! move. A proof is written in the earliest version that can hold it.
 
 use std::fmt;
 use std::str::FromStr;
 
 use thiserror::Error;
 
-use super::{Proof, Step, StepId};
+use super::{Answers, Proof, Step, StepId};
 use crate::game::{Colour, ColourError, Content, IllegalMove, Position, RuleError};
 use crate::grid::{Point, PointError, Size, SizeError};
 
 const SIGNATURE: &str = "fivefold proof";
-const VERSION: &str = "1";
+const VERSIONS: [&str; 2] = ["1", "2"];
+/// The number of the step that has no move of the attacker's.
+const OPENING: &str = "0";
 const FALLBACK: &str = "*";
 
 /// Why text is not a proof.
@@ -36,8 +41,8 @@ pub struct ReadError {
 }
 
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
-enum Problem {
-    #[error("this is not a proof file, which starts with '{SIGNATURE} {VERSION}'")]
+pub(crate) enum Problem {
+    #[error("this is not a proof file, which starts with '{SIGNATURE}'")]
     NotAProof,
     #[error("this proof has format version '{0}', and needs a newer Fivefold")]
     Version(String),
@@ -64,7 +69,7 @@ enum Problem {
 impl fmt::Display for Proof {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let size = self.position.size();
-        writeln!(f, "{SIGNATURE} {VERSION}\nrule {}\nsize {size}", self.position.rule())?;
+        writeln!(f, "{SIGNATURE} {}\nrule {}\nsize {size}", self.version(), self.position.rule())?;
         let [black, white] = Colour::ALL.map(|colour| {
             let stones = self.position.stones().iter().filter(|stone| stone.colour == colour);
             stones.map(|stone| stone.point).collect::<Vec<_>>()
@@ -76,17 +81,60 @@ impl fmt::Display for Proof {
             }
         }
         writeln!(f, "turn {}", self.position.turn().name())?;
-        for (id, step) in self.steps.iter().enumerate() {
-            write!(f, "{} {}", id + 1, size.name(step.attack))?;
-            for &(reply, next) in &step.branches {
+        if let Some(answers) = &self.opening {
+            writeln!(f, "{OPENING}{}", answers.text(size))?;
+        }
+        (1..).zip(&self.steps).try_for_each(|(number, step)| writeln!(f, "{number} {}", step.text(size)))
+    }
+}
+
+impl Step {
+    /// What follows the number on this step's line.
+    pub fn text(&self, size: Size) -> impl fmt::Display {
+        fmt::from_fn(move |f| write!(f, "{}{}", size.name(self.attack), self.answers.text(size)))
+    }
+
+    /// Reads what [`text`](Self::text) writes. No branch may lead to a step before `earliest`.
+    pub fn read(text: &str, size: Size, earliest: StepId) -> Result<Self, Problem> {
+        let (attack, answers) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+        Ok(Self { attack: size.parse_point(attack)?, answers: Answers::read(answers, size, earliest)? })
+    }
+}
+
+impl Answers {
+    fn text(&self, size: Size) -> impl fmt::Display {
+        fmt::from_fn(move |f| {
+            for &(reply, next) in &self.branches {
                 write!(f, " {}:{}", size.name(reply), next + 1)?;
             }
-            if let Some(next) = step.fallback {
-                write!(f, " {FALLBACK}:{}", next + 1)?;
+            for &(reply, image) in &self.mirrors {
+                write!(f, " {}={}", size.name(reply), size.name(image))?;
             }
-            writeln!(f)?;
+            self.fallback.map_or(Ok(()), |next| write!(f, " {FALLBACK}:{}", next + 1))
+        })
+    }
+
+    fn read(text: &str, size: Size, earliest: StepId) -> Result<Self, Problem> {
+        let (mut branches, mut mirrors, mut fallback) = (Vec::new(), Vec::new(), None);
+        // The fallback's reply is `None`.
+        let mut replies = Vec::new();
+        for word in text.split_whitespace() {
+            let unreadable = || Problem::Branch(excerpt(word));
+            let (name, answer) = word.split_once([':', '=']).ok_or_else(unreadable)?;
+            let reply = (name != FALLBACK).then(|| size.parse_point(name)).transpose()?;
+            if replies.contains(&reply) {
+                return Err(Problem::Repeated(excerpt(name)));
+            }
+            replies.push(reply);
+            let number = answer.parse::<StepId>().ok().filter(|&number| number > earliest);
+            match (reply, number) {
+                (Some(reply), _) if word.contains('=') => mirrors.push((reply, size.parse_point(answer)?)),
+                (Some(reply), Some(number)) => branches.push((reply, number - 1)),
+                (None, Some(number)) if !word.contains('=') => fallback = Some(number - 1),
+                _ => return Err(unreadable()),
+            }
         }
-        Ok(())
+        Ok(Self { branches: branches.into(), mirrors: mirrors.into(), fallback })
     }
 }
 
@@ -104,6 +152,16 @@ impl Proof {
     #[doc(hidden)]
     pub fn check_start(text: &str) -> Result<(), ReadError> {
         text.parse::<Self>().err().filter(|error| error.problem == Problem::NotAProof).map_or(Ok(()), Err)
+    }
+
+    fn version(&self) -> &'static str {
+        let needs_threats = self.measure(|answers, needs: &[bool]| {
+            answers.fallback.is_some() || answers.successors().any(|next| needs[next as usize])
+        });
+        let is_new = |Step { answers, .. }: &Step| {
+            !answers.mirrors.is_empty() || answers.fallback.is_some_and(|next| needs_threats[next as usize])
+        };
+        VERSIONS[usize::from(self.opening.is_some() || self.steps.iter().any(is_new))]
     }
 }
 
@@ -124,19 +182,24 @@ impl<'a> Reader<'a> {
 
     fn proof(&mut self) -> Result<Proof, Problem> {
         let version = self.optional(SIGNATURE).ok_or(Problem::NotAProof)?;
-        if version != VERSION {
+        if !VERSIONS.contains(&version) {
             return Err(Problem::Version(excerpt(version)));
         }
         let position = self.position()?;
+        let size = position.size();
+        let opening = self.optional(OPENING).map(|text| Answers::read(text, size, 0)).transpose()?;
         let mut steps = Vec::new();
         while self.lines.peek().is_some() {
-            let id = steps.len();
-            steps.push(read_step(self.required(&(id + 1).to_string())?, id, position.size())?);
+            let number = steps.len() as StepId + 1;
+            steps.push(Step::read(self.required(&number.to_string())?, size, number)?);
         }
-        if steps.is_empty() || steps.iter().flat_map(Step::successors).any(|next| next >= steps.len()) {
+        let answers = opening.iter().chain(steps.iter().map(|step| &step.answers));
+        let mut needed = answers.flat_map(Answers::successors).chain(opening.is_none().then_some(0));
+        if needed.any(|next| next as usize >= steps.len()) {
             return Err(Problem::Truncated(steps.len() + 1));
         }
-        Ok(Proof { position, steps })
+        drop(needed);
+        Ok(Proof { position, opening, steps })
     }
 
     fn position(&mut self) -> Result<Position, Problem> {
@@ -176,29 +239,6 @@ impl<'a> Reader<'a> {
         self.lines.next();
         Some(rest.trim_start())
     }
-}
-
-fn read_step(text: &str, id: StepId, size: Size) -> Result<Step, Problem> {
-    let mut words = text.split_whitespace();
-    let attack = size.parse_point(words.next().unwrap_or_default())?;
-    let mut step = Step { attack, branches: Vec::new(), fallback: None };
-    for word in words {
-        let (reply, next) = read_branch(word, id, size)?;
-        match reply {
-            Some(reply) if step.branch(reply).is_none() => step.branches.push((reply, next)),
-            None if step.fallback.is_none() => step.fallback = Some(next),
-            _ => return Err(Problem::Repeated(reply.map_or(FALLBACK.to_owned(), |reply| size.name(reply)))),
-        }
-    }
-    Ok(step)
-}
-
-/// The reply is `None` for the fallback.
-fn read_branch(word: &str, id: StepId, size: Size) -> Result<(Option<Point>, StepId), Problem> {
-    let unreadable = || Problem::Branch(excerpt(word));
-    let (reply, number) = word.split_once(':').ok_or_else(unreadable)?;
-    let number = number.parse::<usize>().ok().filter(|&number| number > id + 1).ok_or_else(unreadable)?;
-    Ok(((reply != FALLBACK).then(|| size.parse_point(reply)).transpose()?, number - 1))
 }
 
 fn excerpt(text: &str) -> String {

@@ -7,10 +7,9 @@ use std::collections::VecDeque;
 
 use thiserror::Error;
 
-use super::fives::winning_points;
-use super::line::main_reply;
-use super::{Flaw, Proof, ReadError, StepId};
-use crate::game::{Outcome, Position};
+use super::cursor::Cursor;
+use super::{Flaw, Proof, ReadError};
+use crate::game::Outcome;
 use crate::grid::Point;
 use crate::record::{GameFile, Record, Tip};
 
@@ -23,6 +22,7 @@ pub(crate) const PROVED: &str = "proved";
 pub(crate) const WINNING_MOVE: &str = "proved: win";
 pub(crate) const LOSING_MOVE: &str = "proved: loss";
 const OTHER_REPLIES: &str = "Any reply that has no variation loses in the same way as this pass.";
+const MIRRORED_REPLIES: &str = "That is, unless it is a mirror image of a reply that has one.";
 const CUT: &str = "The proof goes on from here.";
 
 /// Why a proof file cannot be opened as a game.
@@ -36,11 +36,10 @@ pub(crate) enum UnfoldError {
     Walls,
 }
 
-/// A place in the tree with the attacker to move.
-struct Bud {
+/// A place in the tree that has yet to grow.
+struct Bud<'a> {
     tip: Tip,
-    position: Position,
-    step: Option<StepId>,
+    cursor: Cursor<'a>,
     is_main_line: bool,
 }
 
@@ -64,19 +63,19 @@ impl Proof {
     /// The record of a proof that holds, and the number of its variations that were cut short.
     fn unfold(&self, most_attacks: usize) -> (Record, usize) {
         let (mut record, tip) = self.start();
-        (record.result, record.reason) = (Some(Outcome::Win(self.position.turn())), Some(PROVED.into()));
-        record.notes_at(tip).comment = LOSING_MOVE.into();
-        let root = Bud { tip, position: self.position.clone(), step: Some(0), is_main_line: true };
+        (record.result, record.reason) = (Some(Outcome::Win(self.attacker())), Some(PROVED.into()));
+        record.notes_at(tip).comment = if self.opening.is_some() { WINNING_MOVE } else { LOSING_MOVE }.into();
+        let root = Bud { tip, cursor: self.cursor(), is_main_line: true };
         let (mut buds, lengths) = (VecDeque::from([root]), self.lengths());
         let (mut attacks, mut cuts) = (0, 0);
         while let Some(bud) = buds.pop_front() {
-            attacks += 1;
-            if attacks > most_attacks && !bud.is_main_line {
+            if attacks + buds.len() >= most_attacks && !bud.is_main_line {
                 record.notes_at(bud.tip).comment.extend(["\n", CUT]);
                 cuts += 1;
-            } else {
-                buds.extend(self.open(bud, &lengths, &mut record));
+            } else if let Some(bud) = bud.attack(&mut record) {
+                buds.extend(bud.defend(&lengths, &mut record));
             }
+            attacks += 1;
         }
         (record, cuts)
     }
@@ -91,39 +90,32 @@ impl Proof {
         let tip = record.grow_line(self.position.stones());
         (record, tip)
     }
+}
 
-    /// Adds the attacker's move and each defence against it.
-    fn open(&self, bud: Bud, lengths: &[usize], record: &mut Record) -> Vec<Bud> {
-        let Bud { tip, mut position, .. } = bud;
-        let attacker = position.turn();
-        let mut attack = |point| {
-            let tip = record.grow(tip, attacker, Some(point));
-            record.notes_at(tip).comment = WINNING_MOVE.into();
-            tip
-        };
-        if let Some(&five) = winning_points(&position, attacker).first() {
-            attack(five);
-            return Vec::new();
-        }
-        let Some(step) = bud.step.map(|id| &self.steps[id]).filter(|step| position.play(step.attack).is_ok())
-        else {
-            return Vec::new();
-        };
-        let tip = attack(step.attack);
-        let first = main_reply(step, &position, lengths);
-        let others = step.branches.iter().map(|&(reply, _)| reply).filter(|&reply| Some(reply) != first);
-        let replies = first.into_iter().chain(others).map(Some).chain(step.fallback.map(|_| None));
+impl Bud<'_> {
+    /// Adds the attacker's move, if it is to move. There is no bud after a five.
+    fn attack(self, record: &mut Record) -> Option<Self> {
+        let Some(point) = self.cursor.attack() else { return Some(self) };
+        let tip = record.grow(self.tip, self.cursor.position.turn(), Some(point));
+        record.notes_at(tip).comment = WINNING_MOVE.into();
+        Some(Self { tip, cursor: self.cursor.after_attack()?, ..self })
+    }
+
+    /// Adds each defence.
+    fn defend(self, lengths: &[usize], record: &mut Record) -> Vec<Self> {
+        let Some(answers) = self.cursor.answers() else { return Vec::new() };
+        let first = self.cursor.main_reply(lengths);
+        let others = answers.branches.iter().map(|&(reply, _)| reply).filter(|&reply| Some(reply) != first);
+        let replies = first.into_iter().chain(others).map(Some).chain(answers.fallback.map(|_| None));
         let defend = |reply: Option<Point>| {
-            let mut position = position.clone();
-            match reply {
-                Some(point) => position.play(point).ok()?,
-                None => position.set_turn(attacker),
-            }
-            let tip = record.grow(tip, !attacker, reply);
-            record.notes_at(tip).comment =
-                if reply.is_some() { LOSING_MOVE.into() } else { format!("{LOSING_MOVE}\n{OTHER_REPLIES}") };
-            let step = reply.and_then(|point| step.branch(point)).or(step.fallback);
-            Some(Bud { tip, position, step, is_main_line: bud.is_main_line && reply == first })
+            let cursor = self.cursor.clone().after_reply(reply)?;
+            let tip = record.grow(self.tip, self.cursor.position.turn(), reply);
+            record.notes_at(tip).comment = match reply {
+                Some(_) => LOSING_MOVE.into(),
+                None if answers.mirrors.is_empty() => format!("{LOSING_MOVE}\n{OTHER_REPLIES}"),
+                None => format!("{LOSING_MOVE}\n{OTHER_REPLIES} {MIRRORED_REPLIES}"),
+            };
+            Some(Self { tip, cursor, is_main_line: self.is_main_line && reply == first })
         };
         replies.filter_map(defend).collect()
     }

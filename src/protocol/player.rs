@@ -15,8 +15,9 @@ use crate::game::Position;
 use crate::game::opening::{Action, Opening, Step};
 use crate::grid::Point;
 use crate::preparation::{Leveller, decide};
-use crate::prover::{self, Answer, Method};
+use crate::prover::{self, Answer};
 use crate::search::Budget;
+use crate::solver::{self, Method};
 use crate::stopwatch::Stopwatch;
 
 /// What the process needs beside its table and threads: code, weights, pattern tables and buffers.
@@ -223,9 +224,12 @@ impl Player {
         // The prover takes the table's place in memory.
         self.engine.clear();
         let (time, stopwatch) = (Budget::of(limits).map(|budget| budget.deadline), limits.stopwatch.clone());
-        let allowance = prover::Limits { time, stopwatch, nodes: limits.nodes, memory: self.shares().1 };
+        let (threads, memory) = self.shares();
+        let allowance = prover::Limits { time, stopwatch, nodes: limits.nodes, memory };
+        let options = solver::Options { limits: allowance, threads, ..solver::Options::default() };
         let ending = ending_of(&Limits { depth: None, ..limits.clone() });
-        let solution = link.think(ending, |stop| prover::solve_with(position, method, &allowance, stop));
+        let solution = link.think(ending, |stop| method.solve(position, &options, stop, |_| {}));
+        let solution = solution.and_then(|solved| solved.map_err(|error| error.to_string()));
         self.note_end_of_search(limits);
         Ok(solution.map_err(|reason| Refusal::error(format!("the prover failed: {reason}")))?.answer)
     }

@@ -45,6 +45,12 @@ pub enum Shortage {
     /// The caller asked for a stop.
     #[error("the search was stopped")]
     Stopped,
+    /// The [full solver](crate::solver) has no move left that the engine believes in.
+    #[error("the engine finds no winning move")]
+    Candidates,
+    /// The full solver has done its shard of the work.
+    #[error("this shard is done, and the rest is for the others")]
+    OtherShards,
 }
 
 pub struct Budget<'a> {

@@ -9,7 +9,7 @@
 //!
 //! The points that might do so form the *zone*. Only they need to be tried as defences.
 
-use super::vcf_line::{VcfLine, after};
+use super::vcf_line::{VcfLine, after, legal_blocks};
 use crate::game::Colour;
 use crate::grid::{Bitboard, Cell, Direction};
 use crate::threats::{Board, Threat};
@@ -24,8 +24,8 @@ impl VcfLine {
         replies.filter(|&reply| !after(board, reply, |board| self.wins_on(board))).collect()
     }
 
-    /// The attacker is to move.
-    fn zone<const WORDS: usize>(&self, board: &mut Board<WORDS>) -> Bitboard<WORDS> {
+    /// The attacker is to move, and this win holds.
+    pub fn zone<const WORDS: usize>(&self, board: &mut Board<WORDS>) -> Bitboard<WORDS> {
         let (attacker, defender) = (board.turn(), !board.turn());
         // A point that the blocks make a foul may be legal now, and would then be a four.
         let mut zone = board.fours(defender) | board.cells(defender, Threat::Foul);
@@ -40,7 +40,9 @@ impl VcfLine {
                 zone |= lines_through(board, five);
             }
         }
-        for (block, next) in &self.blocks {
+        // A win that was found in another position may answer blocks that this one does not have.
+        let blocks = legal_blocks(board).unwrap_or(Bitboard::EMPTY);
+        for (block, next) in self.blocks.iter().filter(|(block, _)| blocks.contains(*block)) {
             zone |= after(board, *block, |board| next.zone(board));
         }
         board.undo();

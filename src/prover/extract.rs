@@ -8,7 +8,7 @@ use super::vcf::Reach;
 use super::vcf_line::{VcfLine, legal_blocks};
 use crate::game::zobrist::Key;
 use crate::grid::{Bitboard, Cell};
-use crate::proof::{Builder, Step, StepId};
+use crate::proof::{Answers, Builder, Step, StepId};
 
 /// A generous guess at what a position of the proof takes, with its share of the steps.
 const BYTES_PER_POSITION: usize = 200;
@@ -22,21 +22,22 @@ struct Draft {
 }
 
 impl<const WORDS: usize> Prover<'_, WORDS> {
-    pub fn prove_vcf(&mut self) -> Result<Option<Builder>, Shortage> {
+    /// The steps of a win, and the first of them.
+    pub fn prove_vcf(&mut self) -> Result<Option<(Builder, StepId)>, Shortage> {
         let Some(win) = self.short_vcf()? else { return Ok(None) };
         let mut steps = Builder::default();
-        Self::add_vcf(&win, &mut steps);
-        Ok(Some(steps))
+        let first = Self::add_vcf(&win, &mut steps);
+        Ok(Some((steps, first)))
     }
 
-    pub fn prove_vct(&mut self) -> Result<Option<Builder>, Shortage> {
+    pub fn prove_vct(&mut self) -> Result<Option<(Builder, StepId)>, Shortage> {
         for breadth in Breadth::ALL {
             self.breadth = breadth;
             self.tt.keep_wins();
             if self.prove()? {
                 let mut draft = Draft::default();
-                self.add_win(&mut draft)?;
-                return Ok(Some(draft.steps));
+                let first = self.add_win(&mut draft)?;
+                return Ok(Some((draft.steps, first)));
             }
         }
         Ok(None)
@@ -96,13 +97,11 @@ impl<const WORDS: usize> Prover<'_, WORDS> {
             self.board.undo();
         }
         self.board.undo();
-        Ok(draft.steps.add(Step { attack: Bitboard::<WORDS>::point(attack), branches, fallback }))
+        let answers = Answers { branches: branches.into(), fallback, ..Answers::default() };
+        Ok(draft.steps.add(Step { attack: Bitboard::<WORDS>::point(attack), answers }))
     }
 
     fn add_vcf(win: &VcfLine, steps: &mut Builder) -> StepId {
-        let point = Bitboard::<WORDS>::point;
-        let branches =
-            win.blocks.iter().map(|(block, next)| (point(*block), Self::add_vcf(next, steps))).collect();
-        steps.add(Step { attack: point(win.attack), branches, fallback: None })
+        win.to_steps::<WORDS>(&mut |step| steps.add(step))
     }
 }

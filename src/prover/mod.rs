@@ -40,8 +40,11 @@ use thiserror::Error;
 
 pub use budget::{Limits, Shortage};
 
-use self::budget::Budget;
-use self::dfpn::Prover;
+pub(crate) use self::budget::Budget;
+pub(crate) use self::changes::strongest;
+pub(crate) use self::dfpn::Prover;
+pub(crate) use self::vcf::Reach;
+pub(crate) use self::vcf_line::{VcfLine, after, legal_blocks};
 use crate::game::Position;
 use crate::grid::Bitboard;
 use crate::proof::Proof;
@@ -145,7 +148,7 @@ fn solve_on<const WORDS: usize>(position: &Position, method: Method, budget: Bud
         Method::Vct => prover.prove_vct(),
     };
     let answer = match steps {
-        Ok(Some(steps)) => Answer::Win(steps.finish(position.clone())),
+        Ok(Some((steps, first))) => Answer::Win(steps.finish(position.clone(), first)),
         Ok(None) => Answer::NoWin,
         Err(shortage) => Answer::Unknown(shortage),
     };

@@ -1,6 +1,7 @@
 //! A VCF that has been found, and the test of whether it still wins in another position.
 
 use crate::grid::{Bitboard, Cell};
+use crate::proof::{Answers, Step, StepId};
 use crate::threats::{Board, Threat};
 
 /// A winning four, with the win that follows each legal block. Only in caro can there be two blocks.
@@ -32,6 +33,14 @@ impl VcfLine {
     fn beats<const WORDS: usize>(&self, block: Cell, board: &mut Board<WORDS>) -> bool {
         let next = self.blocks.iter().find(|&&(cell, _)| cell == block);
         next.is_some_and(|(_, next)| after(board, block, |board| next.wins_on(board)))
+    }
+
+    /// Gives this win's steps to `add`, the last first, and returns what that makes of the first.
+    pub fn to_steps<const WORDS: usize>(&self, add: &mut impl FnMut(Step) -> StepId) -> StepId {
+        let point = Bitboard::<WORDS>::point;
+        let branches =
+            self.blocks.iter().map(|(block, next)| (point(*block), next.to_steps::<WORDS>(add))).collect();
+        add(Step { attack: point(self.attack), answers: Answers { branches, ..Answers::default() } })
     }
 
     /// The same win without the fours that it does not need.

@@ -183,3 +183,17 @@ fn an_engine_that_is_cancelled_with_its_task_forfeits_nothing() {
     site.fails("cluster run m 1", "interrupted");
     assert_eq!(site.json("cluster status m")["done"], 0);
 }
+
+#[test]
+fn the_shards_of_a_proof_merge_to_one_that_verifies() {
+    let site = site();
+    site.refuses("cluster plan p --shards 2 -- solve h8i9i7g7", "only `solve --method full`");
+    site.run("cluster plan p --shards 2 -- solve h8i9i7g7 --method full --proof win.proof");
+    site.run("cluster run p 2");
+    site.fails("cluster merge p", "unfinished: 1.");
+    run_unfinished(&site, "p");
+    for _ in 0..2 {
+        assert_eq!(site.json("cluster merge p")["result"], "win");
+        assert_eq!(site.json("verify win.proof")["valid"], true);
+    }
+}

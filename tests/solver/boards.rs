@@ -4,6 +4,8 @@ use fivefold::game::{Colour, Position, Rule};
 use fivefold::grid::{Point, Size};
 use fivefold::proof::Proof;
 use fivefold::prover::{Answer, Limits, Method, solve};
+use fivefold::solver::{self, Options};
+use fivefold::stop::Stop;
 use rand::seq::SliceRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
@@ -56,7 +58,17 @@ pub fn nodes(nodes: u64) -> Limits {
 
 /// The answer, with any proof checked, read back from its text, and played out along its main line.
 pub fn answer(position: &Position, method: Method, limits: &Limits) -> Answer {
-    let answer = solve(position, method, limits, || false).answer;
+    checked(position, position.turn(), solve(position, method, limits, || false).answer)
+}
+
+/// The same from the full solver.
+pub fn full_answer(position: &Position, winner: Colour, most_nodes: u64) -> Answer {
+    let mut options = Options::default();
+    (options.winner, options.limits.nodes) = (Some(winner), Some(most_nodes));
+    checked(position, winner, solver::solve(position, &options, &Stop::new(), |_| {}).unwrap().answer)
+}
+
+fn checked(position: &Position, attacker: Colour, answer: Answer) -> Answer {
     if let Answer::Win(proof) = &answer {
         proof.verify().unwrap_or_else(|flaw| panic!("{flaw}\n{position}\n{proof}"));
         assert_eq!(proof.to_string().parse::<Proof>().unwrap().to_string(), proof.to_string());
@@ -65,7 +77,7 @@ pub fn answer(position: &Position, method: Method, limits: &Limits) -> Answer {
             assert_eq!(end.winning_row(), None, "{proof}");
             end.play(point).unwrap();
         }
-        let has_won = end.winning_row().is_some_and(|(winner, _)| winner == position.turn());
+        let has_won = end.winning_row().is_some_and(|(winner, _)| winner == attacker);
         assert!(has_won || end.legal_moves().next().is_none(), "{proof}");
     }
     answer

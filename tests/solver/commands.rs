@@ -93,7 +93,36 @@ fn bad_input_gets_one_clear_message() {
     folder.refuses("solve h8a1i8a2j8a3k8a4l8", "the game is over. Black wins with h8 i8 j8 k8 l8");
     folder.refuses("solve h8 --proof missing/win.proof", "cannot write missing/win.proof");
     folder.refuses_usage("solve h8 --method quick", "'quick' is not a method");
+    folder.refuses("solve h8 --winner black", "White is to move, so a win for Black needs --method full");
+    folder.refuses("solve h8 --journal a.journal", "journals need --method full");
     folder.refuses("verify missing.proof", "missing.proof");
+}
+
+#[test]
+fn a_full_search_names_its_open_defences_and_resumes() {
+    let folder = Folder::new();
+    let solve = "solve h8e5i7d7i9 --method full --winner black --journal a.journal --proof win.proof";
+    let cut = folder.json(&format!("{solve} --nodes 100 --threads 1"));
+    assert_eq!([&cut["result"], &cut["attacker"]], ["unknown", "black"]);
+    assert_eq!(cut["open_defences"].as_array().unwrap().len(), 220);
+    let told = folder.run(&format!("{solve} --nodes 100 --threads 1")).stdout;
+    assert!(told.contains("220 of 220 defences are open") && told.contains("Open: a15 b15"), "{told}");
+    let solved = folder.json(&format!("{solve} --threads 2"));
+    let verified = folder.json("verify win.proof --threads 2");
+    assert_eq!([&solved["result"], &verified["attacker"]], ["win", "black"]);
+    assert_eq!(verified["line"], solved["line"]);
+
+    folder.run("convert win.proof win.sgf");
+    let game = folder.json("show win.sgf");
+    assert_eq!(game["moves"].as_array().unwrap()[5..], solved["line"].as_array().unwrap()[..]);
+    folder.run("show win.proof --html win.html");
+    folder.run("study import a.study win.proof");
+
+    let journal = folder.read_bytes("a.journal");
+    folder.refuses("solve h8 --method full --journal a.journal", "this journal is for another job");
+    folder.refuses("solve h8 --method full --merge a.journal", "this journal is for another job");
+    folder.refuses("solve h8 --method full --journal win.sgf", "this is not a journal");
+    assert_eq!(folder.read_bytes("a.journal"), journal);
 }
 
 #[cfg(target_os = "linux")]
@@ -104,4 +133,31 @@ fn a_small_main_stack_is_enough() {
     let mut shell = folder.program("sh");
     shell.args(["-c", limited, crate::common::FIVEFOLD]);
     assert_eq!(crate::common::Finished::of(shell).json()["result"], "win");
+}
+
+#[test]
+fn the_engine_plays_from_a_proof_or_its_outline() {
+    let folder = Folder::new();
+    let line = folder.json("solve h8i9i7g7 --method full --threads 1 --proof win.proof")["line"].clone();
+    let [first, reply, second] = [0, 1, 2].map(|ply| line[ply].as_str().unwrap());
+    folder.run("book outline win.proof top.outline --bytes 2KB");
+    assert!((500..=2000).contains(&folder.read("top.outline").len()));
+    folder.attempt("verify top.outline").with_status(1);
+    for book in ["win.proof", "top.outline"] {
+        let script = format!(
+            "uci\nsetoption name BookFile value {book}\nposition startpos moves h8 i9 i7 g7 {first} {reply}\ngo movetime 1000\n"
+        );
+        let said = folder.run_with_input("", script).stdout;
+        assert!(said.ends_with(&format!("info string book\nbestmove {second}\n")), "{said}");
+        assert_eq!(folder.json(&format!("book list h8i9i7g7 --book {book}"))["proved"], first);
+    }
+    let text = folder.read("win.proof");
+    folder.refuses("book build win.proof top.outline", "win.proof: this is not a Fivefold opening book");
+    assert_eq!(folder.read("win.proof"), text);
+    folder.write("win.proof", &text[..text.len() / 2]);
+    folder.refuses("book list --book win.proof", "win.proof: line");
+    let said = folder
+        .run_with_input("", "uci\nposition startpos moves h8 e5 i7 d7\nsolve full nodes 9000000\n")
+        .stdout;
+    assert!(said.contains("solution win "), "{said}");
 }

@@ -1,10 +1,12 @@
-//! The prover, its proofs, and the commands `solve` and `verify`.
+//! The prover and the full solver, their proofs, and the commands `solve` and `verify`.
 
 mod boards;
 mod commands;
 #[path = "../common/mod.rs"]
 mod common;
 mod exhaustive;
+mod full;
 mod limits;
+mod mutants;
 mod proofs;
 mod tactics;

@@ -149,7 +149,7 @@ fn each_kind_of_flaw_is_explained() {
         (
             Rule::Freestyle,
             "1 f3 *:2\n2 a1",
-            "after f3 pass a1: this move is no four, but a fallback must win by fours alone",
+            "after f3 pass a1: this move is no four, and the proof has no fallback for it",
         ),
         (Rule::Freestyle, "1 f3 *:2\n2 g3", "after f3 e8 g3: the defender wins on f8"),
     ] {
@@ -169,7 +169,7 @@ fn an_open_four_can_be_enclosed_only_in_caro() {
         . . . . . . . . .";
     let verdict = |rule| verdict(&written(&diagram(rule, Black, text), "1 f3"));
     assert_eq!(verdict(Rule::Standard), Ok(()));
-    assert_eq!(verdict(Rule::Caro), Err("after f3 b3: the proof has no answer to this defence".to_owned()));
+    assert_eq!(verdict(Rule::Caro), Err("after f3 g3: the proof has no answer to this defence".to_owned()));
 }
 
 #[test]
@@ -177,7 +177,7 @@ fn unreadable_files_name_the_line() {
     let head = "fivefold proof 1\nrule renju\nsize 15\nturn black\n";
     for (text, message) in [
         (String::new(), "line 1: this is not a proof file"),
-        (head.replace('1', "2"), "line 1: this proof has format version '2'"),
+        (head.replace('1', "3"), "line 1: this proof has format version '3'"),
         (head.replace("renju", "chess"), "line 2: 'chess' is not a rule"),
         (head.replace("turn", "black h8 h8\nturn"), "line 4: h8 is occupied"),
         (head.replace("black", "red"), "line 4: 'red' is not a side"),
@@ -185,6 +185,8 @@ fn unreadable_files_name_the_line() {
         (format!("{head}2 h8"), "line 5: expected a line that starts with '1'"),
         (format!("{head}1 z8"), "line 5: z8 is off the 15x15 board"),
         (format!("{head}1 h8 *:1"), "line 5: '*:1' is not a branch"),
+        (format!("{head}1 h8 *=h9"), "line 5: '*=h9' is not a branch"),
+        (format!("{head}0 h8:1"), "line 5: the file ends before step 1"),
         (format!("{head}1 h8 h9:2 h9:2\n2 h7"), "line 5: 'h9' has two branches"),
         (format!("{head}1 h8 *:999999999"), "line 5: the file ends before step 2"),
     ] {

@@ -88,6 +88,18 @@ test("a proof answers any defence, also after a reload", async () => {
   await student.reads("White has no win by threats");
 });
 
+test("quiet moves are offered once threats have failed", async () => {
+  const student = await openBoard("#moves=h8e5i7d7");
+  await student.press("Prove", "Is there a forced win?");
+  await student.reads("Black has no win by threats");
+  await student.press("Try quiet moves too");
+  await student.reads("Black wins by force");
+  await student.press("Try to defend");
+  await student.reads(/Try any defence/);
+  await student.click("o15");
+  await until(async () => (await student.points()).length, 7);
+});
+
 test("a puzzle is shared, spoilt, taken back and solved", async () => {
   const setter = await openBoard("#moves=h8a1i8a4j8a7");
   await setter.press("Prove");

@@ -38,7 +38,7 @@ fn any_entry(size: Size) -> impl Strategy<Value = (Key, Entry)> {
 fn any_book() -> impl Strategy<Value = Book> {
     let size = (5..=22_usize, 5..=22_usize).prop_map(|(width, height)| Size::new(width, height).unwrap());
     vec(size.prop_flat_map(any_entry), 1..6)
-        .prop_map(|entries| Book { entries: entries.into_iter().collect() })
+        .prop_map(|entries| Book { entries: entries.into_iter().collect(), ..Book::default() })
 }
 
 fn body_of(book: &Book) -> Vec<u8> {

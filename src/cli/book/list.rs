@@ -20,7 +20,7 @@ use crate::grid::Size;
 pub struct Args {
     #[command(flatten)]
     position: PositionArgs,
-    /// The book [default: the embedded one]
+    /// The book, or a proof [default: the embedded one]
     #[arg(long, value_name = "FILE")]
     book: Option<PathBuf>,
     /// Print the result as JSON
@@ -33,18 +33,30 @@ pub fn run(args: &Args) -> Result<()> {
         args.book.as_deref().map_or_else(|| Ok(Book::embedded()), |path| Book::load(path).map(Arc::new))?;
     let position = args.position.position()?;
     let (entry, size) = (book.probe(&position).unwrap_or_default(), position.size());
+    let proved = book.proved_move(&position).map(|point| size.name(point));
     if args.json {
-        return Ok(print(entry.to_json(size))?);
+        let mut json = entry.to_json(size);
+        json["proved"] = proved.into();
+        return Ok(print(json)?);
     }
     print(&position)?;
     let heading = format!("{} {size}, {} to move", position.rule(), position.turn());
-    if entry.moves.is_empty() {
+    if let Some(name) = &proved {
+        print(format_args!("{heading}: {name} is proved to win, so the engine plays it"))?;
+    }
+    if entry.moves.is_empty() && proved.is_some() {
+        return Ok(());
+    } else if entry.moves.is_empty() {
         let contents = Contents::of_book(&book).table();
         return Ok(print(format_args!("{heading}: the book has no move here. It holds:\n{contents}"))?);
     }
     let search = entry.nodes.map_or("not searched".to_owned(), |nodes| format!("searched to {nodes} nodes"));
     print(format_args!("{heading}, {search}"))?;
-    print_table(&entry, size)
+    print_table(&entry, size)?;
+    if proved.is_none() {
+        print("The engine chooses among the moves marked *, and their mirror images.")?;
+    }
+    Ok(())
 }
 
 fn print_table(entry: &Entry, size: Size) -> Result<()> {
@@ -56,6 +68,5 @@ fn print_table(entry: &Entry, size: Size) -> Result<()> {
         let [games, wins, losses] = [games, wins, losses].map(ToString::to_string);
         rows.push([format!("{mark} {}", size.name(*point)), score, games, wins, losses]);
     }
-    print(columns(&rows, NAME_THEN_FIGURES))?;
-    Ok(print("The engine chooses among the moves marked *, and their mirror images.")?)
+    Ok(print(columns(&rows, NAME_THEN_FIGURES))?)
 }

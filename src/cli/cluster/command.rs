@@ -9,7 +9,7 @@ use clap::Parser;
 use crate::cli::claims::Claims;
 use crate::cli::output::note;
 use crate::cli::sharding::ClusterArgs;
-use crate::cli::{matches, queens, selfplay, tune};
+use crate::cli::{matches, queens, selfplay, solve, tune};
 use crate::cluster::{ClusterError, Folder, MOST_SHARDS, Plan, SplitWork};
 
 #[derive(Parser)]
@@ -19,6 +19,7 @@ enum Command {
     Match(matches::Args),
     Tune(tune::Args),
     Selfplay(selfplay::Args),
+    Solve(solve::Args),
 }
 
 #[derive(Debug, clap::Args)]
@@ -29,7 +30,7 @@ pub struct PlanArgs {
     #[arg(long, value_name = "K", requires = "command")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_SHARDS)))]
     shards: Option<u32>,
-    /// `queens count`, `queens audit`, `match`, `tune` or `selfplay`, with its options [default: the folder's command]
+    /// `queens count`, `queens audit`, `match`, `tune`, `selfplay` or `solve`, with its options [default: the folder's command]
     #[arg(last = true, requires = "shards")]
     command: Vec<String>,
 }
@@ -72,9 +73,9 @@ pub fn open(path: &Path) -> Result<(SplitWork, Box<dyn ClusterArgs>)> {
 /// `words` follow `fivefold`. Wrong usage ends the process, as it does anywhere else on the command line.
 fn parse(words: &[String]) -> Result<Box<dyn ClusterArgs>> {
     let words: Vec<_> = ["fivefold"].into_iter().chain(words.iter().map(String::as_str)).collect();
-    if !matches!(words[1..], ["queens" | "match" | "tune" | "selfplay", ..]) {
+    if !matches!(words[1..], ["queens" | "match" | "tune" | "selfplay" | "solve", ..]) {
         bail!(
-            "`{}` cannot be split: only `queens count`, `queens audit`, `match`, `tune` and `selfplay` can",
+            "`{}` cannot be split: only `queens count`, `queens audit`, `match`, `tune`, `selfplay` and `solve` can",
             words.join(" ")
         );
     }
@@ -83,5 +84,6 @@ fn parse(words: &[String]) -> Result<Box<dyn ClusterArgs>> {
         Command::Match(args) => Ok(Box::new(args)),
         Command::Tune(args) => Ok(Box::new(args)),
         Command::Selfplay(args) => Ok(Box::new(args)),
+        Command::Solve(args) => Ok(Box::new(args)),
     }
 }

@@ -6,7 +6,7 @@ use crate::grid::Size;
 use crate::protocol::lines::split_word;
 use crate::protocol::link::{self, Urgency};
 use crate::protocol::refusal::{Refusal, number};
-use crate::prover::Method;
+use crate::solver::Method;
 
 /// An empty list of known moves. Until it comes, Yixin-Board leaves the last position's marks on the board.
 pub const EMPTY_DATABASE: &[&str] = &["MESSAGE DATABASE REFRESH", "MESSAGE DATABASE DONE"];

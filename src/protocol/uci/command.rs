@@ -8,7 +8,7 @@ use crate::protocol::inbox::Request;
 use crate::protocol::lines::{InputLine, split_word};
 use crate::protocol::link::{self, Urgency};
 use crate::protocol::refusal::{Refusal, number};
-use crate::prover::Method;
+use crate::solver::Method;
 use crate::stopwatch::Stopwatch;
 
 #[derive(Debug)]

@@ -25,7 +25,9 @@ export interface Line {
   moves: string[];
 }
 
-export type Solution = { answer: "win" | "no-win" | "unknown"; moves: string[] };
+/** Threats alone, or any moves. */
+export type Method = "vct" | "full";
+export type Solution = { answer: "win" | "no-win" | "unknown"; moves: string[]; method: Method };
 export type Verdict = Assessment & { better: string[] };
 
 export const FULL_LEVEL = 10;
@@ -61,10 +63,10 @@ function readLine(words: string[]): Line {
   };
 }
 
-export async function solve({ game, step, signal }: Question, ms: number): Promise<Solution> {
-  const replies = await thinker.ask([...describe(game, step), `solve movetime ${ms}`], { signal });
+export async function solve({ game, step, signal }: Question, ms: number, method: Method = "vct") {
+  const replies = await thinker.ask([...describe(game, step), `solve ${method} movetime ${ms}`], { signal });
   const [answer, ...moves] = wordsOf(replies, "solution");
-  return { answer: answer as Solution["answer"], moves };
+  return { answer, moves, method } as Solution;
 }
 
 /** The attacker's move in the last win that was solved, if the position has grown from it. */

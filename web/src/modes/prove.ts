@@ -3,7 +3,7 @@
 import { capital, element } from "../../../assets/page/dom.js";
 import { pathTo, turnAt } from "../../../assets/page/tree.js";
 import { enable, helpOn, onClick, reveal, say } from "../controls.ts";
-import { bestMove, proofMove, type Question, type Solution, solve } from "../engine/searches.ts";
+import { bestMove, type Method, proofMove, type Question, type Solution, solve } from "../engine/searches.ts";
 import { DEFAULT_RULE } from "../game.ts";
 import { LineButton } from "../lines.ts";
 import type { Drill } from "../state.ts";
@@ -32,7 +32,7 @@ function isPersonsTurn(drill: Drill): boolean {
 /** The engine has lost the proof after a reload, and has none for a line that the proof did not play. */
 async function attack(question: Question): Promise<string | undefined> {
   const known = await proofMove(question);
-  if (!known) solution = await solve(question, SOLVE_MS);
+  if (!known) solution = await solve(question, SOLVE_MS, "full");
   return known ?? solution?.moves[0];
 }
 
@@ -73,6 +73,8 @@ function drillStatus(drill: Drill): string {
 function noteOn(drill: Drill | undefined): string {
   const { rule = DEFAULT_RULE } = table.state.game.header;
   if (solution?.answer === "no-win") return "A win by quieter moves may still exist.";
+  if (solution?.answer === "unknown" && solution.method === "full")
+    return "No win was proved, but there may still be one.";
   if (drill) return `${capital(rule)}: ${helpOn(rule)}`;
   if (solution?.answer === "win")
     return "A proof need not be the shortest win, so Analyse may find a quicker one.";
@@ -110,6 +112,7 @@ export const prove: Mode = {
     const isWin = solution?.answer === "win";
     reveal("prove-ask", !drill);
     reveal("prove-win", !drill && isWin);
+    reveal("solve-fully", !drill && !isWin && solution?.method === "vct");
     reveal("drill", drill);
     reveal("drill-on", drill && !isPersonsTurn(drill) && table.mover && !table.isBusy && !solution);
     say("prove-note", noteOn(drill));
@@ -143,13 +146,15 @@ function begin(isPuzzle: boolean) {
   table.enter({ drill: { isPuzzle, start: table.state.step } });
 }
 
-onClick("solve", () => {
-  if (table.isBusy) return table.stop();
+function ask(method: Method) {
   solution = undefined;
   table.start(async (question) => {
-    solution = await solve(question, SOLVE_MS);
+    solution = await solve(question, SOLVE_MS, method);
   });
-});
+}
+
+onClick("solve", () => (table.isBusy ? table.stop() : ask("vct")));
+onClick("solve-fully", () => ask("full"));
 onClick("defend", () => begin(false));
 onClick("puzzle", () => begin(true));
 onClick("drill-back", () => {

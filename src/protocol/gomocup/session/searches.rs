@@ -9,7 +9,8 @@ use crate::protocol::gomocup::commentary::Commentary;
 use crate::protocol::link::{Ending, Link};
 use crate::protocol::player::{Decision, Player, ending_of};
 use crate::protocol::refusal::Refusal;
-use crate::prover::{Answer, Method};
+use crate::prover::Answer;
+use crate::solver::Method;
 use crate::stopwatch::Stopwatch;
 
 impl Session {
