@@ -59,8 +59,9 @@ impl Cholesky {
         substitute_forward(&self.columns, &mut rows);
         for (lane, place) in (self.columns.len()..rows.len()).take(LANES).enumerate() {
             for column in 0..place {
-                let (above, factor) = (rows[column], rows[column].0[lane] / self.diagonal[column]);
+                let factor = rows[column].0[lane] / self.diagonal[column];
                 if factor != 0.0 {
+                    let above = rows[column];
                     rows[place].add_scaled(-factor, &above);
                     self.columns[column].push((place, factor));
                 }

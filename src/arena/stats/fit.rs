@@ -8,6 +8,7 @@ use multiversion::multiversion;
 use rayon::prelude::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
 
 use super::cholesky::{Cholesky, LANES, Lanes, SparseMatrix};
+use super::conjugate_gradients::solve;
 use super::{DEVIATIONS_95, ELO_PER_LOGIT, EloEstimate, expected_score, normal_cdf};
 
 /// Only anchors that the games flatly contradict need so many.
@@ -90,14 +91,15 @@ impl Fit {
         fixed.iter().for_each(|&(engine, _)| is_fixed[engine] = true);
         let mut steps = 0;
         let hessian = loop {
-            let (step, hessian) = newton_step(&samples, &elos, fixed, &is_fixed);
+            let (gradient, hessian) = linearise(&samples, &elos, fixed, &is_fixed);
+            let step = solve(&hessian, &gradient);
             let changes = samples.iter().map(|sample| sample.lead(&step).abs());
             let length = changes.fold(0.0, f64::max);
             let scale = LONGEST_STEP_ELO / length.max(LONGEST_STEP_ELO);
             elos.iter_mut().zip(step).for_each(|(elo, change)| *elo += change * scale);
             steps += 1;
             if length < PRECISION_ELO || steps == MOST_NEWTON_STEPS {
-                break hessian;
+                break Cholesky::new(&hessian);
             }
         };
         let spreads =
@@ -178,14 +180,14 @@ fn estimate(elo: f64, error: f64) -> EloEstimate {
     }
 }
 
-/// The change in `elos` that takes the fixed ones to their ratings, and would make the expected points of the others
-/// right if those were linear. The Hessian has a row of the identity for each fixed one.
-fn newton_step(
+/// The system that a Newton step solves. That step takes the fixed `elos` to their ratings, and would make the expected
+/// points of the others right if those were linear. The Hessian has a row of the identity for each fixed one.
+fn linearise(
     samples: &[Sample],
     elos: &[f64],
     fixed: &[(usize, f64)],
     is_fixed: &[bool],
-) -> (Vec<f64>, Cholesky) {
+) -> (Vec<f64>, SparseMatrix) {
     let mut fixed_step = vec![0.0; elos.len()];
     fixed.iter().for_each(|&(engine, elo)| fixed_step[engine] = elo - elos[engine]);
     let mut gradient = fixed_step.clone();
@@ -205,9 +207,7 @@ fn newton_step(
         }
     }
     hessian.iter_mut().zip(diagonal).enumerate().for_each(|(index, (row, value))| row.push((index, value)));
-    let hessian = Cholesky::new(&hessian);
-    let steps = hessian.solve(gradient.into_iter().map(|value| Lanes([value; LANES])).collect());
-    (steps.into_iter().map(|lanes| lanes.0[0]).collect(), hessian)
+    (gradient, hessian)
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@
 //! evidence is the pair, with its five possible scores, and a game counts only once its pair is complete.
 
 mod cholesky;
+mod conjugate_gradients;
 mod fit;
 mod pentanomial;
 mod ratings;
