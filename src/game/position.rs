@@ -140,7 +140,8 @@ impl Position {
 
     /// Is any point of the board dead?
     pub(crate) fn has_walls(&self) -> bool {
-        self.contents.contains(&Content::Wall)
+        // With no early exit, this compiles to a few vector instructions.
+        self.contents.iter().fold(false, |found, &content| found | (content == Content::Wall))
     }
 
     /// The rotations and reflections that leave every point as it is.

@@ -16,6 +16,12 @@ impl Symmetry {
         (0..8).map(|bits| Self { flips_x: bits & 1 != 0, flips_y: bits & 2 != 0, transposes: bits & 4 != 0 })
     }
 
+    /// Its place among the [eight](Self::eight).
+    #[cfg(feature = "study")]
+    pub fn index(self) -> usize {
+        usize::from(self.flips_x) + 2 * usize::from(self.flips_y) + 4 * usize::from(self.transposes)
+    }
+
     /// Those that fit the board.
     pub fn all(size: Size) -> impl Iterator<Item = Self> {
         Self::eight().take(if size.width() == size.height() { 8 } else { 4 })

@@ -6,7 +6,7 @@ use ahash::AHashMap;
 
 use super::appraisal::for_other_side;
 use super::stored::{self, NoteRow};
-use super::view::{Key, View, after};
+use super::view::{Key, View};
 use super::{Appraisal, Note, Tag};
 use crate::book::games::is_proof;
 use crate::eval::Score;
@@ -85,20 +85,22 @@ fn write_note(note: Note, notes: &mut Notes) {
 /// Positions that are waiting to be joined into trees.
 #[derive(Default)]
 pub struct Forest {
-    /// Those that no tree has yet.
-    waiting: AHashMap<Key, Waiting>,
+    /// In the order in which they came, so that those of one line lie together in memory.
+    entries: Vec<Entry>,
+    /// The indices of those that no tree has yet.
+    waiting: AHashMap<Key, usize>,
     /// Each key, after the number of its stones and whether only a pass or a set-up can lead to it.
     order: Vec<(usize, bool, Key)>,
 }
 
-struct Waiting {
+struct Entry {
     /// As it is stored, which is far smaller than a position and a note.
     row: Box<[u8]>,
     /// The moves to other positions of the forest, in the orientation of its key.
     moves: Vec<Point>,
 }
 
-impl Waiting {
+impl Entry {
     fn row(&self) -> NoteRow {
         stored::decode(&self.row).expect("the row was encoded here")
     }
@@ -111,7 +113,8 @@ impl Waiting {
 impl Forest {
     pub fn add(&mut self, position: &Position, view: &View, note: Note) {
         let row = NoteRow::encode(position, view, note).into();
-        self.waiting.insert(view.key(), Waiting { row, moves: Vec::new() });
+        self.waiting.insert(view.key(), self.entries.len());
+        self.entries.push(Entry { row, moves: Vec::new() });
         self.order.push((position.stones().len(), position.turn() != position.turn_by_count(), view.key()));
     }
 
@@ -121,7 +124,9 @@ impl Forest {
         self.find_moves();
         self.order.sort_unstable();
         for (.., key) in std::mem::take(&mut self.order) {
-            let Some(position) = self.waiting.get(&key).map(Waiting::position) else { continue };
+            let Some(position) = self.waiting.get(&key).map(|&index| self.entries[index].position()) else {
+                continue;
+            };
             let mut add_tree = |mut tree: Record| {
                 tree.rule = Some(position.rule());
                 tree.notes_mut(0).expect("there is a root").properties.push(Property::new("GN", TREE_NAME));
@@ -143,13 +148,13 @@ impl Forest {
 
     /// It looks back from each position, which has far fewer stones to take back than points to play on.
     fn find_moves(&mut self) {
-        for (.., key) in &self.order {
-            let position = self.waiting[key].position();
+        for index in 0..self.entries.len() {
+            let position = self.entries[index].position();
             let view = View::of(&position).expect("a stored position has no dead points");
             for stone in position.stones().iter().filter(|stone| stone.colour != position.turn()) {
                 let (earlier, point) = view.before(stone.point);
-                if let Some(earlier) = self.waiting.get_mut(&earlier) {
-                    earlier.moves.push(point);
+                if let Some(&earlier) = self.waiting.get(&earlier) {
+                    self.entries[earlier].moves.push(point);
                 }
             }
         }
@@ -160,23 +165,25 @@ impl Forest {
         let mut pending = vec![(tip, start)];
         while let Some((tip, position)) = pending.pop() {
             let view = View::of(&position).expect("a stored position has no dead points");
-            let Some(waiting) = self.waiting.remove(&view.key()) else { continue };
-            let note = waiting.row().into_note(&view);
+            let Some(index) = self.waiting.remove(&view.key()) else { continue };
+            let note = self.entries[index].row().into_note(&view);
             if note != Note::default() {
                 write_note(note, tree.notes_at(tip));
             }
-            let mut moves = waiting.moves;
+            let mut moves = std::mem::take(&mut self.entries[index].moves);
             moves.iter_mut().for_each(|point| *point = view.twins(view.to_board(*point))[0]);
             moves.sort_by_key(|&point| customary_order(point));
             moves.dedup();
+            let may_pass = self.waiting.contains_key(&view.key_after_pass());
             let (first, mover) = (pending.len(), position.turn());
-            pending.extend(
-                moves.into_iter().map(|point| (tree.grow(tip, mover, Some(point)), after(&position, point))),
-            );
-            if self.waiting.contains_key(&view.key_after_pass()) {
-                let mut passed = position;
-                passed.set_turn(!mover);
-                pending.push((tree.grow(tip, mover, None), passed));
+            // The last of these is no copy, and most positions have one move.
+            let positions = std::iter::repeat_n(position, moves.len() + usize::from(may_pass));
+            for (point, mut position) in moves.into_iter().map(Some).chain([None]).zip(positions) {
+                match point {
+                    Some(point) => position.place(point, mover).expect("the point is empty"),
+                    None => position.set_turn(!mover),
+                }
+                pending.push((tree.grow(tip, mover, point), position));
             }
             pending[first..].reverse();
         }

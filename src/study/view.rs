@@ -9,7 +9,7 @@ use twox_hash::XxHash64;
 
 use super::StudyError;
 pub use super::tables::Key;
-use crate::game::{ByColour, Colour, Position, Stone};
+use crate::game::{ByColour, Colour, Position};
 use crate::grid::{Point, Size, Symmetry, view};
 
 const SIDE: usize = Size::MAX_SIDE as usize;
@@ -35,11 +35,14 @@ impl View {
         }
         let board = hash(&[b'b', position.rule().gomocup_code(), size.width(), size.height()]);
         let empty = if turn == Colour::White { board ^ WHITE_TO_MOVE } else { board };
-        let image = |symmetry: Symmetry| {
-            let add = |sum, stone: &Stone| sum ^ stone_hash(symmetry.apply(stone.point, size), stone.colour);
-            (position.stones().iter().fold(empty, add), turn)
-        };
-        Ok(Self::new(size, image, |image| image.0))
+        // With the symmetries in the inner loop, each is a constant.
+        let mut sums = [empty; 8];
+        for stone in position.stones() {
+            for symmetry in Symmetry::eight() {
+                sums[symmetry.index()] ^= stone_hash(symmetry.apply(stone.point, size), stone.colour);
+            }
+        }
+        Ok(Self::new(size, |symmetry| (sums[symmetry.index()], turn), |image| image.0))
     }
 
     pub fn key(&self) -> Key {

@@ -35,8 +35,8 @@ impl Writer {
             self.under_other_rules += 1;
             return;
         };
-        let size = position.size();
-        let view = View::new(size, |symmetry| image(position, symmetry), |&image| Reverse(image));
+        let (size, images) = (position.size(), images(position));
+        let view = View::new(size, |symmetry| &images[symmetry.index()], |&image| Reverse(image));
         let stones = stones_of(view.stored(), position.turn());
         let key = [&[rule as u8, size.width(), size.height()], stones.as_flattened()].concat();
 
@@ -78,13 +78,15 @@ impl Writer {
     }
 }
 
-fn image(position: &Position, symmetry: Symmetry) -> Image {
-    let mut image = Image::default();
+fn images(position: &Position) -> [Image; 8] {
+    let mut images = [Image::default(); 8];
     for stone in position.stones() {
-        let Point { x, y } = symmetry.apply(stone.point, position.size());
-        image[stone.colour as usize][usize::from(x)] |= FIRST_ROW >> y;
+        for symmetry in Symmetry::eight() {
+            let Point { x, y } = symmetry.apply(stone.point, position.size());
+            images[symmetry.index()][stone.colour as usize][usize::from(x)] |= FIRST_ROW >> y;
+        }
     }
-    image
+    images
 }
 
 /// Each colour's stones in order, with as many passes as make their number tell the turn.
@@ -106,7 +108,7 @@ fn stones_of(image: &Image, turn: Colour) -> Vec<[u8; 2]> {
 }
 
 /// Of points that are mirror images, Rapfi looks for a label only on the first by the rows of the stored image.
-fn move_labels_to_first_twins(note: &mut Note, view: &View<Image>, size: Size) {
+fn move_labels_to_first_twins(note: &mut Note, view: &View<&Image>, size: Size) {
     for (point, label) in std::mem::take(&mut note.labels) {
         let free = view.twins(point).into_iter().filter(|twin| !note.labels.contains_key(twin));
         let first = free.min_by_key(|&twin| size.index(view.to_stored(twin)));
