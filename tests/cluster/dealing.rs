@@ -97,7 +97,7 @@ fn a_test_goes_on_from_the_games_of_one_machine() {
     site.write("begun/match.journal", &journal[..journal.len() / 2]);
 
     site.refuses(&format!("cluster plan run --shards 2 -- {TEST} --seed 5 --out begun"), "other settings");
-    site.run(&format!("cluster plan run --shards 2 -- {TEST} --out begun"));
+    site.run(&format!("cluster plan run --shards 2 -- {TEST} --out begun")).saying("Resuming after");
     site.run("cluster run run 2");
     assert!(site.json("cluster status run")["progress"][1]["done"].as_u64().unwrap() < games * 3 / 4);
     assert_eq!(verdict(&site.json("cluster merge run")), verdict(&whole));
@@ -130,6 +130,18 @@ fn shards_that_tune_at_once_play_each_pair_once() {
         24
     );
     assert_eq!(status["standing"]["values"]["strength"], merged["parameters"][0]["course"][12][1]);
+}
+
+#[test]
+fn an_engine_that_has_changed_since_the_earlier_games_is_named_when_planning() {
+    let site = with_engine().with("notes", "old");
+    let engine = "--engine ./engine option.folder=notes --nodes 50 --size 7 --games 2 --tolerance 60s";
+    for (name, rest) in [("match", "--engine random --sprt"), ("tune", "--param strength=20,10,100")] {
+        let command = format!("{name} {engine} {rest} --out {name}");
+        site.run(&command);
+        site.write("notes", name);
+        site.run(&format!("cluster plan {name}-run --shards 2 -- {command}")).saying("notes has changed");
+    }
 }
 
 #[cfg(unix)]

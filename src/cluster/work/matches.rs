@@ -19,6 +19,13 @@ pub struct SplitMatch {
 }
 
 impl SplitMatch {
+    /// It warns of any that has changed since the games in `folder` were played.
+    pub(super) fn try_engines(&self, folder: Option<PathBuf>, remark: Remark) -> Result<(), ClusterError> {
+        let options = RunOptions { folder, ..self.options.clone() };
+        Match::open(self.settings.clone(), options, |notice| remark(notice_line(&notice)))?;
+        Ok(())
+    }
+
     pub(super) fn merged_folder(&self, folder: &Folder) -> PathBuf {
         self.options.folder.clone().unwrap_or_else(|| folder.path().join(MERGED_FOLDER))
     }
@@ -47,10 +54,8 @@ impl Splittable for SplitMatch {
     }
 
     fn check(&self, remark: Remark) -> Result<(), ClusterError> {
-        self.check_merged(self.options.folder.as_deref())?;
-        let options = RunOptions { folder: None, ..self.options.clone() };
-        Match::open(self.settings.clone(), options, |notice| remark(notice_line(&notice)))?;
-        Ok(())
+        self.begun_merge(self.options.folder.as_deref())?;
+        self.try_engines(None, remark)
     }
 
     fn progress(&self, shard: Shard, part: &Path) -> Result<PartProgress, ClusterError> {

@@ -39,10 +39,18 @@ pub trait Splittable {
         Ok(())
     }
 
-    /// Fails if the folder into which the parts will be merged holds other work.
-    fn check_merged(&self, folder: Option<&Path>) -> Result<(), ClusterError> {
-        let error = folder.and_then(|folder| self.progress(Shard::WHOLE, folder).err());
-        error.filter(|error| !error.is_unstarted()).map_or(Ok(()), Err)
+    /// The folder into which the parts will be merged, if it holds some of this work. It fails if that holds other work.
+    fn begun_merge(&self, folder: Option<&Path>) -> Result<Option<PathBuf>, ClusterError> {
+        match folder.map(|folder| self.progress(Shard::WHOLE, folder)) {
+            Some(Err(error)) => {
+                if error.is_unstarted() {
+                    Ok(None)
+                } else {
+                    Err(error)
+                }
+            }
+            _ => Ok(folder.map(Path::to_owned)),
+        }
     }
 
     /// What a part holds. If its shard has yet to start, the error [says so](ClusterError::is_unstarted).

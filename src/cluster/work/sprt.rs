@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::{Remark, Splittable};
 use crate::arena::joined::{Joined, JoinedTest};
-use crate::arena::{Match, MatchSettings, RunOptions, Sprt, shards};
+use crate::arena::{Match, MatchSettings, Notice, RunOptions, Sprt, shards};
 use crate::cluster::{ClusterError, Folder, JoinedProgress, PartProgress, SplitMatch};
 use crate::report::Report;
 use crate::report::matches::{notice_line, report};
@@ -48,7 +48,7 @@ impl Splittable for SplitTest {
     }
 
     fn check(&self, remark: Remark) -> Result<(), ClusterError> {
-        self.whole.check(remark)
+        self.whole.try_engines(self.whole.begun_merge(self.whole.options.folder.as_deref())?, remark)
     }
 
     fn progress(&self, _: Shard, part: &Path) -> Result<PartProgress, ClusterError> {
@@ -76,7 +76,11 @@ impl Splittable for SplitTest {
         let (merged, games) = (self.whole.merged_folder(folder), self.join(folder)?.counted_games());
         let parts: Vec<_> = is_match_folder(&merged).then_some(&merged).into_iter().chain(parts).collect();
         let options = RunOptions { folder: Some(merged.clone()), ..self.whole.options.clone() };
-        let notify = |notice| remark(notice_line(&notice));
+        let notify = |notice: Notice| {
+            if notice.is_warning() {
+                remark(notice_line(&notice))
+            }
+        };
         let contest = Match::merge_test(&parts, self.sprt, games, options, notify)?;
         Ok(report(&contest, self.whole.options.keep_games))
     }

@@ -52,8 +52,8 @@ impl Splittable for SplitTuning {
     }
 
     fn check(&self, remark: Remark) -> Result<(), ClusterError> {
-        self.check_merged(self.options.folder.as_deref())?;
-        let options = RunOptions { folder: None, ..self.options.clone() };
+        let options =
+            RunOptions { folder: self.begun_merge(self.options.folder.as_deref())?, ..self.options.clone() };
         Tuning::open(self.settings.clone(), options, |notice| remark(notice_line(&notice)))?;
         Ok(())
     }
