@@ -2,20 +2,21 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::value_parser;
 use indicatif::ProgressBar;
 use serde_json::json;
 
 use super::interrupt::stop_on_interrupt;
 use super::options::{self, ThreadOptions};
-use super::output;
 use super::position::PositionArgs;
 use super::table::{Align, columns};
+use super::{opening, output};
 use crate::engine::{Engine, Limits, Line, Progress, Report, Stop};
 use crate::game::Position;
+use crate::game::opening::{Action, Opening, OpeningRule};
 use crate::grid::{Point, Size};
-use crate::preparation::even_moves;
+use crate::preparation::{even_moves, opening_choices};
 use crate::record::picture;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(2);
@@ -30,6 +31,7 @@ const DEFAULT_TIME: Duration = Duration::from_secs(2);
     after_help = "Examples:
   fivefold analyse h8i9j7 --time 5s --lines 3
   fivefold analyse h8h9h6h10 --rule renju --only \"f8 g6 i9\"
+  fivefold analyse h8h9h6 --opening-rule soosyrv
   fivefold analyse game.sgf --move 24 --rule renju
   fivefold analyse --black \"h8 i9\" --white h9 --turn white --json"
 )]
@@ -38,7 +40,7 @@ pub struct Args {
     position: PositionArgs,
     #[command(flatten)]
     search: SearchOptions,
-    /// How many of the best moves to show [default: 1, or all of --only]
+    /// How many of the best moves to show [default: 1, 8 under an opening rule, or all of --only]
     #[arg(long, value_name = "K", value_parser = value_parser!(u16).range(1..))]
     lines: Option<u16>,
     /// Score just these moves, like "f8 g6"
@@ -47,6 +49,11 @@ pub struct Args {
     /// Find the moves that leave the game most even, and not the best
     #[arg(long)]
     balance: bool,
+    /// Rank the choices under a tournament rule: pro, long-pro, swap, swap2, rif, yamaguchi, soosyrv or taraguchi
+    ///
+    /// The position may have the rule's words, like "h8 h9 h6 swap h10 n=8". It sets the default of --rule.
+    #[arg(long, value_name = "R", conflicts_with = "balance")]
+    opening_rule: Option<OpeningRule>,
     #[command(flatten)]
     threads: ThreadOptions,
     /// Print the result as JSON
@@ -77,33 +84,73 @@ impl SearchOptions {
     }
 }
 
+impl Args {
+    /// With no number of lines, `lines` is 0.
+    fn limits(&self, position: &Position) -> Result<Limits> {
+        let only =
+            self.only.as_deref().map(|text| candidates(position, text)).transpose().context("--only")?;
+        let is_left_out = |point: &Point| only.as_ref().is_some_and(|only| !only.contains(point));
+        Ok(Limits {
+            lines: self.lines.map(usize::from).or(only.as_ref().map(Vec::len)).unwrap_or(0),
+            excluded: position.empty_points().filter(is_left_out).collect(),
+            analysing: true,
+            ..self.search.limits(DEFAULT_TIME)
+        })
+    }
+
+    fn engine(&self) -> Engine {
+        let mut engine = Engine::new();
+        engine.set_threads(self.threads.count());
+        engine
+    }
+}
+
 pub fn run(args: Args) -> Result<()> {
+    if let Some(rule) = args.opening_rule {
+        return rank_choices(&args, &opening::stage(rule, &args.position)?);
+    }
     let position = args.position.position()?;
     ensure!(
         position.outcome().is_none(),
         "the game is over ({}); --move picks an earlier position",
         picture::state(&position)
     );
-    let only = args.only.as_deref().map(|text| candidates(&position, text)).transpose().context("--only")?;
-    let is_left_out = |point: &Point| only.as_ref().is_some_and(|only| !only.contains(point));
-    let limits = Limits {
-        lines: args.lines.map(usize::from).or(only.as_ref().map(Vec::len)).unwrap_or(1),
-        excluded: position.empty_points().filter(is_left_out).collect(),
-        analysing: true,
-        ..args.search.limits(DEFAULT_TIME)
-    };
+    let limits = args.limits(&position)?;
     if !args.json {
         let heading = format!("{}, {}", picture::state(&position), position.rule());
         output::print(picture::board(&position, output::text_style()) + &heading)?;
     }
-    let (mut engine, stop) = (Engine::new(), stop_on_interrupt()?);
-    engine.set_threads(args.threads.count());
+    let (mut engine, stop) = (args.engine(), stop_on_interrupt()?);
     let find = if args.balance { even_moves } else { search };
     let report = find(&mut engine, &position, &limits, &stop).context("the board is full")?;
     Ok(output::print(if args.json {
         to_json(&position, &report)
     } else {
         to_text(position.size(), &report, if args.balance { "Most even" } else { "Best" })
+    })?)
+}
+
+fn rank_choices(args: &Args, stage: &Opening) -> Result<()> {
+    let (position, size) = (stage.position(), stage.position().size());
+    let limits = args.limits(position)?;
+    if args.only.is_some() {
+        let next = stage.after(&[Action::Stay]).unwrap_or_else(|_| stage.clone());
+        let allowed: Vec<Point> = next.legal_actions().into_iter().filter_map(Action::point).collect();
+        if let Some(point) =
+            position.empty_points().find(|point| !limits.excluded.contains(point) && !allowed.contains(point))
+        {
+            bail!("--only: {} is no choice here: the player must {}", size.name(point), stage.task());
+        }
+    }
+    if !args.json {
+        let board = picture::board_with_offers(position, stage.offers(), output::text_style());
+        output::print(board + &opening::heading(stage))?;
+    }
+    let choices = opening_choices(&mut args.engine(), stage, &limits, &stop_on_interrupt()?);
+    Ok(output::print(if args.json {
+        json!({ "turn": stage.colour().name(), "task": stage.task(), "choices": opening::to_json(&choices, size) }).to_string()
+    } else {
+        format!("\n{}", opening::table(&choices, size))
     })?)
 }
 

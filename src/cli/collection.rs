@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use super::interrupt::stop_on_interrupt;
-use super::options::{ThreadOptions, WeightsOptions};
+use super::options::{BoardOptions, ThreadOptions, WeightsOptions};
 use super::output::{progress_bar, warn};
 use super::position::{ReadOptions, for_each_game};
 use super::results::show;
@@ -20,19 +20,26 @@ use crate::report::Report;
 use crate::stop::Stop;
 use crate::study::{self, Study, StudyError};
 
-/// Hands `add` each game of `file`.
+/// Hands `add` each game of `file`. One that names no rule or size takes that of `usual`.
 pub fn import_games(
     file: &Path,
-    reading: ReadOptions,
+    mut reading: ReadOptions,
+    usual: BoardOptions,
     mut add: impl FnMut(&Record) -> Result<()>,
 ) -> Result<()> {
     let mut lacks_rule = false;
-    for_each_game(file, reading, None, |_, record| {
+    reading.usual_size = usual.size;
+    for_each_game(file, reading, None, |_, mut record| {
         lacks_rule |= record.rule.is_none();
+        record.rule = record.rule.or(usual.rule);
         add(&record)
     })?;
     if lacks_rule {
-        warn(format_args!("{}: where it names no rule, freestyle is taken; see --rule", file.display()));
+        warn(format_args!(
+            "{}: where it names no rule, {} is taken; see --rule",
+            file.display(),
+            usual.rule()
+        ));
     }
     Ok(())
 }

@@ -7,9 +7,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::claims::{Claims, Force, Kind, Output};
+use super::game_filter::GameFilter;
 use super::options::LibraryOptions;
 use super::output;
 use super::position::{ReadOptions, for_each_game, open};
+use crate::book::games::result_of;
 use crate::record::{Format, GameFile, Library, Loss, PositionTable, Record};
 use crate::store::is_same_file;
 
@@ -23,6 +25,7 @@ use crate::store::is_same_file;
   fivefold convert match.sgf third.psq --game 3
   fivefold convert match.sgf - --to pos
   fivefold convert first.psq second.psq both.sgf
+  fivefold convert club.sgf losses.sgf --player ann --colour white --result loss
   fivefold convert games.sgf tree.lib
   fivefold convert match-folder games.journal positions.csv")]
 pub struct Args {
@@ -40,6 +43,8 @@ pub struct Args {
     /// Convert only this game of each input, from 1
     #[arg(long, value_name = "N")]
     game: Option<NonZeroUsize>,
+    #[command(flatten)]
+    filter: GameFilter,
     /// Keep only the main line, up to this move
     #[arg(long = "move", value_name = "N")]
     moves: Option<usize>,
@@ -67,15 +72,28 @@ fn parse_target(text: &str) -> Result<Target, String> {
 impl Args {
     /// Returns the number of warnings.
     fn for_each_game(&self, mut visit: impl FnMut(&Record) -> Result<()>) -> Result<usize> {
-        let mut visit =
-            |_, record: Record| visit(&self.moves.map(|moves| record.up_to(moves)).unwrap_or(record));
-        self.inputs.iter().map(|path| for_each_game(path, self.reading, self.game, &mut visit)).sum()
+        let mut picked = 0;
+        let mut visit = |_, record: Record| {
+            if !self.filter.is_empty() && !self.filter.admits(&record.players, result_of(&record)) {
+                return Ok(());
+            }
+            picked += 1;
+            visit(&self.moves.map(|moves| record.up_to(moves)).unwrap_or(record))
+        };
+        let warnings =
+            self.inputs.iter().map(|path| for_each_game(path, self.reading, self.game, &mut visit));
+        let warnings = warnings.sum::<Result<usize>>()?;
+        ensure!(picked > 0 || self.filter.is_empty(), "there is no such game to convert");
+        Ok(warnings)
     }
 
     /// Is the output one of the inputs, which is converted whole?
     fn is_in_place(&self) -> bool {
         let is_output = |input: &PathBuf| input != Path::new("-") && is_same_file(input, &self.output);
-        self.game.is_none() && self.moves.is_none() && self.inputs.iter().any(is_output)
+        self.game.is_none()
+            && self.moves.is_none()
+            && self.filter.is_empty()
+            && self.inputs.iter().any(is_output)
     }
 
     /// Fails if the output is an input, unless that is a plain game file and the conversion `is_lossless`.
@@ -93,6 +111,7 @@ impl Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    args.filter.check()?;
     let extension = args.output.extension().unwrap_or(args.output.as_os_str()).to_string_lossy();
     let target = args.to.map_or_else(|| parse_target(&extension), Ok);
     let mut claims = Claims::default().with(args.force);

@@ -53,7 +53,7 @@ pub struct Args {
     /// The engine's time for a move, like 500ms or 2s
     #[arg(long, value_name = "T", default_value = "1s", value_parser = options::parse_time)]
     time: Duration,
-    /// The engine's level, from 1 for beginners to 10
+    /// The engine's level, from 1 for a child to 10 for full strength
     #[arg(long, value_name = "LEVEL", default_value_t = Strength::FULL)]
     strength: Strength,
     /// The opening book, or a proof, which only level 10 plays from [default: the embedded one]

@@ -14,6 +14,8 @@ use super::output;
 use super::position::{self, PositionArgs};
 use super::table::Align::{Left, Right};
 use super::table::columns;
+use crate::game::Colour;
+use crate::grid::Size;
 use crate::record::picture::{self, Page};
 use crate::record::{Format, GameFile, Record};
 use crate::review::{Mark, Review, Reviewer, Verdict};
@@ -26,7 +28,7 @@ const NOT_SGF: &str = "it is the input, and only SGF in UTF-8 can be annotated i
 /// Score every move of a game, and find where it was lost
 ///
 /// Inaccuracies, mistakes, missed wins and the losing move are marked, each with a better line. The limits are for one
-/// search, 200ms by default. Each move takes two, and a move that looks wrong takes two longer ones as well.
+/// search, 200ms by default. Each move takes one, and as much again is spent where the result turns.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   fivefold review game.psq --rule renju
@@ -37,6 +39,9 @@ pub struct Args {
     position: PositionArgs,
     #[command(flatten)]
     search: SearchOptions,
+    /// Blame none of the first N moves, which were imposed [default: those that the record shows to be]
+    #[arg(long, value_name = "N")]
+    opening: Option<usize>,
     #[command(flatten)]
     threads: ThreadOptions,
     /// Write the games with comments and better lines; the input itself is annotated in place
@@ -62,7 +67,10 @@ pub fn run(args: Args) -> Result<()> {
     let (mut page, mut reviewed) = (Page::new(&args.position.title()), 0);
     args.position.for_each_record(|number, mut record| {
         let wanted = args.position.move_count(&record)?;
-        let reviewer = Reviewer::new(&record).up_to(wanted);
+        let mut reviewer = Reviewer::new(&record).up_to(wanted);
+        if let Some(moves) = args.opening {
+            reviewer = reviewer.with_opening(moves);
+        }
         let (count, rule) = (reviewer.move_count(), record.rule.unwrap_or_default());
         if count < wanted {
             output::warn(format_args!(
@@ -158,15 +166,30 @@ fn to_text(game: usize, record: &Record, review: &Review) -> String {
             format!("{} {}", verdict.stone.colour, size.name(verdict.stone.point)),
             verdict.score.to_string(),
             format!("{:.0}%", 100.0 * verdict.chances()),
-            verdict.advice(size).unwrap_or_default(),
+            if number <= review.imposed {
+                "opening".into()
+            } else {
+                verdict.advice(size).unwrap_or_default()
+            },
         ]);
     }
     text += &(columns(&rows, &[Right, Left, Right, Right, Left]) + "\n");
-    text + &match review.losing_move() {
-        Some((number, Verdict { stone, .. })) => {
-            format!("{} lost the game at move {number}, {}.", stone.colour, size.name(stone.point))
-        }
-        None => "No move was found to lose the game.".to_owned(),
+    text + &conclusion(review, size)
+}
+
+fn conclusion(review: &Review, size: Size) -> String {
+    let Some(loser) = review.loser() else { return "No move was found to lose the game.".to_owned() };
+    let after = if review.imposed > 0 { " after the opening" } else { "" };
+    let Some((number, Verdict { stone, alternative: Some(better), .. })) = review.losing_move() else {
+        return format!("No saving move was found for {loser}{after}: the game was lost from the start.");
+    };
+    let lost = format!("{loser} lost the game at move {number}, {}.", size.name(stone.point));
+    let (point, percent) = (size.name(better.moves[0]), 100.0 * better.score.winning_chance());
+    match review.saving_move() {
+        Some(_) => format!("{lost} The saving move was {point}, with chances of {percent:.0}%."),
+        None => format!(
+            "{lost} No saving move was found{after}: {point} is better, but leaves only {percent:.0}%."
+        ),
     }
 }
 
@@ -183,7 +206,13 @@ fn to_json(record: &Record, review: &Review) -> String {
         })
     };
     let moves: Vec<_> = review.verdicts.iter().map(describe).collect();
-    let losing_move = review.losing_move().map(|(number, _)| number);
-    json!({ "rule": record.rule.unwrap_or_default().name(), "moves": moves, "losing_move": losing_move })
-        .to_string()
+    json!({
+        "rule": record.rule.unwrap_or_default().name(),
+        "moves": moves,
+        "opening_moves": review.imposed,
+        "loser": review.loser().map(Colour::name),
+        "losing_move": review.losing_move().map(|(number, _)| number),
+        "saving_move": review.saving_move().map(|line| size.name(line.moves[0])),
+    })
+    .to_string()
 }

@@ -1,5 +1,6 @@
 //! `fivefold study`.
 
+mod board;
 mod export;
 mod games;
 mod grow;
@@ -10,13 +11,14 @@ use anyhow::Result;
 
 /// Keep games, analysis and comments in one file of positions
 ///
-/// Positions are joined across move orders and mirror images. Yixin-Board's database works on the same file.
+/// Positions are joined across move orders and mirror images. Yixin-Board's database works on the same file. A study
+/// that holds one rule and size needs no --rule or --size.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   fivefold study import my.study games.sgf library.lib rapfi.db --rule renju
-  fivefold study show my.study h8h9 --rule renju
-  fivefold study games my.study h8h9 --rule renju --player ann
-  fivefold study grow my.study h8h9i9 --rule renju
+  fivefold study show my.study h8h9
+  fivefold study games my.study --player ann --colour white --result loss
+  fivefold study grow my.study h8h9i9 --opening-rule soosyrv
   fivefold study export my.study my.lib")]
 pub struct Args {
     #[command(subcommand)]

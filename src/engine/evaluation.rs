@@ -2,15 +2,12 @@
 
 use std::cmp::Reverse;
 
-use super::{Engine, Score};
+use super::{Engine, Score, WORDS};
 use crate::eval::LOGIT_UNITS_PER_BIT;
 use crate::eval::{Evaluator, Logit};
 use crate::game::Position;
 use crate::grid::{Bitboard, Cell, Point};
 use crate::threats::{Board, Threat};
-
-/// Wide enough for any board.
-const WORDS: usize = 8;
 
 /// What the network makes of a position at a glance.
 #[derive(Clone, Debug, PartialEq)]

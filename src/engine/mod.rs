@@ -15,6 +15,7 @@
 mod bench;
 mod choice;
 mod evaluation;
+mod oversight;
 mod strength;
 
 use std::sync::Arc;
@@ -38,6 +39,8 @@ pub use strength::{Strength, StrengthError};
 const NODES_PER_MILLISECOND: u64 = 2000;
 const TABLE_BYTES_PER_NODE: u64 = 16;
 const SMALLEST_TABLE: u64 = 1 << 16;
+/// Bitboards of this width hold any board.
+const WORDS: usize = 8;
 
 /// A player that remembers what it has searched from one move to the next.
 pub struct Engine {
@@ -154,19 +157,31 @@ impl Engine {
         stop: &Stop,
         progress: &mut dyn FnMut(Progress<'_>),
     ) -> Option<Report> {
-        let mut weakened = self.strength.weaken(limits);
-        weakened.stopwatch = Some(limits.running_stopwatch());
-        self.prepare_table(&weakened);
-        let (tt, weights, threads) = (&self.table, &*self.weights, self.threads);
-        let mut report =
-            search::search(Job { position, limits: &weakened, mode, stop, tt, weights, threads }, progress)?;
-        self.strength.choose(&mut report, &mut self.random_for(position));
-        report.lines.truncate(limits.lines.max(1));
+        let limits = &Limits { stopwatch: Some(limits.running_stopwatch()), ..limits.clone() };
+        let Some(handicap) = self.strength.handicap() else {
+            self.prepare_table(limits);
+            let (tt, weights, threads) = (&self.table, &*self.weights, self.threads);
+            return search::search(Job { position, limits, mode, stop, tt, weights, threads }, progress);
+        };
+        let (noticed, limits) = &handicap.apply(self, position, limits);
+        self.prepare_table(limits);
+        // One thread keeps the node limit exactly, so a level is the same on every machine.
+        let (tt, weights) = (&self.table, &*self.weights);
+        let job = Job { position: noticed, limits, mode, stop, tt, weights, threads: 1 };
+        if noticed == position {
+            return search::search(job, progress);
+        }
+        // Beyond its first move, a line may run over a stone that was overlooked.
+        let mut report = search::search(job, &mut |_| {})?;
+        report.lines[0].moves.truncate(1);
+        report.lines[0].mirrors.clear();
         Some(report)
     }
 
     /// A table no larger than the search can fill stays in the CPU's caches, and has few pages to fault in.
-    fn prepare_table(&mut self, limits: &Limits) {
+    ///
+    /// It starts empty when it grows, so searches that build on each other should prepare it for the longest of them.
+    pub(crate) fn prepare_table(&mut self, limits: &Limits) {
         let nodes_in_time = Budget::of(limits).map(|budget| {
             let milliseconds = u64::try_from(budget.deadline.as_millis()).unwrap_or(u64::MAX);
             milliseconds.saturating_mul(NODES_PER_MILLISECOND * self.threads as u64)

@@ -68,6 +68,11 @@ impl Score {
         if self.is_decisive() { self } else { self + points }
     }
 
+    /// The score of the move that led here, for the side that made it.
+    pub(crate) fn for_last_move(self) -> Self {
+        -(self - self.sign_if_decisive())
+    }
+
     /// For storing: a win's distance is counted from the position at `ply`, and not from the root.
     pub(crate) fn to_stored(self, ply: usize) -> i16 {
         (self.0 + self.sign_if_decisive() * ply as i32) as i16

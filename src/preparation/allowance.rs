@@ -43,7 +43,7 @@ impl<'a> Allowance<'a> {
         }
     }
 
-    fn is_out_of_time(&self) -> bool {
+    pub fn is_out_of_time(&self) -> bool {
         self.stop.is_requested() || self.time_left() == Some(Duration::ZERO)
     }
 
@@ -71,16 +71,18 @@ impl<'a> Allowance<'a> {
     /// The best `wanted` of the `candidates`, best first. `merit` is given the nodes that it may spend on one.
     ///
     /// They compete in rounds. Each round has an equal share of what is left and drops the worse half, so the last few
-    /// are searched deeply. Those for which a round has no room drop out, so the likeliest should come first.
+    /// are searched deeply. Those for which a round has no room drop out, so the likeliest should come first. The
+    /// shares of `spare_rounds` more are left for the caller.
     pub fn select<T>(
         &mut self,
         mut candidates: Vec<T>,
         wanted: usize,
+        spare_rounds: u32,
         mut merit: impl FnMut(&mut Self, &T, u64) -> i32,
     ) -> Vec<T> {
         while candidates.len() > wanted && self.nodes_left() > 0 {
             let rounds = candidates.len().div_ceil(wanted).next_power_of_two().ilog2();
-            let share = self.nodes_left() / u64::from(rounds);
+            let share = self.nodes_left() / u64::from(rounds + spare_rounds);
             let (nodes, end) = (share / candidates.len() as u64, self.spent + share);
             let mut ranked = Vec::new();
             for candidate in candidates {

@@ -1,15 +1,15 @@
 //! The engine's choices under an opening rule.
 
 use rand::Rng;
-use rand::seq::SliceRandom;
 
 use super::allowance::{Allowance, FEWEST_NODES};
+use super::candidates::candidates;
 use super::lead::{LeadSearch, redundant_offers, then};
-use super::levelling::{MOST_CANDIDATES, distinct, nearby_points};
 use crate::engine::{Engine, Limits, Stop};
 use crate::game::opening::{Action, Opening, Step, ThirdWay};
-use crate::grid::Point;
 
+/// So many of the best moves are among the candidates for a stone, however short the time.
+const FAVOURED: usize = 4;
 /// A lead below this is within the error of a search.
 const LEVEL: i32 = 25;
 
@@ -39,7 +39,8 @@ pub fn decide(engine: &mut Engine, opening: &Opening, limits: &Limits, stop: &St
         None => return Vec::new(),
         Some(Step::Swap(third_way)) => choose_colour(allowance, opening, third_way, random),
         Some(Step::Offer) => offer(allowance, opening),
-        Some(Step::Stone(_) | Step::Count(_) | Step::Keep) => best_candidate(allowance, opening, random),
+        Some(Step::Count(_)) => name_count(allowance, opening, None),
+        Some(Step::Stone(_) | Step::Keep) => best_candidate(allowance, opening, random),
     };
     decided.actions()[opening.actions().len()..].to_vec()
 }
@@ -50,9 +51,9 @@ fn choose_colour(
     third_way: Option<ThirdWay>,
     random: &mut impl Rng,
 ) -> Opening {
-    let (own, stayed, mut search) = (opening.colour(), then(opening, Action::Stay), LeadSearch::default());
+    let (own, stayed, mut search) = (opening.turn(), then(opening, Action::Stay), LeadSearch::default());
     let nodes = allowance.nodes_left() / if third_way.is_some() { 2 } else { 1 };
-    let lead = search.lead(allowance, &stayed, own, nodes);
+    let lead = search.outlook(allowance, &stayed, own, nodes).score.points();
     match third_way.filter(|_| allowance.nodes_left() >= FEWEST_NODES) {
         // A choice of colour gains nothing here, and the opponent may have prepared these three stones.
         Some(ThirdWay::AddStones) if lead.abs() < LEVEL => {
@@ -60,7 +61,7 @@ fn choose_colour(
         }
         Some(ThirdWay::OfferMoves) => {
             let (offering, nodes) = (then(opening, Action::OfferMoves), allowance.nodes_left());
-            if search.lead(allowance, &offering, own, nodes) > lead.abs() {
+            if search.outlook(allowance, &offering, own, nodes).score.points() > lead.abs() {
                 return offering;
             }
         }
@@ -83,62 +84,28 @@ fn offer(allowance: &mut Allowance, opening: &Opening) -> Opening {
     offered
 }
 
-/// The best way to take the next step, and those that belong to the same decision.
+/// The best way to set the stones, with any number of offers that follows them, or the best offer to keep.
 fn best_candidate(allowance: &mut Allowance, opening: &Opening, random: &mut impl Rng) -> Opening {
-    let own = opening.colour();
-    let is_joined = |&&(colour, step): &&_| colour == own && matches!(step, Step::Stone(_) | Step::Count(_));
-    let mut candidates = vec![opening.clone()];
-    for _ in 0..opening.steps().iter().take_while(is_joined).count().max(1) {
-        candidates = successors(&candidates, random);
-    }
-    if candidates.len() > 1
-        && candidates[0].position().stones().len() == opening.position().stones().len() + 1
-    {
-        favour_best_move(allowance, opening, &mut candidates);
-    }
     let mut search = LeadSearch::default();
-    allowance
-        .select(candidates, 1, |allowance, candidate, nodes| search.lead(allowance, candidate, own, nodes))
-        .remove(0)
-}
-
-/// Some of the openings that one more action leads to. Those that differ only in their count stay together.
-fn successors(openings: &[Opening], random: &mut impl Rng) -> Vec<Opening> {
-    let Some(Step::Stone(area)) = openings[0].step() else {
-        // The highest count comes first, since its search serves for the others.
-        let each = |opening| {
-            Opening::legal_actions(opening).into_iter().rev().map(move |action| then(opening, action))
-        };
-        return openings.iter().flat_map(each).collect();
-    };
-    let mut stones = Vec::new();
-    for opening in openings {
-        let position = opening.position();
-        let in_area = |points: Vec<Point>| -> Vec<Point> {
-            points.into_iter().filter(|&point| area.contains(point, position.size())).collect()
-        };
-        let near = Some(in_area(nearby_points(position))).filter(|near| !near.is_empty());
-        let points = near.unwrap_or_else(|| in_area(position.empty_points().collect()));
-        stones.extend(distinct(position, points, random).into_iter().map(|point| (opening, point)));
+    let candidates = candidates(allowance, opening, &[], FAVOURED, random);
+    // What the last search of each candidate expects next.
+    let mut sequels = vec![None; candidates.len()];
+    let best = allowance.select((0..candidates.len()).collect(), 1, 0, |allowance, &index: &usize, nodes| {
+        let outlook = search.outlook(allowance, &candidates[index], opening.turn(), nodes);
+        sequels[index] = outlook.line.first().copied();
+        outlook.score.points()
+    })[0];
+    match candidates[best].step() {
+        Some(Step::Count(_)) => name_count(allowance, &candidates[best], sequels[best]),
+        _ => candidates[best].clone(),
     }
-    stones.shuffle(random);
-    stones
-        .into_iter()
-        .take(MOST_CANDIDATES)
-        .map(|(opening, point)| then(opening, Action::Place(point)))
-        .collect()
 }
 
-/// Puts the best few moves first, as a short allowance reaches no others.
-fn favour_best_move(allowance: &mut Allowance, opening: &Opening, candidates: &mut [Opening]) {
-    const FAVOURED: usize = 4;
-    let position = opening.position();
-    let stone = |candidate: &Opening| candidate.position().stones()[position.stones().len()].point;
-    let stones: Vec<_> = candidates.iter().map(stone).collect();
-    let excluded: Vec<_> = position.empty_points().filter(|point| !stones.contains(point)).collect();
-    let lines = allowance.search(position, FEWEST_NODES, FAVOURED, &excluded);
-    let rank = |point| lines.iter().position(|line| line.moves[0] == point).unwrap_or(FAVOURED);
-    candidates.sort_by_key(|candidate| rank(stone(candidate)));
+/// Names the count that is `known` to be best, or else searches for one.
+fn name_count(allowance: &mut Allowance, opening: &Opening, known: Option<Action>) -> Opening {
+    let nodes = allowance.nodes_left();
+    let search = || LeadSearch::default().outlook(allowance, opening, opening.turn(), nodes).line[0];
+    then(opening, known.unwrap_or_else(search))
 }
 
 #[cfg(test)]

@@ -1,73 +1,172 @@
-//! By how much a player leads in an opening, given the steps that are still to come.
+//! What an opening is worth to a player, given the steps that are still to come.
 
 use std::collections::{HashMap, HashSet};
 
 use super::allowance::Allowance;
-use crate::engine::Score;
-use crate::game::opening::{Action, Area, Opening, Step};
-use crate::game::{Colour, Position};
+use crate::engine::{Line, Score};
+use crate::game::Position;
+use crate::game::opening::{Action, Area, Opening, Seat, Step, ThirdWay};
 use crate::grid::{Point, Symmetry};
 
 /// How many of White's best fourth moves are followed to the offer.
 const FOURTH_MOVES: usize = 3;
+/// How much of a search's line an outlook keeps.
+const MOVES_SHOWN: usize = 5;
+
+/// A score, and the actions that are expected to lead to it.
+#[derive(Clone)]
+pub struct Outlook {
+    pub score: Score,
+    pub line: Vec<Action>,
+}
+
+impl Outlook {
+    pub fn of(line: &Line) -> Self {
+        Self {
+            score: line.score,
+            line: line.moves.iter().take(MOVES_SHOWN).copied().map(Action::Place).collect(),
+        }
+    }
+
+    fn after(mut self, first: Action) -> Self {
+        self.line.insert(0, first);
+        self
+    }
+
+    /// The first of the best.
+    fn best(outlooks: impl IntoIterator<Item = Self>) -> Self {
+        outlooks.into_iter().min_by_key(|outlook| -outlook.score).expect("every step has an action")
+    }
+
+    /// For one who moves before a swap. A lead must be given away by some weaker move, and a deficit stays.
+    fn levelled(self) -> Self {
+        if self.score > Score::EVEN { Self { score: Score::EVEN, line: Vec::new() } } else { self }
+    }
+}
+
+/// A search's stones, the points that it leaves out, and its nodes.
+type Question = (Vec<Point>, Vec<Point>, u64);
 
 #[derive(Default)]
 pub struct LeadSearch {
-    /// The scores of the best fifth moves, by the stones and the nodes. One search serves for every number of offers.
-    fifth_moves: HashMap<(Vec<Point>, u64), Vec<Score>>,
+    /// One search serves for every number of offers.
+    answers: HashMap<Question, Vec<Line>>,
 }
 
 impl LeadSearch {
-    /// The score in points for the player who now has `colour`, from searches of about so many `nodes`.
-    pub fn lead(&mut self, allowance: &mut Allowance, opening: &Opening, colour: Colour, nodes: u64) -> i32 {
-        let lead = self.lead_of_chooser(allowance, opening, nodes);
-        if colour == opening.colour() { lead } else { -lead }
+    /// The outlook for the player in `seat`, from searches of about so many `nodes`.
+    pub fn outlook(
+        &mut self,
+        allowance: &mut Allowance,
+        opening: &Opening,
+        seat: Seat,
+        nodes: u64,
+    ) -> Outlook {
+        let Outlook { score, line } = self.outlook_of_chooser(allowance, opening, nodes);
+        Outlook { score: if seat == opening.turn() { score } else { -score }, line }
     }
 
-    fn lead_of_chooser(&mut self, allowance: &mut Allowance, opening: &Opening, nodes: u64) -> i32 {
-        let (position, own) = (opening.position(), opening.colour());
+    fn outlook_of_chooser(&mut self, allowance: &mut Allowance, opening: &Opening, nodes: u64) -> Outlook {
         let comes = |is_wanted: fn(Step) -> bool| opening.steps().iter().any(|&(_, step)| is_wanted(step));
         match opening.step() {
-            Some(Step::Swap(_)) => self.lead(allowance, &then(opening, Action::Stay), own, nodes).abs(),
-            // The opponent keeps the worst of them.
-            Some(Step::Offer) => self.last_offer(allowance, opening, nodes).points(),
-            // Before a swap, a lead must be given away, and a deficit stays.
-            Some(Step::Stone(area)) if comes(|step| matches!(step, Step::Swap(_))) => {
-                best_score(allowance, position, area, nodes).min(0)
+            Some(Step::Swap(Some(ThirdWay::OfferMoves))) => {
+                let colour = self.colour(allowance, opening, nodes / 2);
+                Outlook::best([colour, self.after(allowance, opening, Action::OfferMoves, nodes / 2)])
             }
+            Some(Step::Swap(_)) => self.colour(allowance, opening, nodes),
+            // The highest count comes first, since its searches serve for the others.
+            Some(Step::Count(_) | Step::Keep) => {
+                let actions = opening.legal_actions().into_iter().rev();
+                Outlook::best(actions.map(|action| self.after(allowance, opening, action, nodes)))
+            }
+            Some(Step::Offer) => self.offers(allowance, opening, nodes),
             Some(Step::Stone(area)) if comes(|step| step == Step::Offer) => {
-                let each = nodes / (FOURTH_MOVES as u64 + 1);
-                let lines = allowance.search(position, each, FOURTH_MOVES, &outside(position, area));
-                let replies = lines.iter().map(|line| then(opening, Action::Place(line.moves[0])));
-                replies.map(|reply| self.lead(allowance, &reply, own, each)).max().unwrap_or_default()
+                self.fourth_move(allowance, opening, area, nodes)
             }
-            Some(Step::Stone(area)) => best_score(allowance, position, area, nodes),
-            // A count or a kept offer ends a decision, so neither is ever left to score.
-            None | Some(Step::Count(_) | Step::Keep) => {
-                best_score(allowance, position, Area::Anywhere, nodes)
+            Some(Step::Stone(area)) if comes(|step| matches!(step, Step::Swap(_))) => {
+                self.best_move(allowance, opening, area, nodes).levelled()
             }
+            Some(Step::Stone(area)) => self.best_move(allowance, opening, area, nodes),
+            None => self.best_move(allowance, opening, Area::Anywhere, nodes),
         }
     }
 
-    fn last_offer(&mut self, allowance: &mut Allowance, opening: &Opening, nodes: u64) -> Score {
-        let (position, count) = (opening.position(), opening.offer_count().unwrap_or(1));
-        let stones = position.stones().iter().map(|stone| stone.point).collect();
-        let scores = self.fifth_moves.entry((stones, nodes)).or_default();
-        if scores.len() < count {
-            let lines = allowance.search(position, nodes, count, &redundant_offers(opening));
-            *scores = lines.iter().map(|line| line.score).collect();
+    fn after(&mut self, allowance: &mut Allowance, opening: &Opening, action: Action, nodes: u64) -> Outlook {
+        self.outlook(allowance, &then(opening, action), opening.turn(), nodes).after(action)
+    }
+
+    fn colour(&mut self, allowance: &mut Allowance, opening: &Opening, nodes: u64) -> Outlook {
+        let mut outlook = self.after(allowance, opening, Action::Stay, nodes);
+        if outlook.score < Score::EVEN {
+            (outlook.score, outlook.line[0]) = (-outlook.score, Action::Swap);
         }
-        scores[count.min(scores.len()) - 1]
+        outlook
+    }
+
+    /// White's best few moves are followed to the offer. If White names the number of offers, it is the highest.
+    fn fourth_move(
+        &mut self,
+        allowance: &mut Allowance,
+        opening: &Opening,
+        area: Area,
+        nodes: u64,
+    ) -> Outlook {
+        let (position, each) = (opening.position(), nodes / (FOURTH_MOVES as u64 + 1));
+        let moves = self.search(allowance, position, each, FOURTH_MOVES, outside(position, area)).to_vec();
+        let follow = |line: &Line| {
+            let stone = Action::Place(line.moves[0]);
+            let placed = then(opening, stone);
+            let Some(Step::Count(most)) = placed.step() else {
+                return self.after(allowance, opening, stone, each);
+            };
+            let offering = then(&then(&placed, Action::Count(most)), Action::Stay);
+            let offers = self.outlook(allowance, &offering, opening.turn(), each);
+            offers.after(Action::Stay).after(Action::Count(most)).after(stone).levelled()
+        };
+        Outlook::best(moves.iter().map(follow))
+    }
+
+    /// The best fifth moves are offered, and the opponent keeps the worst of them.
+    fn offers(&mut self, allowance: &mut Allowance, opening: &Opening, nodes: u64) -> Outlook {
+        let count = opening.offer_count().unwrap_or(1);
+        let lines = self.search(allowance, opening.position(), nodes, count, redundant_offers(opening));
+        let offers = lines.iter().map(|line| Action::Offer(line.moves[0]));
+        let kept = &lines[lines.len() - 1];
+        Outlook { score: kept.score, line: offers.chain([Action::Keep(kept.moves[0])]).collect() }
+    }
+
+    fn best_move(&mut self, allowance: &mut Allowance, opening: &Opening, area: Area, nodes: u64) -> Outlook {
+        let position = opening.position();
+        let mut outlook =
+            Outlook::of(&self.search(allowance, position, nodes, 1, outside(position, area))[0]);
+        // The search knows nothing of any steps that follow this stone.
+        if opening.steps().len() > 1 {
+            outlook.line.truncate(1);
+        }
+        outlook
+    }
+
+    /// At least one line, and at most `count`.
+    fn search(
+        &mut self,
+        allowance: &mut Allowance,
+        position: &Position,
+        nodes: u64,
+        count: usize,
+        excluded: Vec<Point>,
+    ) -> &[Line] {
+        let stones = position.stones().iter().map(|stone| stone.point).collect();
+        let lines = self.answers.entry((stones, excluded.clone(), nodes)).or_default();
+        if lines.len() < count {
+            *lines = allowance.search(position, nodes, count, &excluded);
+        }
+        &lines[..count.min(lines.len())]
     }
 }
 
 /// The opening after an action that is legal.
 pub fn then(opening: &Opening, action: Action) -> Opening {
     opening.after(&[action]).expect("only legal actions are tried")
-}
-
-fn best_score(allowance: &mut Allowance, position: &Position, area: Area, nodes: u64) -> i32 {
-    allowance.search(position, nodes, 1, &outside(position, area))[0].score.points()
 }
 
 fn outside(position: &Position, area: Area) -> Vec<Point> {

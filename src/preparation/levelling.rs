@@ -97,10 +97,11 @@ impl Leveller {
         let best = allowance.search(&self.position, FEWEST_NODES, 1, &[])[0].moves[0];
         let (best, given): (Vec<_>, _) = (self.position.images(best).collect(), self.position.stones().len());
         self.candidates.sort_by_key(|candidate| !best.contains(&candidate.stones()[given].point));
-        self.candidates = allowance.select(self.candidates.clone(), wanted, |allowance, candidate, nodes| {
-            let score = allowance.search(candidate, nodes, 1, &[])[0].score.points();
-            -score.saturating_sub(self.target).saturating_abs()
-        });
+        self.candidates =
+            allowance.select(self.candidates.clone(), wanted, 0, |allowance, candidate, nodes| {
+                let score = allowance.search(candidate, nodes, 1, &[])[0].score.points();
+                -score.saturating_sub(self.target).saturating_abs()
+            });
     }
 }
 

@@ -5,17 +5,20 @@
 
 mod allowance;
 mod balance;
+mod candidates;
 mod choices;
 mod growth;
 mod lead;
 mod levelling;
 mod openings;
+mod ranking;
 
 pub(crate) use balance::{balanced_opening, balanced_opening_by};
 pub use choices::decide;
-#[cfg(feature = "study")]
-pub use growth::StudyGrowth;
 pub use growth::{BookGrowth, GrowthProgress};
+#[cfg(feature = "study")]
+pub use growth::{Repertoire, StudyGrowth};
 pub(crate) use levelling::Leveller;
 pub use levelling::even_moves;
 pub use openings::BalancedOpenings;
+pub use ranking::{OpeningChoice, opening_choices};

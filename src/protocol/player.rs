@@ -14,7 +14,7 @@ use crate::engine::{Engine, Limits, Progress, Report, Score, Weights};
 use crate::game::Position;
 use crate::game::opening::{Action, Opening, Step};
 use crate::grid::Point;
-use crate::preparation::{Leveller, decide};
+use crate::preparation::{Leveller, OpeningChoice, decide, opening_choices};
 use crate::prover::{self, Answer};
 use crate::search::Budget;
 use crate::solver::{self, Method};
@@ -193,6 +193,19 @@ impl Player {
         let decided = link.think(ending_of(limits), |stop| decide(&mut self.engine, opening, limits, stop));
         self.note_end_of_search(limits);
         decided.unwrap_or_else(|_| plain_decision(opening))
+    }
+
+    /// The choices under an opening rule, best first.
+    pub fn choices(
+        &mut self,
+        link: &Link<impl Command>,
+        opening: &Opening,
+        limits: &Limits,
+    ) -> Result<Vec<OpeningChoice>, Refusal> {
+        let choices =
+            link.think(ending_of(limits), |stop| opening_choices(&mut self.engine, opening, limits, stop));
+        self.note_end_of_search(limits);
+        choices.map_err(|reason| Refusal::error(format!("the search failed: {reason}")))
     }
 
     /// Up to so many of the best moves in turn, for a game that is too near its end to be levelled.

@@ -1,8 +1,8 @@
 //! Scores each move of a game, and finds where it was lost.
 //!
-//! Every move gets two searches from the same position, so that their scores compare: one of the move that was
-//! played, and one of all the others. Moves are independent, and run in parallel. Afterwards, forced results
-//! are carried backwards, since a win is far easier to find when the game has shown the way.
+//! Each position is searched without the move that was played. The scores are then backed up from the end of the game,
+//! since a win is far easier to find when the game has shown the way. The rest of the time goes to the moves on which
+//! the result turns.
 //!
 //! ```
 //! use fivefold::engine::Limits;
@@ -23,14 +23,18 @@
 //! ```
 
 mod annotate;
+mod imposed;
+mod inquiry;
 mod scoring;
 
-use rayon::iter::{IntoParallelIterator, ParallelIterator};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::engine::{Limits, Line, Score};
-use crate::game::{Colour, Position, Stone};
+use crate::game::{Colour, Stone};
 use crate::record::Record;
 use crate::stop::Stop;
+use inquiry::Inquiry;
+use scoring::Turn;
 
 /// A move is a mistake if it gives up this much of the winning chances.
 const MISTAKE: f64 = 0.2;
@@ -38,6 +42,12 @@ const MISTAKE: f64 = 0.2;
 const INACCURACY: f64 = 0.1;
 /// A side whose chances end below this has lost.
 const HOPELESS: f64 = 0.1;
+/// A move that leaves these chances would have saved it. Less is what a search gives a loss that it cannot see to the end.
+const SAVING: f64 = 0.2;
+/// With chances this near to the end, it is no fault to allow a forced win, or to miss a long one.
+const FOREGONE: f64 = 0.01;
+/// A five, an open four or a fork wins within this. Missing one is a fault at any score.
+const PLAIN_WIN_PLIES: usize = 5;
 
 /// What was wrong with a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +57,7 @@ pub enum Mark {
     Mistake,
     /// Another move won by force, and this one was not found to.
     MissedWin,
-    /// The last mistake or missed win of the side that lost.
+    /// The last move at which the side that lost had a [saving move](Review::saving_move), or else its last mistake.
     LosingMove,
     /// It gave up some of the winning chances.
     Inaccuracy,
@@ -95,12 +105,18 @@ impl Verdict {
         self.alternative.as_ref().map_or(self.score, |line| line.score.max(self.score))
     }
 
+    /// The alternative's score, while a longer search could change it.
+    fn open_score(&self) -> Option<Score> {
+        self.alternative.as_ref().map(|line| line.score).filter(|score| !score.is_decisive())
+    }
+
     fn judge(&self) -> Option<Mark> {
         let (played, best) = (self.score, self.best_score());
         let cost = best.winning_chance() - played.winning_chance();
-        if best.is_win() && !played.is_win() {
+        let is_plain = best >= Score::win_in(PLAIN_WIN_PLIES);
+        if best.is_win() && !played.is_win() && (cost > FOREGONE || is_plain) {
             Some(Mark::MissedWin)
-        } else if played.is_loss() && !best.is_loss() || cost >= MISTAKE {
+        } else if played.is_loss() && cost > FOREGONE || cost >= MISTAKE {
             Some(Mark::Mistake)
         } else {
             (cost >= INACCURACY).then_some(Mark::Inaccuracy)
@@ -118,12 +134,44 @@ fn chances_of_black(score: Score, colour: Colour) -> f64 {
 pub struct Review {
     /// One for each move, up to the one that ends the game under its rule.
     pub verdicts: Vec<Verdict>,
+    /// So many of the first moves were [imposed](Reviewer::with_opening), and have no mark.
+    pub imposed: usize,
 }
 
 impl Review {
     /// The move that lost the game, with its number from 1.
     pub fn losing_move(&self) -> Option<(usize, &Verdict)> {
         (1..).zip(&self.verdicts).find(|(_, verdict)| verdict.mark == Some(Mark::LosingMove))
+    }
+
+    /// The line that the loser should have played at the losing move, if it leaves chances of at least 20%.
+    pub fn saving_move(&self) -> Option<&Line> {
+        self.losing_move()?.1.alternative.as_ref().filter(|line| line.score.winning_chance() >= SAVING)
+    }
+
+    /// The side whose chances end below 10%.
+    pub fn loser(&self) -> Option<Colour> {
+        let black = self.verdicts.last()?.chances();
+        (black.min(1.0 - black) < HOPELESS).then_some(if black < 0.5 { Colour::Black } else { Colour::White })
+    }
+
+    fn mark_faults(&mut self) {
+        let loser = self.loser();
+        let free = self.verdicts.get_mut(self.imposed..).unwrap_or_default();
+        free.iter_mut().for_each(|verdict| verdict.mark = verdict.judge());
+        let could_be_saved = |verdict: &Verdict| {
+            let [played, best] = [verdict.score, verdict.best_score()].map(Score::winning_chance);
+            Some(verdict.stone.colour) == loser && played < SAVING && best >= SAVING
+        };
+        let is_grave =
+            |verdict: &Verdict| Some(verdict.stone.colour) == loser && verdict.mark == Some(Mark::Mistake);
+        let turning_point = free.iter().rposition(could_be_saved).or_else(|| free.iter().rposition(is_grave));
+        if let Some(index) = turning_point {
+            free[index].mark = Some(Mark::LosingMove);
+            // What remains is a choice among ways to lose.
+            let later = free[index + 1..].iter_mut().filter(|verdict| Some(verdict.stone.colour) == loser);
+            later.for_each(|verdict| verdict.mark = None);
+        }
     }
 }
 
@@ -144,99 +192,73 @@ impl Review {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Reviewer {
-    moves: Vec<(Position, Stone)>,
+    turns: Vec<Turn>,
+    imposed: usize,
 }
 
 impl Reviewer {
     /// The main line, up to a five or a foul under the record's rule.
     pub fn new(record: &Record) -> Self {
-        let mut moves = Vec::new();
+        let mut turns = Vec::new();
         for (index, (stone, _)) in record.moves().enumerate() {
             let position = record.position(index);
             if position.outcome().is_some() {
                 break;
             }
             let is_foul = position.check(stone.point).is_err();
-            moves.push((position, stone));
+            turns.push(Turn { before: position, stone });
             if is_foul {
                 break;
             }
         }
-        Self { moves }
+        Self { turns, imposed: imposed::imposed_moves(record) }
+    }
+
+    /// Blames none of the first `moves` moves, since an opening list or an opening rule imposed them.
+    ///
+    /// By default they are those that the record shows to be imposed, by its opening rule or by its times.
+    #[must_use]
+    pub fn with_opening(mut self, moves: usize) -> Self {
+        self.imposed = moves;
+        self
     }
 
     /// Leaves out all but the first `moves` moves.
     #[must_use]
     pub fn up_to(mut self, moves: usize) -> Self {
-        self.moves.truncate(moves);
+        self.turns.truncate(moves);
         self
     }
 
     /// How many moves there are to review.
     pub fn move_count(&self) -> usize {
-        self.moves.len()
+        self.turns.len()
     }
 
-    /// Reviews on rayon's current thread pool, within `limits` for each search, and calls `progress` after each move.
+    /// Reviews on rayon's current thread pool, and calls `progress` once for each move in all, as the work goes on.
     ///
-    /// A move that looks wrong is searched again with four times the limits. With no limit on time, the verdicts do
-    /// not depend on the number of threads.
+    /// Each move has one search within `limits`, and as much again is spent where the result turns. A move that looks
+    /// wrong is searched with four times the limits. With no limit on time, the verdicts do not depend on the number
+    /// of threads.
     pub fn run(&self, limits: &Limits, progress: impl Fn() + Sync) -> Review {
-        let score = |(position, stone): &(Position, Stone)| {
-            let verdict = scoring::score(position, *stone, limits, &Stop::new());
-            progress();
-            verdict
-        };
-        self.conclude(self.moves.as_slice().into_par_iter().map(score).collect())
+        self.inquire(limits, &Stop::new(), rayon::current_num_threads(), &progress)
     }
 
-    /// Reviews on this thread, and tells `progress` how many moves are done. After a `stop` there is no review.
+    /// Reviews on this thread, and tells `progress` how many moves' worth is done. After a `stop` there is no review.
     pub(crate) fn run_in_turn(
         &self,
         limits: &Limits,
         stop: &Stop,
-        progress: impl Fn(usize),
+        progress: impl Fn(usize) + Sync,
     ) -> Option<Review> {
-        let score = |((position, stone), done): (&(Position, Stone), usize)| {
-            let verdict = scoring::score(position, *stone, limits, stop);
-            (!stop.is_requested()).then_some(verdict).inspect(|_| progress(done))
-        };
-        Some(self.conclude(self.moves.iter().zip(1..).map(score).collect::<Option<_>>()?))
+        let done = AtomicUsize::new(0);
+        let review = self.inquire(limits, stop, 1, &|| progress(done.fetch_add(1, Ordering::Relaxed) + 1));
+        (!stop.is_requested()).then_some(review)
     }
 
-    fn conclude(&self, mut verdicts: Vec<Verdict>) -> Review {
-        self.apply_hindsight(&mut verdicts);
-        verdicts.iter_mut().for_each(|verdict| verdict.mark = verdict.judge());
-        mark_losing_move(&mut verdicts);
-        Review { verdicts }
-    }
-
-    fn apply_hindsight(&self, verdicts: &mut [Verdict]) {
-        for (index, [(before, stone), (after, _)]) in self.moves.array_windows().enumerate().rev() {
-            let mut expected = before.clone();
-            // A pass or a set-up in between makes the later position another game.
-            let follows = expected.place(stone.point, stone.colour).is_ok() && expected == *after;
-            let reply = verdicts[index + 1].best_score();
-            if let Some(plies) = reply.plies_to_end()
-                && follows
-                && !verdicts[index].score.is_decisive()
-            {
-                verdicts[index].score =
-                    if reply.is_win() { Score::loss_in(plies + 1) } else { Score::win_in(plies + 1) };
-            }
-        }
-    }
-}
-
-fn mark_losing_move(verdicts: &mut [Verdict]) {
-    let Some(chances) = verdicts.last().map(Verdict::chances) else { return };
-    let loser = if chances < 0.5 { Colour::Black } else { Colour::White };
-    let is_grave = |verdict: &Verdict| verdict.mark.is_some_and(|mark| mark != Mark::Inaccuracy);
-    let last_fault = verdicts.iter_mut().rfind(|verdict| verdict.stone.colour == loser && is_grave(verdict));
-    if let Some(verdict) = last_fault
-        && chances.min(1.0 - chances) < HOPELESS
-    {
-        verdict.mark = Some(Mark::LosingMove);
+    fn inquire(&self, limits: &Limits, stop: &Stop, threads: usize, progress: &(dyn Fn() + Sync)) -> Review {
+        let (turns, imposed) = (&self.turns, self.imposed.min(self.turns.len()));
+        Inquiry { turns, imposed, limits, stop, threads, progress, half_steps: AtomicUsize::new(0) }.run()
     }
 }
 
@@ -244,6 +266,7 @@ fn mark_losing_move(verdicts: &mut [Verdict]) {
 mod tests {
     use super::*;
     use crate::engine::Engine;
+    use crate::game::Position;
     use crate::grid::Point;
     use crate::record::Property;
 
@@ -265,23 +288,29 @@ mod tests {
     }
 
     #[test]
-    fn an_inaccuracy_is_never_the_losing_move() {
-        let mut verdicts = [verdict(-180), verdict(-90), Verdict { mark: None, ..verdict(-900) }];
-        mark_losing_move(&mut verdicts);
-        assert_eq!(
-            verdicts.map(|verdict| verdict.mark),
-            [Some(Mark::LosingMove), Some(Mark::Inaccuracy), None]
-        );
+    fn the_losing_move_is_the_last_with_a_saving_move() {
+        let mut hopeless = verdict(-2000);
+        hopeless.score = Score::loss_in(8);
+        hopeless.alternative.iter_mut().for_each(|line| line.score = Score::estimate(-1500));
+        let marks = |imposed| {
+            let verdicts = [verdict(-180), verdict(-900), hopeless.clone()];
+            let verdicts = verdicts.map(|verdict| Verdict { mark: None, ..verdict }).into();
+            let mut review = Review { verdicts, imposed };
+            review.mark_faults();
+            review.verdicts.iter().map(|verdict| verdict.mark).collect::<Vec<_>>()
+        };
+        assert_eq!(marks(0), [Some(Mark::Mistake), Some(Mark::LosingMove), None]);
+        assert_eq!(marks(2), [None; 3]);
     }
 
     #[test]
     fn an_inaccuracy_is_written_as_doubtful_and_taken_out_again() {
         let mut record = Record::from_moves(Default::default(), &[Point::new(0, 0)]).unwrap();
-        Review { verdicts: vec![verdict(-90)] }.annotate(&mut record);
+        Review { verdicts: vec![verdict(-90)], imposed: 0 }.annotate(&mut record);
         let notes = record.notes_mut(1).unwrap();
         assert_eq!(notes.properties, [Property::new("DO", "")]);
         assert_eq!(notes.comment, "Review: -90 for Black, inaccuracy; better is b14 (+0)");
-        Review { verdicts: Vec::new() }.annotate(&mut record);
+        Review { verdicts: Vec::new(), imposed: 0 }.annotate(&mut record);
         assert_eq!(*record.notes_mut(1).unwrap(), Default::default());
         assert!(!record.has_variations());
     }

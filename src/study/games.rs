@@ -109,18 +109,25 @@ pub(super) fn for_each_visit(
     Ok(())
 }
 
-/// The numbers of a player's games, in order.
-fn games_of(tables: &ReadTransaction, player: &str) -> Result<Vec<u32>, StudyError> {
+/// Tells whether a name in lower case has all the words of `player`, in any order and letter case.
+pub(crate) fn name_matcher(player: &str) -> impl Fn(&str) -> bool + use<> {
     fn words(name: &str) -> impl Iterator<Item = &str> {
         name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
     }
-    let (player, mut numbers) = (player.to_lowercase(), Vec::new());
-    let wanted: Vec<&str> = words(&player).collect();
+    let player = player.to_lowercase();
+    let wanted: Vec<String> = words(&player).map(String::from).collect();
+    move |name| {
+        let has_word = |word: &String| name.contains(word) && words(name).any(|part| part == word);
+        name == player || !wanted.is_empty() && wanted.iter().all(has_word)
+    }
+}
+
+/// The numbers of a player's games, in order.
+fn games_of(tables: &ReadTransaction, player: &str) -> Result<Vec<u32>, StudyError> {
+    let (matches, mut numbers) = (name_matcher(player), Vec::new());
     for row in tables.open_table(PLAYERS)?.iter()? {
         let (name, games) = row?;
-        let name = name.value();
-        let has_word = |&word: &&str| name.contains(word) && words(name).any(|part| part == word);
-        if name == player || !wanted.is_empty() && wanted.iter().all(has_word) {
+        if matches(name.value()) {
             numbers.extend(games.value().as_chunks().0.iter().copied().map(u32::from_le_bytes));
         }
     }

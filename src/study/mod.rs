@@ -53,6 +53,8 @@ pub use error::StudyError;
 pub use export::{Exported, Selection, StudyFormat};
 pub use file::{Section, Study};
 pub use games::GameSummary;
+#[cfg(feature = "cli")]
+pub(crate) use games::name_matcher;
 pub use import::Source;
 pub use moves::KnownMove;
 pub use note::{Note, Tag, Value};

@@ -90,6 +90,16 @@ fn an_opening_is_prompted_saved_and_taken_up() {
 }
 
 #[test]
+fn a_hint_in_the_opening_is_a_table_of_choices_that_can_be_typed() {
+    let (folder, start) = (Folder::new(), "'h8 h9 h6' --opening-rule soosyrv --side both");
+    let (out, _) = play(&folder, start, "hint");
+    assert_holds(&out, "Chances  Then");
+    let row = out.lines().find(|line| line.starts_with("stay ")).unwrap();
+    let words: Vec<&str> = row.split_whitespace().take(3).collect();
+    assert_eq!(play(&folder, start, &words.join(" ")).1, format!("h8h9h6{}", words[1]));
+}
+
+#[test]
 fn the_engine_swaps_and_takes_the_colour_that_it_chose() {
     let folder = Folder::new();
     let (out, moves) = play(&folder, "--opening-rule swap", "h8 a1 i8/a3");

@@ -25,6 +25,53 @@ fn the_losing_move_has_a_better_line() {
     );
 }
 
+/// White has the better of it, but leaves an open three at move 6.
+const THROWN: &str = "b1h8c1h9d1a15e1a1f1";
+
+#[test]
+fn the_saving_move_is_named() {
+    let review = review(THROWN);
+    assert_eq!((&review["losing_move"], &review["loser"]), (&json!(6), &json!("white")));
+    assert!(["a1", "e1"].contains(&review["saving_move"].as_str().unwrap()), "{review}");
+    assert_holds(&Folder::new().run(&format!("review {THROWN} --nodes 3000")).stdout, "The saving move was");
+}
+
+#[test]
+fn a_loss_that_comes_quicker_is_not_the_losing_move() {
+    // After move 8 Black has a fork, and move 10 blocks neither of its threes.
+    let review = review("c3h8d3i9e4m2e5m14e3a15f3b3g3");
+    assert!(review["losing_move"].as_u64().is_some_and(|number| number <= 8), "{review}");
+    assert_eq!(review["moves"][9]["mark"], Value::Null);
+}
+
+#[test]
+fn imposed_stones_are_not_blamed() {
+    let moves = "B[hh];W[aa];B[ih];W[oa];B[hg];W[ao];B[ig];W[oo];B[jh];W[gh];B[kh]";
+    let listed = moves.replacen(';', "C[opening move];", 6);
+    let psq = "Piskvorky 15x15, 11:11, 0\n8,8,0\n1,1,1\n9,8,0\n15,1,0\n8,7,0\n1,15,0\n9,7,900\n15,15,800\n10,8,700\n7,8,600\n11,8,0\n";
+    let folder = Folder::new()
+        .with("free.sgf", format!("(;{moves})"))
+        .with("listed.sgf", format!("(;{listed})"))
+        .with("named.sgf", format!("(;RU[Soosyrv-8];{moves})"))
+        .with("noted.sgf", format!("(;C[Opening (swap2): h8 a15 i8 add o15 h9 stay];{moves})"))
+        .with("timed.psq", psq);
+    let games = ["free.sgf", "free.sgf --opening 6", "listed.sgf", "named.sgf", "noted.sgf", "timed.psq"];
+    for (game, imposed) in games.into_iter().zip([0, 6, 6, 5, 5, 6]) {
+        let review = folder.json(&format!("review {game} --nodes 1000"));
+        assert_eq!(review["opening_moves"], imposed, "{game}");
+        assert!(review["moves"].as_array().unwrap()[..imposed].iter().all(|stone| stone["mark"].is_null()));
+    }
+    let text = folder.run("review listed.sgf --nodes 1000").stdout;
+    assert_holds(&text, "No saving move was found for White after the opening");
+}
+
+#[test]
+fn a_match_says_which_stones_it_gave() {
+    let folder = Folder::new().with("list.txt", "h8a1i8");
+    folder.run("match --engine random --engine random --openings list.txt --draw-after 8 --out played");
+    assert_eq!(folder.json("review played --game 1 --nodes 100")["opening_moves"], 3);
+}
+
 #[test]
 fn a_five_passed_over_is_a_missed_win() {
     let missed = &review("h8g8i8a1j8a3k8a5o15l8")["moves"][8];

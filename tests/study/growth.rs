@@ -66,6 +66,31 @@ fn a_win_is_backed_up_to_the_moves_before_the_start() {
 }
 
 #[test]
+fn a_repertoire_follows_the_best_choices_and_all_their_offers() {
+    let folder =
+        Folder::for_subcommand("study").with("mine.sgf", "(;RU[renju];B[hh];W[hg](;B[hj]C[Mine.])(;B[aa]))");
+    folder.run("import my.study mine.sgf");
+    let line = "grow my.study h8h9h6 --opening-rule soosyrv --nodes 2000 --lines 2 --positions 16";
+    let grown = folder.json(line);
+    assert_eq!((&grown["comment"], grown["moves"].as_array().unwrap().len()), (&json!("Mine."), 2));
+    assert_eq!(folder.json(line)["searches"], 0);
+    for choice in &grown["choices"].as_array().unwrap()[..] {
+        let words: Vec<&str> = choice["choice"].as_str().unwrap().split(' ').collect();
+        let ["stay", fourth, count] = words[..] else { continue };
+        let page = show(&folder, "my.study", &format!("h8h9h6{fourth}"));
+        let comment = page["comment"].as_str().unwrap();
+        assert!(
+            comment.starts_with("By soosyrv: ") && comment.contains(count) && !comment.contains('\n'),
+            "{comment}"
+        );
+        let is_offer = |known: &&Value| {
+            known["comment"].as_str().unwrap().contains(", offer ") && known["score"].is_number()
+        };
+        assert_eq!(format!("n={}", page["moves"].as_array().unwrap().iter().filter(is_offer).count()), count);
+    }
+}
+
+#[test]
 fn a_killed_run_keeps_its_searches_and_kept_other_writers_out() {
     let folder = Folder::for_subcommand("study").with("game.pos", "h8");
     grow(&folder, START, "--positions 0");

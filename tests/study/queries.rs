@@ -41,6 +41,63 @@ fn move_orders_and_mirror_images_are_joined() {
 }
 
 #[test]
+fn a_study_of_one_rule_and_size_needs_neither() {
+    let folder = Folder::for_subcommand("study")
+        .with("a.sgf", "(;RU[caro]SZ[20]PB[Ann];B[aa];W[bb])")
+        .with("b.pos", "a20t1");
+    folder.run("import my.study a.sgf");
+    assert_holds(&folder.run("import my.study b.pos").stderr, "caro is taken");
+    assert_eq!(folder.json("show my.study a20")["games"], 2);
+    assert_eq!(folder.json("show my.study b.pos")["games"], 1);
+    assert_eq!(folder.json_lines("games my.study").len(), 2);
+    assert_holds(&folder.run("export my.study - a20 --to sgf").stdout, "SZ[20]");
+    folder.run("grow my.study a20 --positions 1 --nodes 1000");
+    assert_holds(&folder.run("show my.study a20").stdout, "caro 20");
+
+    folder.write("c.sgf", "(;RU[renju]PB[Bo];B[hh])");
+    folder.run("import my.study c.sgf");
+    assert_eq!(folder.json("show my.study")["games"], 0);
+    assert_eq!(folder.json("show my.study --rule caro")["games"], 2);
+}
+
+#[test]
+fn games_are_picked_by_player_colour_and_result() {
+    let games = [
+        ("Ann", "Bo", "B+R"),
+        ("Bo", "Ann", "B+R"),
+        ("Cy", "Ann", "W+R"),
+        ("Ann", "Cy", "W+R"),
+        ("Cy", "Ann", "0"),
+    ];
+    let sgf =
+        games.map(|(black, white, result)| format!("(;PB[{black}]PW[{white}]RE[{result}];B[hh])")).concat();
+    let folder = Folder::new().with("all.sgf", &sgf);
+    folder.run("study import my.study all.sgf");
+    for (filter, wanted) in [
+        ("--player ann --colour white --result loss", &[2][..]),
+        ("--player ann --result loss", &[2, 4]),
+        ("--player ANN --colour black", &[1, 4]),
+        ("--colour white --result win", &[3, 4]),
+        ("--result draw", &[5]),
+    ] {
+        let found = folder.json_lines(&format!("study games my.study {filter}"));
+        assert_eq!(
+            json!(found.iter().map(|game| &game["game"]).collect::<Vec<_>>()),
+            json!(wanted),
+            "{filter}"
+        );
+        folder.run(&format!("convert all.sgf some.sgf --force {filter}"));
+        let key = |game: &serde_json::Value| json!([game["players"], game["result"]]);
+        assert!(folder.json_lines("show some.sgf").iter().map(key).eq(found.iter().map(key)), "{filter}");
+    }
+    assert_eq!(folder.json("study games my.study --player ann --result loss --limit 1")["game"], 2);
+    folder.refuses("study games my.study --result loss", "--result needs --player or --colour");
+    folder.refuses("convert all.sgf none.lib --player nobody", "there is no such game");
+    folder.refuses("convert all.sgf all.sgf --force --result draw", "this command reads all.sgf");
+    assert_eq!(folder.read("all.sgf"), sgf);
+}
+
+#[test]
 fn version_1_opens_whole() {
     let folder =
         Folder::for_subcommand("study").with_fixture("study/v1.study").with_fixture("study/games.sgf");
@@ -103,7 +160,10 @@ fn a_game_is_listed_once_if_both_players_fit() {
 
 #[test]
 fn the_wrong_rule_shows_what_is_there() {
-    assert_holds(&studied().run("show my.study h8").stdout, "nothing here. It holds:\nrule   size  games");
+    assert_holds(
+        &studied().run("show my.study h8 --rule caro").stdout,
+        "nothing here. It holds:\nrule   size  games",
+    );
 }
 
 /// The stones of the least image, found by turning the board.

@@ -80,3 +80,22 @@ test("what the rule forbids is explained, and a swap survives a reload and can b
   await player.press("Hint");
   await player.reads(/^Hint: \w\d+ \w\d+$/, "#play-note");
 });
+
+test("a hint ranks the choices, and a click takes one", async () => {
+  const player = await openBoard();
+  await player.newGame({ colour: "White", rule: "renju", opening: "soosyrv" });
+  await player.press("Stay");
+  await player.reads("Place a white stone anywhere");
+  await player.press("Hint");
+  await player.reads(/^Hint: \w\d+ \d$/, "#play-note");
+  const rows = await player.page.locator("#ranked-rows tr").allTextContents();
+  const chances = rows.map((row) => Number(/^\w\d+ n=\d(\d+)%(swap|stay) \?/.exec(row)?.[1]));
+  assert.deepEqual(
+    chances,
+    chances.toSorted((a, b) => b - a).filter((chance) => chance <= 50),
+  );
+  assert.equal((await player.points("candidate")).length, 8);
+  await player.hit(player.page.locator("#ranked-rows button").first());
+  await player.sees(new RegExp(rows[0].split(" ")[0]));
+  assert.equal(await player.page.isVisible("#ranked-choices"), false);
+});

@@ -36,7 +36,7 @@ pub fn run(args: &Args) -> Result<()> {
     claims.keep(&args.book)?;
     let (mut book, mut moves) = (Book::load_or_new(&args.book)?, 0);
     for file in &args.files {
-        import_games(file, args.reading, |record| {
+        import_games(file, args.reading, args.reading.board, |record| {
             moves += book.add_record(record, args.plies.into());
             Ok(())
         })?;

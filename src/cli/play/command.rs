@@ -12,7 +12,7 @@ use crate::record::text;
 pub const HELP: &str = "\
 h8 or 7,7    play there: h8 as on the board, 7,7 from 0 at the top left
 undo, redo   go back to your last turn, and forward again
-hint         ask the engine for a move
+hint         ask the engine for a move, or for an opening's choices
 analyse [K]  see the best K moves, with their scores and lines
 solve        look for a forced win for the side to move
 go           let the engine play this move

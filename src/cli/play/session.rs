@@ -12,12 +12,12 @@ use super::command::{Command, HELP};
 use super::console::Console;
 use crate::cli::claims::{Claims, Force, Kind};
 use crate::cli::convert::report_losses;
-use crate::cli::{analyse, output, position, solve};
+use crate::cli::{analyse, opening, output, position, solve};
 use crate::engine::{Choice, Engine, Limits, Strength};
 use crate::game::Position;
 use crate::game::opening::Action;
 use crate::play::{AtStake, GameFiles, HumanGame, HumanSides, OpeningPlay, Saving, TurnError};
-use crate::preparation::decide;
+use crate::preparation::{decide, opening_choices};
 use crate::prover::{self, Method};
 use crate::record::{Format, picture};
 
@@ -169,8 +169,8 @@ impl Session {
     }
 
     /// The engine's decision at this step of an opening, unless Ctrl-C stopped the search.
-    fn decide(&mut self, strength: Strength) -> Option<Vec<Action>> {
-        self.engine.set_strength(strength);
+    fn decide(&mut self) -> Option<Vec<Action>> {
+        self.engine.set_strength(self.options.strength);
         let (opening, limits) =
             (&self.game.unfinished_opening()?.opening, Limits::move_time(self.options.time));
         self.console.interruptible(|stop| Some(decide(&mut self.engine, opening, &limits, stop)))
@@ -187,7 +187,7 @@ impl Session {
 
     fn engine_move(&mut self) -> Result<()> {
         if self.game.unfinished_opening().is_some() {
-            if let Some(actions) = self.decide(self.options.strength) {
+            if let Some(actions) = self.decide() {
                 return self.act(&actions);
             }
         } else if let Some(choice) = self.think(self.options.strength, false)? {
@@ -199,6 +199,9 @@ impl Session {
     }
 
     fn analyse(&mut self, lines: usize) -> Result<()> {
+        if self.game.unfinished_opening().is_some() {
+            return self.rank_choices(lines);
+        }
         self.game.check_in_play()?;
         self.engine.set_strength(Strength::FULL);
         let (position, limits) = (
@@ -220,13 +223,19 @@ impl Session {
         Ok(output::print(solve::describe(&position, method, &solution.context(STOPPED)?.answer)?)?)
     }
 
+    /// Shows so many `lines` of an opening's choices, or with 0 the usual number.
+    fn rank_choices(&mut self, lines: usize) -> Result<()> {
+        self.engine.set_strength(Strength::FULL);
+        let stage = &self.game.unfinished_opening().ok_or(TurnError::NoOpening)?.opening;
+        let limits = Limits { lines, ..Limits::move_time(self.options.time) };
+        let rank = |stop: &_| Some(opening_choices(&mut self.engine, stage, &limits, stop));
+        let choices = self.console.interruptible(rank).context(STOPPED)?;
+        Ok(output::print(opening::table(&choices, stage.position().size()))?)
+    }
+
     fn hint(&mut self) -> Result<()> {
         if self.game.unfinished_opening().is_some() {
-            let actions = self.decide(Strength::FULL).context(STOPPED)?;
-            return Ok(output::print(format_args!(
-                "Hint: {}",
-                Action::names(&actions, self.game.live().size())
-            ))?);
+            return self.rank_choices(0);
         }
         let choice = self.think(Strength::FULL, true)?.context(STOPPED)?;
         let mut hint = format!("Hint: {}", self.game.live().size().name(choice.point()));

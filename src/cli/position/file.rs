@@ -9,6 +9,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use crate::cli::options::BoardOptions;
 use crate::cli::output;
 use crate::game::Rule;
+use crate::grid::Size;
 use crate::record::{Encoding, Problem, ReadError, Record, text};
 use crate::source::{GameSource, SourceError};
 
@@ -23,6 +24,9 @@ pub struct ReadOptions {
     /// The encoding of a game file's text, like gbk, shift_jis or windows-1251 [default: detected]
     #[arg(long, value_name = "NAME")]
     pub encoding: Option<Encoding>,
+    /// For a game that states no size, if `--size` is not given.
+    #[arg(skip)]
+    pub usual_size: Option<Size>,
 }
 
 /// Opens `path`, or standard input for `-`, and prints nothing. It also returns whether a journal has lost games.
@@ -67,7 +71,10 @@ pub fn for_each_game(
         warnings.add(format!("{name} has damaged games, which are left out"));
     }
     let (mut count, mut visited, mut has_doubted_rule) = (0, 0, false);
-    let mut games = source.games(board.size()).take(only.map_or(usize::MAX, NonZeroUsize::get)).peekable();
+    let mut games = source
+        .games(board.size.or(options.usual_size).unwrap_or_default())
+        .take(only.map_or(usize::MAX, NonZeroUsize::get))
+        .peekable();
     while let Some(game) = games.next() {
         count += 1;
         let is_last = games.peek().is_none();

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow, ensure};
 use clap::ValueEnum;
 
+use super::board::{board_of, position_on};
 use crate::cli::claims::{Claims, Force, Kind};
 use crate::cli::collection::InFile;
 use crate::cli::options::LibraryOptions;
@@ -61,8 +62,9 @@ impl Args {
         self.to.or(Target::from_str(&extension, true).ok()).ok_or_else(unknown)
     }
 
-    fn selection(&self, target: Target) -> Result<Selection> {
-        let (position, board) = (self.position.position()?, self.position.reading.board);
+    fn selection(&self, study: &Study, target: Target) -> Result<Selection> {
+        let board = self.position.reading.board;
+        let position = position_on(board_of(study, &self.study, board)?, &self.position)?;
         let part = if position.stones().is_empty() {
             Selection { rule: board.rule, size: board.size, ..Selection::default() }
         } else {
@@ -86,8 +88,8 @@ pub fn run(args: &Args) -> Result<()> {
     let mut claims = Claims::default().with(args.force);
     claims.read([&*args.study].into_iter().chain(args.position.file()))?;
     let file = claims.replace(&args.output, kind)?;
-    let (study, selection) =
-        (Study::open_checked(&args.study).in_file(&args.study)?, args.selection(target)?);
+    let study = Study::open_checked(&args.study).in_file(&args.study)?;
+    let selection = args.selection(&study, target)?;
     let exported = study.export(format, &selection).in_file(&args.study)?;
     file.write(exported.bytes)?;
     exported.warnings.iter().for_each(warn);

@@ -4,30 +4,31 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
+use super::board::open_at;
 use crate::cli::claims::{Claims, Force, Kind};
 use crate::cli::collection::InFile;
 use crate::cli::figures::UNKNOWN;
+use crate::cli::game_filter::GameFilter;
 use crate::cli::output::{note, print};
 use crate::cli::position::PositionArgs;
 use crate::cli::table::{Align, columns};
 use crate::game::{Colour, Outcome};
 use crate::grid::Size;
 use crate::record::text::one_line;
-use crate::study::{GameSummary, Study};
+use crate::study::GameSummary;
 
 /// List the games that reached a position, in any move order or orientation
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   fivefold study games my.study h8h9i9 --rule renju
-  fivefold study games my.study --rule renju --player \"ann lee\" --sgf ann.sgf")]
+  fivefold study games my.study --player \"ann lee\" --colour white --result loss --sgf losses.sgf")]
 pub struct Args {
     /// The study
     study: PathBuf,
     #[command(flatten)]
     position: PositionArgs,
-    /// Only the games of a player whose name has these words, in any order and letter case
-    #[arg(long, value_name = "NAME")]
-    player: Option<String>,
+    #[command(flatten)]
+    filter: GameFilter,
     /// Only the first so many games
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
@@ -42,13 +43,16 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    args.filter.check()?;
     let mut claims = Claims::default().with(args.force);
     claims.read([&*args.study].into_iter().chain(args.position.file()))?;
     let file = claims.replace_if_given(args.sgf.as_deref(), Kind::Games)?;
-    let (study, position) =
-        (Study::open_for_reading(&args.study).in_file(&args.study)?, args.position.position()?);
-    let (limit, size) = (args.limit.unwrap_or(usize::MAX), position.size());
-    let games = study.games(&position, args.player.as_deref(), limit).in_file(&args.study)?;
+    let (study, position) = open_at(&args.study, &args.position)?;
+    let (limit, size, filter) = (args.limit.unwrap_or(usize::MAX), position.size(), &args.filter);
+    let most = if filter.has_conditions() { usize::MAX } else { limit };
+    let mut games = study.games(&position, filter.player.as_deref(), most).in_file(&args.study)?;
+    games.retain(|game| filter.admits(&game.players, game.result));
+    games.truncate(limit);
     if let Some(file) = file {
         ensure!(!games.is_empty(), "there is no such game to write");
         file.write(study.games_as_sgf(&games).in_file(&args.study)?)?;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::json;
 
+use super::board::board_of;
 use crate::cli::claims::Claims;
 use crate::cli::collection::{Contents, InFile, import_games};
 use crate::cli::output::{print, warn};
@@ -37,10 +38,11 @@ pub fn run(args: &Args) -> Result<()> {
     claims.read(&args.files)?;
     claims.keep(&args.study)?;
     let study = Study::open(&args.study).in_file(&args.study)?;
+    let board = board_of(&study, &args.study, args.reading.board)?;
     let mut edit = study.edit().in_file(&args.study)?;
     for file in &args.files {
         if Source::of(file) == Source::Records {
-            import_games(file, args.reading, |record| edit.add_record(record).in_file(&args.study))?;
+            import_games(file, args.reading, board, |record| edit.add_record(record).in_file(&args.study))?;
             continue;
         }
         match edit.add_file(file, args.reading.encoding) {

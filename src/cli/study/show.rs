@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::board::open_at;
 use crate::cli::collection::{Contents, InFile};
 use crate::cli::figures::UNKNOWN;
 use crate::cli::output::print;
@@ -33,8 +34,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (study, position) =
-        (Study::open_for_reading(&args.study).in_file(&args.study)?, args.position.position()?);
+    let (study, position) = open_at(&args.study, &args.position)?;
     if args.json {
         return Ok(print(study.overview(&position).in_file(&args.study)?.to_json(position.size()))?);
     }

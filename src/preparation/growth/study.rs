@@ -67,12 +67,24 @@ impl StudyGrowth {
         stop: &Stop,
         progress: impl FnMut(GrowthProgress) + Send,
     ) -> Result<usize, StudyError> {
+        self.run_from(slice::from_ref(&self.start), study, stop, progress)
+    }
+
+    /// As [`run`](Self::run), from several positions at once.
+    pub(super) fn run_from(
+        &self,
+        roots: &[Position],
+        study: &Study,
+        stop: &Stop,
+        progress: impl FnMut(GrowthProgress) + Send,
+    ) -> Result<usize, StudyError> {
         let mut edit = study.edit()?;
-        edit.add_path(&self.start)?;
+        roots.iter().try_for_each(|root| edit.add_path(root))?;
         edit.commit()?;
-        let stones = self.start.stones().len().saturating_add(self.plies);
+        let stones =
+            roots.iter().map(|root| root.stones().len()).max().unwrap_or(0).saturating_add(self.plies);
         Grower { stones, nodes: self.nodes, lines: self.lines, weights: &self.weights }.grow(
-            &mut StudyTree { growth: self, study, asked: AHashSet::new() },
+            &mut StudyTree { roots, positions: self.positions, study, asked: AHashSet::new() },
             stop,
             progress,
         )
@@ -80,7 +92,8 @@ impl StudyGrowth {
 }
 
 struct StudyTree<'a> {
-    growth: &'a StudyGrowth,
+    roots: &'a [Position],
+    positions: usize,
     study: &'a Study,
     /// The searches for another defence, by position and the number of moves refuted, so that none is made twice.
     asked: AHashSet<(Key, usize)>,
@@ -90,18 +103,17 @@ impl Tree for StudyTree<'_> {
     type Error = StudyError;
 
     fn next_round(&mut self, grower: &Grower) -> Result<Vec<Node>, StudyError> {
-        let StudyGrowth { start, positions, .. } = self.growth;
-        let survey = || grower.survey(slice::from_ref(start), usize::MAX, |position| self.look_up(position));
+        let survey = || grower.survey(self.roots, usize::MAX, |position| self.look_up(position));
         let mut searched: Vec<_> =
             survey()?.into_iter().filter(|node| node.is_searched).map(|node| node.position).collect();
+        searched.extend(self.roots.iter().flat_map(earlier_positions));
         searched.sort_by_key(|position| Reverse(position.stones().len()));
-        searched.extend(earlier_positions(start));
         for generation in searched.chunk_by(|a, b| a.stones().len() == b.stones().len()) {
             self.back_up(generation)?;
         }
         let (searched, mut round): (Vec<_>, _) = survey()?.into_iter().partition(|node| node.is_searched);
         let most = rayon::current_num_threads().max(searched.len() / SEARCHED_PER_NEW);
-        round.truncate(most.min(positions.saturating_sub(searched.len())));
+        round.truncate(most.min(self.positions.saturating_sub(searched.len())));
         for node in searched.into_iter().filter(|node| node.is_undefended) {
             if self.asked.insert((View::of(&node.position)?.key(), node.known.refuted.len())) {
                 round.push(node);

@@ -26,6 +26,7 @@ pub enum Command {
     Data(String),
     Load(String),
     Save(String),
+    Choices(Go),
     Review(Go),
     /// The depth.
     Bench(u8),
@@ -67,6 +68,7 @@ impl Command {
             "data" => Self::Data(rest.to_owned()),
             "load" => Self::Load(rest.to_owned()),
             "save" => Self::Save(rest.to_owned()),
+            "choices" => Self::Choices(Go::parse(&rest.to_ascii_lowercase())?),
             "review" => Self::Review(Go::parse(&rest.to_ascii_lowercase())?),
             "bench" if rest.is_empty() => Self::Bench(BENCH_DEPTH),
             "bench" => Self::Bench(number(rest)?),
@@ -88,7 +90,7 @@ impl link::Command for Command {
             Self::NewGame | Self::Position(_) | Self::Go(_) | Self::Solve(..) | Self::PonderHit => {
                 Urgency::Supersedes
             }
-            Self::Review(_) | Self::Bench(_) => Urgency::Supersedes,
+            Self::Choices(_) | Self::Review(_) | Self::Bench(_) => Urgency::Supersedes,
             Self::ProofMove | Self::Data(_) | Self::Load(_) | Self::Save(_) => Urgency::None,
             Self::Uci | Self::SetOption(..) | Self::Query(_) | Self::Nothing => Urgency::None,
         }

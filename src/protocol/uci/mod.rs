@@ -1,6 +1,7 @@
 //! The Universal Chess Interface, with points such as `h8` for moves.
 
 mod bench;
+mod choices;
 mod command;
 mod games;
 mod go;
@@ -81,6 +82,7 @@ impl Dialect for Session {
             Command::Data(data) => self.shelf.receive(&data),
             Command::Load(arguments) => self.shelf.load(&arguments, size, &self.link.output)?,
             Command::Save(format) => self.shelf.save(&format, &self.link.output)?,
+            Command::Choices(go) => self.choices(&go, arrived)?,
             Command::Review(go) => self.review(&go, arrived)?,
             Command::Bench(depth) => self.bench(depth, &arrived)?,
             Command::Query(query) => {

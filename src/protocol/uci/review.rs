@@ -35,6 +35,9 @@ impl Session {
             let (chances, advice) = (assessment.chances, advice.unwrap_or_default());
             self.say(format_args!("verdict {number} black {chances:.4}{advice}"));
         }
+        if let Some(loser) = review.loser().filter(|_| review.saving_move().is_none()) {
+            self.say(format_args!("info review unsaved {}", loser.name()));
+        }
         self.say(format_args!("reviewed {}", review.verdicts.len()));
         Ok(())
     }

@@ -39,7 +39,7 @@ function update() {
   const level = Number(field("new-level").value);
   say(
     "new-level-name",
-    `${level}${level === 1 ? ", a beginner" : level === FULL_LEVEL ? ", full strength" : ""}`,
+    `${level}${level === 1 ? ", a child" : level === FULL_LEVEL ? ", full strength" : ""}`,
   );
   for (const id of ["new-size", "new-opening"]) field(id).disabled = startsHere.checked;
   say("new-colour-name", openingRule() ? "You start as" : "You play");

@@ -30,12 +30,35 @@ export type Method = "vct" | "full";
 export type Solution = { answer: "win" | "no-win" | "unknown"; moves: string[]; method: Method };
 export type Verdict = Assessment & { better: string[] };
 
+/** One thing that an opening rule lets the player do. */
+export interface RankedChoice {
+  words: string[];
+  /** For that player, whichever colour it ends with. */
+  chances: number;
+  /** What is expected to follow. */
+  line: string[];
+}
+
 export const FULL_LEVEL = 10;
 
 /** The words of the engine's decision: a move, or in an opening all actions of its turn. */
 export async function decide(position: string[], signal: AbortSignal, ms: number, level = FULL_LEVEL) {
   const options = setOptions({ Strength: level, MultiPV: 1, UCI_AnalyseMode: false });
   return wordsOf(await thinker.ask([...position, ...options, `go movetime ${ms}`], { signal }), "bestmove");
+}
+
+/** The choices at a step of an opening, best first. */
+export async function rankChoices(
+  position: string[],
+  signal: AbortSignal,
+  ms: number,
+): Promise<RankedChoice[]> {
+  const options = setOptions({ Strength: FULL_LEVEL, MultiPV: 1 });
+  const replies = await thinker.ask([...position, ...options, `choices movetime ${ms}`], { signal });
+  return replies.flatMap((reply) => {
+    const [, words, chances, line] = /^choice (.+) score .* chance (\S+) then ?(.*)/.exec(reply) ?? [];
+    return words ? { words: words.split(" "), chances: Number(chances), line: line.match(/\S+/g) ?? [] } : [];
+  });
 }
 
 export async function bestMove({ game, step, signal }: Question, ms: number, level = FULL_LEVEL) {
@@ -75,7 +98,7 @@ export async function proofMove({ game, step, signal }: Question): Promise<strin
   return move === "none" ? undefined : move;
 }
 
-/** The verdicts on the start and on each move of the main line. */
+/** The verdicts on the start and on each move of the main line, and any loser for whom no saving move was found. */
 export async function review(
   game: Game,
   ms: number,
@@ -87,8 +110,10 @@ export async function review(
     if (done) onProgress(Number(done) / Number(count));
   };
   const replies = await thinker.ask([...(await upload(game)), `review movetime ${ms}`], { signal, onLine });
-  return replies.flatMap((line): Verdict | [] => {
+  const verdicts = replies.flatMap((line): Verdict | [] => {
     const [name, , , chances, , mark, , ...better] = line.split(" ");
     return name === "verdict" ? { chances: Number(chances), mark: mark?.replace("-", " "), better } : [];
   });
+  const unsaved = replies.find((line) => line.startsWith("info review unsaved "))?.split(" ")[3];
+  return { verdicts, unsaved };
 }

@@ -4,7 +4,7 @@ import type { Label } from "../../../assets/page/board.js";
 import { button, capital, element, refill } from "../../../assets/page/dom.js";
 import { type Colour, moveNumber, opponent, type Step } from "../../../assets/page/tree.js";
 import { type Choice, describeOpening, nextChoice } from "../engine/rules.ts";
-import { decide } from "../engine/searches.ts";
+import { decide, type RankedChoice, rankChoices } from "../engine/searches.ts";
 import { endAt, follow, type Game, positionAt } from "../game.ts";
 import { inform, reasonOf } from "../notice.ts";
 import type { Match, Opening } from "../state.ts";
@@ -113,13 +113,12 @@ function take(opening: Opening, words: string[], isPersons: boolean) {
   table.go(step);
 }
 
-export function suggest(
-  opening: Opening,
-  signal: AbortSignal,
-  ms: number,
-  level?: number,
-): Promise<string[]> {
-  return decide(describeOpening(table.state.game, opening.rule, wordsTaken(opening)), signal, ms, level);
+function describeShown(opening: Opening): string[] {
+  return describeOpening(table.state.game, opening.rule, wordsTaken(opening));
+}
+
+export function rank(opening: Opening, signal: AbortSignal, ms: number): Promise<RankedChoice[]> {
+  return rankChoices(describeShown(opening), signal, ms);
 }
 
 /** Finds out whose choice it is, and if `mayAct` lets the engine make its own. `onEnd` takes over after the last. */
@@ -135,7 +134,7 @@ export function proceed(match: Match, opening: Opening, mayAct: boolean, onEnd: 
     choice = next;
     table.draw();
     if (mayAct && next.turn !== opening.seat && !table.statedResult) {
-      take(opening, await suggest(opening, signal, 1000 * match.seconds, match.level), false);
+      take(opening, await decide(describeShown(opening), signal, 1000 * match.seconds, match.level), false);
     }
   });
 }
@@ -155,13 +154,13 @@ export function choicesAround({ actions, taken }: Opening): { before?: number; a
   return { before: stops.findLast((stop) => stop < taken), after: stops.find((stop) => stop > taken) };
 }
 
-async function attempt(opening: Opening, word: string) {
+export async function attempt(opening: Opening, ...words: string[]) {
   const asked = choice;
   if (!asked || isChecking) return;
   isChecking = true;
   try {
-    await nextChoice(table.state.game, opening.rule, [...wordsTaken(opening), word]);
-    if (choice === asked) take(opening, [word], true);
+    await nextChoice(table.state.game, opening.rule, [...wordsTaken(opening), ...words]);
+    if (choice === asked) take(opening, words, true);
   } catch (error) {
     inform(`${reasonOf(error).replace(/^[?!]/, "").replace("the player must", "you must")}.`);
   } finally {

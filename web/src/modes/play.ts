@@ -12,20 +12,25 @@ import {
   turnAt,
 } from "../../../assets/page/tree.js";
 import { enable, field, helpOn, offer, onClick, reveal, say } from "../controls.ts";
-import { bestMove, FULL_LEVEL } from "../engine/searches.ts";
+import { bestMove, FULL_LEVEL, type RankedChoice } from "../engine/searches.ts";
 import { DEFAULT_RULE, endAt, follow, lastKept, lastStep } from "../game.ts";
 import type { Match, Opening } from "../state.ts";
 import { keepFinishedGame } from "../storage/autosave.ts";
 import { type Mode, table, type View } from "../table.ts";
+import { labelsOf, showChoices } from "./choices.ts";
 import * as openings from "./opening.ts";
 
 const HINT_MS = 1000;
+/** A hint in the opening compares many choices. */
+const CHOICES_MS = 3000;
 const RESIGNATION = "resignation";
 /** For so many moves, the panel says what wins. */
 const MOVES_WITH_HELP = 4;
 
 /** A move, or the actions of a turn in the opening. */
 let hint: string[] = [];
+/** In the opening, the choices of which the hint is the best. */
+let choices: RankedChoice[] = [];
 
 function result() {
   return table.ruling.outcome ?? table.statedResult;
@@ -152,7 +157,7 @@ export const play: Mode = {
 
   arrive() {
     const { match, game, step } = table.state;
-    hint = [];
+    [hint, choices] = [[], []];
     if (!match) return;
     field("play-level").value = String(match.level);
     if (!isOnMainLine(step)) return;
@@ -176,6 +181,10 @@ export const play: Mode = {
     reveal("opening-choices", isOn && openingOf(match));
     enable("play-here", table.mover);
     say("play-note", isOn ? noteOn(match) : "");
+    showChoices(
+      choices,
+      (words) => table.state.match?.opening && openings.attempt(table.state.match.opening, ...words),
+    );
     if (!match) return { status: table.standing };
     const { undo, redo } = turnsAround(match);
     enable("undo", undo);
@@ -183,9 +192,10 @@ export const play: Mode = {
     enable("hint", isOn && isPersonsTurn(match));
     enable("resign", isOn && !table.isJudging && (!openingOf(match) || openings.isChoiceKnown()));
     const view = viewOf(match);
-    const point = /[a-z]\d+$/.exec(hint[0] ?? "")?.[0];
-    const stars: Label[] = point ? [{ point, text: "★", kind: "best" }] : [];
-    const labels = [...stars, ...(view.scene?.labels ?? []).filter((label) => label.point !== point)];
+    const hinted =
+      choices.length > 0 ? labelsOf(choices) : hint.map((point) => ({ point, text: "★", kind: "best" }));
+    const isFree = (label: Label) => hinted.every(({ point }) => point !== label.point);
+    const labels = [...hinted, ...(view.scene?.labels ?? []).filter(isFree)];
     const { black, white, [match.human]: own } = game.header;
     const isBeforeSwap = match.opening && own !== openings.PERSON;
     return { ...view, scene: { labels }, names: isBeforeSwap ? [white, black] : [black, white] };
@@ -209,9 +219,8 @@ onMatchClick("resign", resign);
 onMatchClick("hint", (match) =>
   table.start(async (question) => {
     const opening = openingOf(match);
-    hint = opening
-      ? await openings.suggest(opening, question.signal, HINT_MS)
-      : [await bestMove(question, HINT_MS)];
+    choices = opening ? await openings.rank(opening, question.signal, CHOICES_MS) : [];
+    hint = opening ? choices[0].words : [await bestMove(question, HINT_MS)];
   }),
 );
 onClick("play-review", () => table.enter({ mode: "review" }));

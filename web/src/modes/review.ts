@@ -16,6 +16,8 @@ interface Findings {
   /** The root, and then each move. There are fewer verdicts if the moves go on after the game is over. */
   steps: Step[];
   verdicts: Verdict[];
+  /** The colour that lost, if no saving move was found for it. */
+  unsaved?: string;
 }
 
 const PLURALS = {
@@ -69,8 +71,8 @@ function start(steps: Step[]) {
     table.draw();
   };
   search(upTo(game, steps[steps.length - 1]), Number(field("review-time").value), own.signal, onProgress)
-    .then((verdicts) => {
-      findings = { game, rule, steps, verdicts };
+    .then(({ verdicts, unsaved }) => {
+      findings = { game, rule, steps, verdicts, unsaved };
       tally(findings);
       table.go(steps[verdicts.findIndex(({ mark }) => mark === "losing move")] ?? table.state.step);
     })
@@ -81,7 +83,7 @@ function start(steps: Step[]) {
     });
 }
 
-function tally({ steps, verdicts }: Findings) {
+function tally({ steps, verdicts, unsaved }: Findings) {
   const rows = COLOURS.map((colour) => {
     const own = verdicts.filter((_, move) => steps[move].content.move?.[0] === colour);
     const counts = Object.entries(PLURALS).flatMap(([name, plural]) => {
@@ -91,6 +93,7 @@ function tally({ steps, verdicts }: Findings) {
     const dot = Object.assign(make("span", `dot ${colour}`), { role: "img", ariaLabel: capital(colour) });
     return make("p", "", dot, counts.join(", ") || "no faults");
   });
+  if (unsaved) rows.push(make("p", "", `No saving move was found for ${capital(unsaved)}.`));
   element("tally").replaceChildren(...rows);
 }
 
