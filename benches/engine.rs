@@ -55,7 +55,7 @@ fn per_move(criterion: &mut Criterion) {
         black_box(evaluator.evaluate(board));
     });
     let (mut cells, mut logits) = (Vec::new(), [0; Cell::COUNT]);
-    measure("policy", &mut |board, evaluator| {
+    measure("value and policy", &mut |board, evaluator| {
         cells.clear();
         cells.extend(board.candidates());
         evaluator.policy(board, &cells, black_box(&mut logits));

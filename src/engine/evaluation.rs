@@ -42,14 +42,15 @@ impl Engine {
         let mut board = Board::<WORDS>::new(position);
         let cells = policy_moves(&mut board, position);
         let (mut evaluator, mut logits) = (Evaluator::new(&self.weights, &board), vec![0; cells.len()]);
-        evaluator.policy(&board, &cells, &mut logits);
+        let prediction = evaluator.predict(&board);
+        evaluator.policy_of(&prediction, &board, &cells, &mut logits);
         let mut ranked: Vec<(Cell, Logit)> = cells.into_iter().zip(logits).collect();
         ranked.sort_by_key(|&(_, logit)| Reverse(logit));
         let odds = |logit: Logit| (f64::from(logit - ranked[0].1) / f64::from(LOGIT_UNITS_PER_BIT)).exp2();
         let total: f64 = ranked.iter().map(|&(_, logit)| odds(logit)).sum();
         let policy =
             ranked.iter().map(|&(cell, logit)| (Bitboard::<WORDS>::point(cell), odds(logit) / total));
-        Evaluation { value: evaluator.evaluate(&board).0, policy: policy.collect() }
+        Evaluation { value: prediction.eval(), policy: policy.collect() }
     }
 }
 

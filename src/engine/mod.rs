@@ -37,7 +37,8 @@ pub use strength::{Strength, StrengthError};
 
 /// A generous guess at one thread's speed, which turns a time into a size of table.
 const NODES_PER_MILLISECOND: u64 = 2000;
-const TABLE_BYTES_PER_NODE: u64 = 16;
+/// About one node in four is a new position, which takes a cache line in the eval cache, and the next search wants it too.
+const TABLE_BYTES_PER_NODE: u64 = 64;
 const SMALLEST_TABLE: u64 = 1 << 16;
 /// Bitboards of this width hold any board.
 const WORDS: usize = 8;

@@ -3,12 +3,31 @@
 //! The board knows nothing of evaluation. The evaluator catches up with it only when asked, so the forced
 //! lines that make up much of a search cost nothing here.
 
+use bytemuck::{Pod, Zeroable};
+
 use super::line_sums::LineSums;
-use super::nnue::Inference;
+use super::nnue::{Inference, NodeLogits};
 use super::weights::Model;
 use super::{Logit, Outputs, Score, Uncertainty, Weights};
 use crate::grid::Cell;
 use crate::threats::Board;
+
+/// What one forward pass says of a position, packed for a cache.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Prediction {
+    points: i32,
+    /// How far the eval can be trusted.
+    pub uncertainty: Uncertainty,
+    node_logits: NodeLogits,
+}
+
+impl Prediction {
+    /// The static eval for the side to move.
+    pub fn eval(&self) -> Score {
+        Score::estimate(self.points)
+    }
+}
 
 pub struct Evaluator<'w, const WORDS: usize>(Backend<'w, WORDS>);
 
@@ -29,27 +48,45 @@ impl<'w, const WORDS: usize> Evaluator<'w, WORDS> {
 
     /// The static eval for the side to move, and how far it can be trusted.
     pub fn evaluate(&mut self, board: &Board<WORDS>) -> (Score, Uncertainty) {
-        let Outputs { eval, uncertainty, .. } = self.outputs(board);
+        let Outputs { eval, uncertainty, .. } = self.outputs(board).0;
         (eval, uncertainty)
+    }
+
+    /// The same, with what [`policy_of`](Self::policy_of) needs to spare itself a forward pass.
+    pub fn predict(&mut self, board: &Board<WORDS>) -> Prediction {
+        let (Outputs { eval, uncertainty, .. }, node_logits) = self.outputs(board);
+        Prediction { points: eval.points(), uncertainty, node_logits }
     }
 
     /// The chance that the game is drawn, from 0 to 1, if the weights have learned it.
     pub fn draw_chance(&mut self, board: &Board<WORDS>) -> Option<f64> {
-        self.outputs(board).draw_logit.map(|logit| 1.0 / (1.0 + f64::from(-logit).exp()))
+        self.outputs(board).0.draw_logit.map(|logit| 1.0 / (1.0 + f64::from(-logit).exp()))
     }
 
     /// Writes the logit of a move on each of `cells`.
     pub fn policy(&mut self, board: &Board<WORDS>, cells: &[Cell], logits: &mut [Logit]) {
+        let prediction = self.predict(board);
+        self.policy_of(&prediction, board, cells, logits);
+    }
+
+    /// The same, given the position's `prediction`.
+    pub fn policy_of(
+        &mut self,
+        prediction: &Prediction,
+        board: &Board<WORDS>,
+        cells: &[Cell],
+        logits: &mut [Logit],
+    ) {
         match &mut self.0 {
-            Backend::Nnue(inference) => inference.policy(board, cells, logits),
+            Backend::Nnue(inference) => inference.policy(board, &prediction.node_logits, cells, logits),
             Backend::LineSums(network) => network.policy(board, cells, logits),
         }
     }
 
-    fn outputs(&mut self, board: &Board<WORDS>) -> Outputs {
+    fn outputs(&mut self, board: &Board<WORDS>) -> (Outputs, NodeLogits) {
         match &mut self.0 {
             Backend::Nnue(inference) => inference.outputs(board),
-            Backend::LineSums(network) => network.outputs(board),
+            Backend::LineSums(network) => (network.outputs(board), NodeLogits::zeroed()),
         }
     }
 }

@@ -16,7 +16,7 @@ mod uncertainty;
 mod weights;
 mod window;
 
-pub use evaluator::Evaluator;
+pub use evaluator::{Evaluator, Prediction};
 pub use file::DecodeError;
 pub use score::Score;
 pub use uncertainty::{Swing, Uncertainty};

@@ -2,8 +2,11 @@
 //!
 //! In a dead position that is a few points, and in a fight it is hundreds.
 
+use bytemuck::{Pod, Zeroable};
+
 /// For the side to move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
 pub struct Uncertainty {
     /// How much better than its value the position may prove, and how much worse.
     pub rise: Swing,
@@ -11,7 +14,8 @@ pub struct Uncertainty {
 }
 
 /// The mean distance that a search moves the value one way, as a logarithm. The default is the usual distance.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
 pub struct Swing(pub(crate) i8);
 
 impl Swing {

@@ -10,34 +10,45 @@ use crate::grid::{Point, Size};
 const STONES: std::ops::RangeInclusive<usize> = 3..=7;
 /// How far the stones stray from the middle of their cluster.
 const SPREAD: std::ops::RangeInclusive<i32> = 2..=4;
-/// Ever longer searches, each with the largest score that it lets through. Most candidates fail the first.
-const SIEVES: [(u64, i32); 3] = [(256, 250), (1500, 160), (6000, 120)];
+/// A match learns most from openings that either colour may win. Most candidates fail the first sieve.
+const EVEN: [Sieve; 3] = [Sieve::new(256, 100), Sieve::new(1500, 60), Sieve::new(8000, 40)];
+/// A network must learn to judge a lead too.
+const VARIED: [Sieve; 3] = [Sieve::new(256, 250), Sieve::new(1500, 160), Sieve::new(6000, 120)];
 /// After this many candidates the best so far is taken, as some boards have no balanced opening.
 const MOST_CANDIDATES: usize = 200;
 
-/// The moves of an opening that a short search finds roughly even. The same `seed` gives the same opening.
+/// A search, and the largest score that it lets through.
+struct Sieve {
+    nodes: u64,
+    margin: i32,
+}
+
+impl Sieve {
+    const fn new(nodes: u64, margin: i32) -> Self {
+        Self { nodes, margin }
+    }
+}
+
+/// The moves of an opening that short searches find even. The same `seed` gives the same opening.
 ///
 /// Its stones form a cluster anywhere on the board, edges and corners included.
 pub fn balanced_opening(size: Size, rule: Rule, seed: u64) -> Vec<Point> {
-    balanced_opening_by(&mut Engine::new(), size, rule, seed, u64::MAX)
+    sifted(&mut Engine::new(), size, rule, seed, &EVEN)
 }
 
-/// As [`balanced_opening`], judged by `engine` in searches of at most `most_nodes`.
-pub fn balanced_opening_by(
-    engine: &mut Engine,
-    size: Size,
-    rule: Rule,
-    seed: u64,
-    most_nodes: u64,
-) -> Vec<Point> {
+/// The moves of a roughly even opening for self-play, judged by `engine` in searches of at most `most_nodes`.
+pub fn varied_opening(engine: &mut Engine, size: Size, rule: Rule, seed: u64, most_nodes: u64) -> Vec<Point> {
+    sifted(engine, size, rule, seed, &VARIED[..VARIED.partition_point(|sieve| sieve.nodes <= most_nodes)])
+}
+
+fn sifted(engine: &mut Engine, size: Size, rule: Rule, seed: u64, sieves: &[Sieve]) -> Vec<Point> {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-    let sieves = &SIEVES[..SIEVES.partition_point(|&(nodes, _)| nodes <= most_nodes)];
     let mut best = (None, Vec::new());
     for _ in 0..MOST_CANDIDATES {
         let position = random_cluster(size, rule, &mut random);
-        let is_even = |&&(nodes, tolerance): &&(u64, i32)| {
-            let report = engine.search(&position, &Limits::nodes(nodes));
-            report.is_some_and(|report| report.score().points().abs() <= tolerance)
+        let is_even = |sieve: &&Sieve| {
+            let report = engine.search(&position, &Limits::nodes(sieve.nodes));
+            report.is_some_and(|report| report.score().points().abs() <= sieve.margin)
         };
         let passed = Some(sieves.iter().take_while(is_even).count());
         if passed > best.0 {

@@ -13,7 +13,7 @@ mod levelling;
 mod openings;
 mod ranking;
 
-pub(crate) use balance::{balanced_opening, balanced_opening_by};
+pub(crate) use balance::{balanced_opening, varied_opening};
 pub use choices::decide;
 pub use growth::{BookGrowth, GrowthProgress};
 #[cfg(feature = "study")]

@@ -52,7 +52,7 @@ impl BalancedOpenings {
     /// The nodes, unless others are set.
     pub const DEFAULT_NODES: u64 = 50_000;
     /// The margin, unless another is set.
-    pub const DEFAULT_MARGIN: u32 = 80;
+    pub const DEFAULT_MARGIN: u32 = 40;
 
     /// Openings for this board and rule, from seed 0.
     pub fn new(size: Size, rule: Rule) -> Self {

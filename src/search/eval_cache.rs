@@ -1,61 +1,83 @@
-//! The eval cache: each position's raw eval and its uncertainty.
+//! The eval cache: what the network predicts for each position, its policy included.
 //!
-//! Most leaves recur, in the next iteration or by transposition, and a pruned node leaves no TT entry. A hit here
-//! saves the update of the accumulators and the network's forward pass.
+//! Most positions recur, in the next iteration, the next search or another thread, and a forward pass takes several
+//! times as long as all the rest of a node.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::memory;
-use crate::eval::{Score, Swing, Uncertainty};
+use crate::eval::Prediction;
 use crate::game::zobrist::Key;
 
-/// The low bits of a slot, which hold the eval and its two swings. The rest holds the key's low bits as a check.
-const EVAL_BITS: u32 = 32;
+const PREDICTION_WORDS: usize = size_of::<Prediction>() / size_of::<u64>();
+/// A slot is one cache line: a prediction, and a check.
+const SLOT_WORDS: usize = PREDICTION_WORDS + 1;
+const SLOT_BYTES: usize = SLOT_WORDS * size_of::<u64>();
 
-pub struct EvalCache(Box<[AtomicU64]>);
+pub struct EvalCache {
+    words: Box<[AtomicU64]>,
+    /// The first word that starts a cache line.
+    first: usize,
+}
 
 impl EvalCache {
     pub fn new(bytes: usize) -> Self {
-        Self(memory::zeroed_words(bytes / size_of::<AtomicU64>(), 1))
+        let words = memory::zeroed_words(bytes / size_of::<AtomicU64>(), 2 * SLOT_WORDS);
+        Self { first: words.as_ptr().align_offset(SLOT_BYTES), words }
     }
 
-    /// The cached eval of the position with `key`. On a miss, `evaluate` computes it.
-    pub fn get_or(&self, key: Key, evaluate: impl FnOnce() -> (Score, Uncertainty)) -> (Score, Uncertainty) {
-        let slot = self.slot(key);
-        let word = slot.load(Relaxed);
-        // One bit of the check is always set, so that an empty slot never matches.
-        let check = (key.0 | 1) << EVAL_BITS;
-        if (word ^ check) >> EVAL_BITS == 0 {
-            let [rise, fall] = [16, 24].map(|shift| Swing((word >> shift) as i8));
-            return (Score::from_stored(word as i16, 0), Uncertainty { rise, fall });
-        }
-        let (eval, uncertainty) = evaluate();
-        let [rise, fall] = [uncertainty.rise, uncertainty.fall].map(|swing| u64::from(swing.0 as u8));
-        slot.store(check | fall << 24 | rise << 16 | u64::from(eval.to_stored(0) as u16), Relaxed);
-        (eval, uncertainty)
+    pub fn get(&self, key: Key) -> Option<Prediction> {
+        let [words @ .., stored_check] = self.slot(key).each_ref().map(|word| word.load(Relaxed));
+        (stored_check == check(key, words)).then(|| bytemuck::must_cast(words))
+    }
+
+    pub fn store(&self, key: Key, prediction: Prediction) {
+        let (words, [slots @ .., check_slot]) = (bytemuck::must_cast(prediction), self.slot(key));
+        check_slot.store(check(key, words), Relaxed);
+        slots.iter().zip(words).for_each(|(slot, word)| slot.store(word, Relaxed));
     }
 
     pub fn prefetch(&self, key: Key) {
-        memory::prefetch(self.slot(key));
+        memory::prefetch(&self.slot(key)[0]);
     }
 
-    fn slot(&self, key: Key) -> &AtomicU64 {
-        &self.0[memory::place_of(key, self.0.len())]
+    fn slot(&self, key: Key) -> &[AtomicU64; SLOT_WORDS] {
+        // Aligning may use up most of one slot. The count must not depend on it, or a search would not repeat.
+        let place = memory::place_of(key, self.words.len() / SLOT_WORDS - 1);
+        &self.words[self.first..].as_chunks().0[place]
     }
+}
+
+/// It covers every word, so a slot that two threads wrote at once matches no key. Nor does an empty slot match key zero.
+fn check(key: Key, words: [u64; PREDICTION_WORDS]) -> u64 {
+    words.into_iter().fold(!key.0, |check, word| check ^ word)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn prediction(seed: u64) -> Prediction {
+        bytemuck::must_cast([seed; PREDICTION_WORDS])
+    }
+
     #[test]
-    fn an_eval_is_cached_until_another_takes_its_slot() {
+    fn a_prediction_is_cached_until_another_takes_its_slot() {
         let eval_cache = EvalCache::new(0);
-        let output = |points: i32| {
-            (Score::estimate(points), Uncertainty { rise: Swing::new(points / 7), fall: Swing::new(-points) })
-        };
-        let ask = |key, points| eval_cache.get_or(Key(key), || output(points));
-        let answers = [ask(0, -700), ask(0, 5), ask(8, 0), ask(8, 5), ask(0, 5)];
-        assert_eq!(answers, [-700, -700, 0, 0, 5].map(output));
+        assert_eq!(eval_cache.get(Key(0)), None);
+        eval_cache.store(Key(0), prediction(1));
+        assert_eq!([0, 8].map(|key| eval_cache.get(Key(key))), [Some(prediction(1)), None]);
+        eval_cache.store(Key(8), prediction(2));
+        assert_eq!([0, 8].map(|key| eval_cache.get(Key(key))), [None, Some(prediction(2))]);
+    }
+
+    #[test]
+    fn a_slot_that_is_partly_overwritten_is_a_miss() {
+        let eval_cache = EvalCache::new(0);
+        for word in 0..SLOT_WORDS {
+            eval_cache.store(Key(5), prediction(1));
+            eval_cache.slot(Key(5))[word].store(2, Relaxed);
+            assert_eq!(eval_cache.get(Key(5)), None);
+        }
     }
 }

@@ -70,11 +70,12 @@ impl<const WORDS: usize> MovePicker<WORDS> {
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 fn score<const WORDS: usize>(picker: &mut MovePicker<WORDS>, worker: &mut Worker<'_, WORDS>) {
+    let prediction = worker.predict();
     let Worker { board, evaluator, history, .. } = worker;
     let mut cells: ArrayVec<Cell, { Cell::COUNT }> = ArrayVec::new();
     cells.extend(std::mem::replace(&mut picker.unscored, Bitboard::EMPTY));
     picker.scored.extend(std::iter::repeat_n(PADDING, (cells.len() + 1).next_multiple_of(LANES)));
-    evaluator.policy(board, &cells, &mut picker.scored);
+    evaluator.policy_of(&prediction, board, &cells, &mut picker.scored);
     let bonus = history.bonuses(board);
     for (&cell, logit) in cells.iter().zip(&mut picker.scored) {
         let corrected = ((*logit * POLICY_SHARE.get()) >> 7) + bonus(cell);

@@ -151,10 +151,8 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
 
     /// The raw eval of the current position and its risk, from the eval cache or the network.
     pub fn evaluate(&mut self) -> (Score, Risk) {
-        let eval_cache = &self.shared.job.tt.eval_cache;
-        let (raw_eval, uncertainty) =
-            eval_cache.get_or(self.board.key(), || self.evaluator.evaluate(&self.board));
-        (raw_eval, Risk::new(uncertainty))
+        let prediction = self.predict();
+        (prediction.eval(), Risk::new(prediction.uncertainty))
     }
 
     /// The points that the search adds to the raw eval.

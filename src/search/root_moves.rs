@@ -93,7 +93,7 @@ pub fn root_moves<const WORDS: usize>(
     let (job, verdict) = (&worker.shared.job, worker.board.verdict());
     let score = match verdict {
         Some(verdict) => worker.score_of(verdict),
-        None => worker.evaluator.evaluate(&worker.board).0,
+        None => worker.predict().eval(),
     };
     let tt_move = match verdict {
         Some(Verdict::Win { first_move, .. }) => Some(first_move),

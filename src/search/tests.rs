@@ -190,13 +190,10 @@ fn cached_evals_equal_fresh_ones() {
             let mut next = start.clone();
             next.place(point, start.turn()).unwrap();
             let board = Board::<8>::new(&next);
-            let (fresh, mut is_cached) = (Evaluator::new(weights, &board).evaluate(&board), true);
-            let evaluate = || {
-                is_cached = false;
-                fresh
-            };
-            assert_eq!(tt.eval_cache.get_or(board.key(), evaluate), fresh);
-            hits += usize::from(is_cached);
+            if let Some(cached) = tt.eval_cache.get(board.key()) {
+                assert_eq!(cached, Evaluator::new(weights, &board).predict(&board));
+                hits += 1;
+            }
         }
     }
     assert!(hits > 20, "only {hits} evals were cached");

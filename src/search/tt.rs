@@ -15,7 +15,7 @@ use crate::grid::Cell;
 const BUCKET_ENTRIES: usize = 4;
 const BUCKET_BYTES: usize = BUCKET_ENTRIES * size_of::<AtomicU64>();
 /// One part in this many of the memory goes to the [`EvalCache`].
-const EVAL_CACHE_SHARE: usize = 8;
+const EVAL_CACHE_SHARE: usize = 2;
 /// In replacement, an entry counts as this many stored steps shallower for each search since it was written.
 const AGE_PENALTY: i32 = 12;
 

@@ -11,7 +11,7 @@ use super::eval_stack::EvalStack;
 use super::history::History;
 use super::parameters::MAX_PLY;
 use super::{Budget, Job};
-use crate::eval::{Evaluator, Score};
+use crate::eval::{Evaluator, Prediction, Score};
 use crate::game::Position;
 use crate::grid::{Bitboard, Cell};
 use crate::stop::Stop;
@@ -109,6 +109,16 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
         self.board.play(cell);
         self.selective_depth = self.selective_depth.max(self.board.ply());
         Ok(())
+    }
+
+    /// The prediction for the current position, from the eval cache or else the network.
+    pub fn predict(&mut self) -> Prediction {
+        let (eval_cache, key) = (&self.shared.job.tt.eval_cache, self.board.key());
+        eval_cache.get(key).unwrap_or_else(|| {
+            let prediction = self.evaluator.predict(&self.board);
+            eval_cache.store(key, prediction);
+            prediction
+        })
     }
 
     /// Is another thread searching this move, from a node of this `depth`?

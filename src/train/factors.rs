@@ -18,6 +18,8 @@ pub struct Factors {
     spec: Spec,
     start: Vec<f32>,
     scale: f32,
+    /// Its share of the rates of learning.
+    rate: f32,
     own: Parameter,
     /// The shared rows, and which of them each row sums.
     shared: Option<(Parameter, Bags)>,
@@ -43,14 +45,15 @@ impl Factors {
             spec: tensor.spec,
             start: tensor.to_floats(),
             scale,
+            rate: refining_rate(name),
             own: Parameter::new(Matrix::zeros(rows, columns), group),
             shared,
         }
     }
 
     pub fn random(name: &str, spec: Spec, random: &mut impl Rng) -> Self {
-        let mut factors =
-            Self::from_tensor(name, &Tensor { spec, numbers: vec![0; spec.rows * spec.columns] });
+        let zeros = Tensor { spec, numbers: vec![0; spec.rows * spec.columns] };
+        let mut factors = Self { rate: 1.0, ..Self::from_tensor(name, &zeros) };
         let mut fill = |matrix: &mut Matrix, largest: f32| {
             matrix.numbers.fill_with(|| largest * random.random_range(-1.0..1.0))
         };
@@ -86,12 +89,23 @@ impl Factors {
 
     /// The `gradient` is that of the rounded tensor, so training makes up for the rounding.
     pub fn step(&mut self, gradient: &Matrix, share: f32) {
+        let share = share * self.rate;
         self.own.step(gradient, share);
         if let Some((shared, bags)) = &mut self.shared {
             let mut of_shared = shared.value.zeros_like();
             bags.scatter(gradient, &mut of_shared);
             shared.step(&of_shared, share);
         }
+    }
+}
+
+/// The share of the rates for a tensor that was trained before. The trunk holds what long training has taught, which
+/// large steps on a little data would blur. The heads are small, and must move far to suit new targets.
+fn refining_rate(name: &str) -> f32 {
+    match name.split_once('.').unwrap_or((name, "")) {
+        ("policy" | "output" | "query", _) => 0.75,
+        ("second", _) | (_, "bias") => 0.25,
+        _ => 0.05,
     }
 }
 

@@ -29,8 +29,6 @@ const SHARES: usize = 8;
 /// About this many samples are in memory at once, and are shuffled together.
 const SHUFFLED: usize = 20 * BATCH;
 const WARM_UP_STEPS: f32 = 20.0;
-/// The share of the rates of learning for weights that were trained before.
-const REFINING_RATE: f32 = 0.1;
 
 #[derive(Clone, Copy)]
 pub struct FitSettings<'a> {
@@ -119,8 +117,7 @@ impl<'a> Trainer<'a> {
             shares.map(|(samples, gradients)| model.loss(samples, &settings.loss, Some(gradients))).collect();
 
         self.steps += 1;
-        let usual = if settings.start.is_some() { REFINING_RATE } else { 1.0 };
-        let rate = settings.rate * usual * (self.steps as f32 / WARM_UP_STEPS).min(1.0) * left;
+        let rate = settings.rate * (self.steps as f32 / WARM_UP_STEPS).min(1.0) * left;
         let factors: Vec<_> = self.factors.values_mut().collect();
         factors.into_par_iter().enumerate().for_each(|(index, factors)| {
             let mut mean = model.matrices[index].zeros_like();

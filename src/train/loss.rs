@@ -28,11 +28,11 @@ pub struct LossSettings {
 impl Default for LossSettings {
     fn default() -> Self {
         Self {
-            policy_share: 0.04,
+            policy_share: 0.06,
             base_weight: 0.3,
             gain_weight: 12.0,
             draw_share: 0.05,
-            swing_share: 0.01,
+            swing_share: 0.03,
             largest_swing: 500.0,
             lopsided_points: 700.0,
         }

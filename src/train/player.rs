@@ -15,7 +15,7 @@ use super::wander::wander;
 use crate::engine::{Engine, Limits};
 use crate::game::{Outcome, Position};
 use crate::grid::Point;
-use crate::preparation::balanced_opening_by;
+use crate::preparation::varied_opening;
 
 /// A game this long is called a draw. It would cost as much as many decisive games, and teach less.
 const LONGEST_GAME: usize = 140;
@@ -75,7 +75,7 @@ struct Leaf {
 impl Player<'_> {
     fn opening(&mut self, seed: u64) -> Vec<Point> {
         let &SelfPlaySettings { rule, size, nodes, .. } = self.settings;
-        let mut opening = balanced_opening_by(&mut self.engine, size, rule, seed, nodes);
+        let mut opening = varied_opening(&mut self.engine, size, rule, seed, nodes);
         let position = Position::from_moves(size, rule, &opening).expect("an opening is legal");
         opening.extend(wander(&position, &self.settings.weights, self.settings.wander, &mut self.random));
         opening.truncate(LONGEST_GAME);

@@ -226,10 +226,12 @@ fn swap2_takes_three_steps() {
 
 #[test]
 fn swap2_may_add_two_stones() {
-    let mut client = Client::started("INFO max_node 300000\nINFO seed 1");
-    let level = client.send("SWAP2BOARD\nDONE").expect("*,* *,* *,*").replace(' ', "\n");
-    let mut answers = (1..=8).map(|step| {
-        client.send(&format!("INFO max_node {}\nSWAP2BOARD\n{level}\nDONE", step * 10_000)).expect("*")
+    let mut client = Client::started("INFO seed 1");
+    // Two searches may differ on whether stones are level, so there are several tries.
+    let mut answers = (1..=20).map(|seed| {
+        let request = format!("INFO seed {seed}\nINFO max_node 200000\nSWAP2BOARD\nDONE");
+        let level = client.send(&request).expect("*,* *,* *,*").replace(' ', "\n");
+        client.send(&format!("INFO max_node 20000\nSWAP2BOARD\n{level}\nDONE")).expect("*")
     });
     assert!(answers.any(|answer| answer.split(' ').count() == 2));
 }

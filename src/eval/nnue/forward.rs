@@ -1,6 +1,6 @@
 //! The forward pass, from a position's graph to its outputs.
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 
 use super::dense::{ACTIVATION_SHIFT, activate, clip};
 use super::edges::KINDS_PER_DIRECTION;
@@ -30,7 +30,8 @@ pub struct Scratch {
 }
 
 /// What each node adds to its cell's logit. Whole bytes keep a position's to one cache line.
-#[derive(Clone, Copy, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
 pub struct NodeLogits {
     highest: i16,
     /// How far each is below the highest, in steps of `1 << LAG_SHIFT`.

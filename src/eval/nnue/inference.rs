@@ -1,7 +1,5 @@
 //! The network at work on one board. It keeps an accumulator for each ply, and catches up only when it is asked.
 
-use bytemuck::Zeroable;
-
 use super::accumulator::{Accumulator, ComboRows};
 use super::forward::{NodeLogits, Scratch};
 use super::graph::{Graph, most_important};
@@ -15,23 +13,11 @@ use crate::game::zobrist::Key;
 use crate::grid::{Cell, CellMap};
 use crate::threats::Board;
 
-/// With more, a short search would spend longer on fresh pages than a long one saves.
-const CACHED_POLICIES: usize = 1 << 15;
-
 /// The position at one ply.
 #[derive(Clone, Copy)]
 struct Frame<const WORDS: usize> {
     key: Key,
     accumulator: Accumulator<WORDS>,
-}
-
-/// A search often wants the policy of a position long after its eval, and again in each iteration.
-#[derive(Clone, Copy, Zeroable)]
-#[repr(align(64))]
-struct CachedPolicy {
-    key: u64,
-    is_filled: bool,
-    logits: NodeLogits,
 }
 
 pub struct Inference<'w, const WORDS: usize> {
@@ -41,7 +27,6 @@ pub struct Inference<'w, const WORDS: usize> {
     numbering: Numbering,
     /// One for each ply of the line that was evaluated last. The first is never dropped.
     frames: Vec<Frame<WORDS>>,
-    policy_cache: Box<[CachedPolicy; CACHED_POLICIES]>,
     graph: Box<Graph>,
     scratch: Box<Scratch>,
 }
@@ -59,22 +44,24 @@ impl<'w, const WORDS: usize> Inference<'w, WORDS> {
             combo_rows,
             numbering: Numbering::new(board),
             frames,
-            policy_cache: bytemuck::zeroed_box(),
             graph: Graph::new(),
             scratch: bytemuck::zeroed_box(),
         }
     }
 
-    pub(in crate::eval) fn outputs(&mut self, board: &Board<WORDS>) -> Outputs {
+    pub(in crate::eval) fn outputs(&mut self, board: &Board<WORDS>) -> (Outputs, NodeLogits) {
         self.instructions.run(Evaluate { inference: self, board })
     }
 
-    pub fn policy(&mut self, board: &Board<WORDS>, cells: &[Cell], logits: &mut [Logit]) {
-        let cached = &self.policy_cache[slot(board)];
-        if !cached.is_filled || cached.key != board.key().0 {
-            self.outputs(board);
-        }
-        self.instructions.run(Rank { inference: self, board, cells, logits });
+    /// `node_logits` are those that [`outputs`](Self::outputs) gave for this position.
+    pub fn policy(
+        &mut self,
+        board: &Board<WORDS>,
+        node_logits: &NodeLogits,
+        cells: &[Cell],
+        logits: &mut [Logit],
+    ) {
+        self.instructions.run(Rank { inference: self, board, node_logits, cells, logits });
     }
 
     #[inline(always)]
@@ -93,37 +80,30 @@ impl<'w, const WORDS: usize> Inference<'w, WORDS> {
     }
 }
 
-#[inline(always)]
-fn slot<const WORDS: usize>(board: &Board<WORDS>) -> usize {
-    board.key().0 as usize % CACHED_POLICIES
-}
-
 struct Evaluate<'a, 'w, const WORDS: usize> {
     inference: &'a mut Inference<'w, WORDS>,
     board: &'a Board<WORDS>,
 }
 
 impl<const WORDS: usize> Work for Evaluate<'_, '_, WORDS> {
-    type Output = Outputs;
+    type Output = (Outputs, NodeLogits);
 
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> Outputs {
+    fn run<S: Simd>(self, simd: S) -> (Outputs, NodeLogits) {
         let Self { inference, board } = self;
         inference.catch_up(board);
-        let Inference { network, numbering, frames, policy_cache, graph, scratch, .. } = inference;
+        let Inference { network, numbering, frames, graph, scratch, .. } = inference;
         let Accumulator { sums, importance } = &frames[board.ply()].accumulator;
         graph.build(simd, board, importance, numbering);
         let sums = Aligned(bytemuck::must_cast([sums[board.turn()].0, sums[!board.turn()].0]));
-        let (outputs, logits) = network.forward(simd, graph, sums, situation(board), scratch);
-        policy_cache[slot(board)] = CachedPolicy { key: board.key().0, is_filled: true, logits };
-        outputs
+        network.forward(simd, graph, sums, situation(board), scratch)
     }
 }
 
-/// The position's policy must be in the cache.
 struct Rank<'a, 'w, const WORDS: usize> {
     inference: &'a mut Inference<'w, WORDS>,
     board: &'a Board<WORDS>,
+    node_logits: &'a NodeLogits,
     cells: &'a [Cell],
     logits: &'a mut [Logit],
 }
@@ -133,12 +113,12 @@ impl<const WORDS: usize> Work for Rank<'_, '_, WORDS> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) {
-        let Self { inference, board, cells, logits } = self;
+        let Self { inference, board, node_logits, cells, logits } = self;
         inference.catch_up(board);
-        let Inference { network, numbering, frames, policy_cache, graph, .. } = inference;
+        let Inference { network, numbering, frames, graph, .. } = inference;
         let (us, mut of_nodes) = (board.turn(), CellMap::filled(0));
         let nodes = most_important(simd, &frames[board.ply()].accumulator.importance, graph.node_limit);
-        for (cell, logit) in nodes.scattered_cells().zip(policy_cache[slot(board)].logits.iter()) {
+        for (cell, logit) in nodes.scattered_cells().zip(node_logits.iter()) {
             of_nodes[cell] = logit;
         }
         let (own, opposing) = (

@@ -30,6 +30,7 @@ mod simd;
 mod tests;
 
 pub use edges::{EDGE_KINDS, edge_kind_traits};
+pub(super) use forward::NodeLogits;
 pub use graph::{Edge, NODE_ROWS};
 pub(super) use inference::Inference;
 pub use inputs::{

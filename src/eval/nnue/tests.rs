@@ -94,8 +94,9 @@ fn every_instruction_set_gives_the_portable_answers() {
             let answers = |instructions| {
                 let (mut inference, mut logits) = (Inference::new(&network, &board), vec![0; cells.len()]);
                 inference.instructions = instructions;
-                inference.policy(&board, &cells, &mut logits);
-                (inference.outputs(&board), logits)
+                let (outputs, node_logits) = inference.outputs(&board);
+                inference.policy(&board, &node_logits, &cells, &mut logits);
+                (outputs, logits)
             };
             for instructions in InstructionSet::available().skip(1) {
                 assert_eq!(answers(instructions), answers(InstructionSet::Portable), "{instructions:?}");
