@@ -11,7 +11,8 @@ export function showChoices(choices: RankedChoice[], take: (words: string[]) => 
   if (choices === shown) return;
   shown = choices;
   const rows = choices.map(({ words, chances, line }) => {
-    const cells = [button(words.join(" "), () => take(words)), percent(chances), line.join(" ")];
+    const sequel = make("div", "", ...line.flatMap((word) => [make("span", "", word), " "]));
+    const cells = [button(words.join(" "), () => take(words)), percent(chances), sequel];
     return make("tr", "", ...cells.map((cell) => make("td", "", cell)));
   });
   element("ranked-choices").hidden = rows.length === 0;
