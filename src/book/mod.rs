@@ -106,11 +106,13 @@ pub struct Section {
 
 impl Book {
     /// The book that is built in, which covers the first moves of freestyle, standard and renju.
+    ///
+    /// Under the first two on 15x15, it also has the [proved moves](Self::proved_move) that win from the empty board.
     pub fn embedded() -> Arc<Self> {
         static EMBEDDED: LazyLock<Arc<Book>> = LazyLock::new(|| {
             let book =
                 Book::decode(include_bytes!("../../assets/book.bin")).expect("the embedded book is intact");
-            Arc::new(book)
+            Arc::new(Book { proofs: Proofs::Embedded, ..book })
         });
         Arc::clone(&EMBEDDED)
     }

@@ -5,6 +5,8 @@ use std::fs;
 use std::sync::{LazyLock, Mutex};
 use std::time::Duration;
 
+use fivefold::book::Book;
+use fivefold::engine::{Engine, Limits};
 use fivefold::game::Colour::{Black, White};
 use fivefold::game::zobrist::Key;
 use fivefold::game::{Colour, Outcome, Position, Rule};
@@ -226,6 +228,31 @@ fn a_mirror_must_be_a_true_image_with_an_answer() {
     ] {
         let error = text.replacen(old, new, 1).parse::<Proof>().unwrap().verify().unwrap_err().to_string();
         assert!(error.contains(flaw), "{error}");
+    }
+}
+
+/// Every reply to the first move has an answer, and a few go on with the defences that the engine likes best.
+#[test]
+fn the_embedded_book_keeps_to_its_proofs_until_a_search_sees_the_win() {
+    let (book, mut engine) = (Book::embedded(), Engine::new());
+    for rule in [Rule::Freestyle, Rule::Standard] {
+        let start = game(rule, "h8");
+        assert_eq!(book.proved_move(&game(rule, "")), Some(start.size().centre()));
+        for (index, reply) in start.legal_moves().enumerate() {
+            let mut position = start.clone();
+            position.play(reply).unwrap();
+            assert!(book.proved_move(&position).is_some(), "{position}");
+            if index % 48 == 0 || ["h7", "g9"].contains(&&*start.size().name(reply)) {
+                while let Some(attack) = book.proved_move(&position) {
+                    position.play(attack).unwrap();
+                    position.play(engine.search(&position, &Limits::nodes(1000)).unwrap().best()).unwrap();
+                }
+                assert!(
+                    engine.search(&position, &Limits::nodes(1_000_000)).unwrap().score().is_win(),
+                    "{position}"
+                );
+            }
+        }
     }
 }
 
