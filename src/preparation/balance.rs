@@ -4,8 +4,10 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::engine::{Engine, Limits};
+use crate::eval::{Evaluator, Weights};
 use crate::game::{Position, Rule};
 use crate::grid::{Point, Size};
+use crate::threats::Board;
 
 const STONES: std::ops::RangeInclusive<usize> = 3..=7;
 /// How far the stones stray from the middle of their cluster.
@@ -14,6 +16,9 @@ const SPREAD: std::ops::RangeInclusive<i32> = 2..=4;
 const EVEN: [Sieve; 3] = [Sieve::new(256, 100), Sieve::new(1500, 60), Sieve::new(8000, 40)];
 /// A network must learn to judge a lead too.
 const VARIED: [Sieve; 3] = [Sieve::new(256, 250), Sieve::new(1500, 160), Sieve::new(6000, 120)];
+/// The candidate for an even opening is the best of this many clusters, among those whose eval is within the margin.
+const GLANCES: usize = 48;
+const GLANCE_MARGIN: i32 = 80;
 /// After this many candidates the best so far is taken, as some boards have no balanced opening.
 const MOST_CANDIDATES: usize = 200;
 
@@ -33,19 +38,21 @@ impl Sieve {
 ///
 /// Its stones form a cluster anywhere on the board, edges and corners included.
 pub fn balanced_opening(size: Size, rule: Rule, seed: u64) -> Vec<Point> {
-    sifted(&mut Engine::new(), size, rule, seed, &EVEN)
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    sifted(&mut Engine::new(), &EVEN, || lively_cluster(size, rule, &mut random))
 }
 
 /// The moves of a roughly even opening for self-play, judged by `engine` in searches of at most `most_nodes`.
 pub fn varied_opening(engine: &mut Engine, size: Size, rule: Rule, seed: u64, most_nodes: u64) -> Vec<Point> {
-    sifted(engine, size, rule, seed, &VARIED[..VARIED.partition_point(|sieve| sieve.nodes <= most_nodes)])
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let sieves = &VARIED[..VARIED.partition_point(|sieve| sieve.nodes <= most_nodes)];
+    sifted(engine, sieves, || random_cluster(size, rule, &mut random))
 }
 
-fn sifted(engine: &mut Engine, size: Size, rule: Rule, seed: u64, sieves: &[Sieve]) -> Vec<Point> {
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+fn sifted(engine: &mut Engine, sieves: &[Sieve], mut candidate: impl FnMut() -> Position) -> Vec<Point> {
     let mut best = (None, Vec::new());
     for _ in 0..MOST_CANDIDATES {
-        let position = random_cluster(size, rule, &mut random);
+        let position = candidate();
         let is_even = |sieve: &&Sieve| {
             let report = engine.search(&position, &Limits::nodes(sieve.nodes));
             report.is_some_and(|report| report.score().points().abs() <= sieve.margin)
@@ -59,6 +66,19 @@ fn sifted(engine: &mut Engine, size: Size, rule: Rule, seed: u64, sieves: &[Siev
         }
     }
     best.1
+}
+
+/// A cluster that looks even, and is unlikely to be drawn. Dead positions pass the sieves most easily, and their
+/// pairs of draws say nothing of the players.
+fn lively_cluster(size: Size, rule: Rule, random: &mut impl Rng) -> Position {
+    let weights = Weights::embedded();
+    let dullness = |position: &Position| {
+        let board = Board::<8>::new(position);
+        let mut evaluator = Evaluator::new(&weights, &board);
+        let excess = (evaluator.evaluate(&board).0.points().abs() - GLANCE_MARGIN).max(0);
+        (excess, evaluator.draw_chance(&board).map(|chance| (1000.0 * chance) as u32))
+    };
+    (0..GLANCES).map(|_| random_cluster(size, rule, random)).min_by_key(dullness).expect("there are clusters")
 }
 
 fn random_cluster(size: Size, rule: Rule, random: &mut impl Rng) -> Position {

@@ -13,7 +13,9 @@ mod levelling;
 mod openings;
 mod ranking;
 
-pub(crate) use balance::{balanced_opening, varied_opening};
+#[cfg(any(unix, windows))]
+pub(crate) use balance::balanced_opening;
+pub(crate) use balance::varied_opening;
 pub use choices::decide;
 pub use growth::{BookGrowth, GrowthProgress};
 #[cfg(feature = "study")]

@@ -1,7 +1,5 @@
 //! The options that project a count or an audit, instead of running it.
 
-use std::sync::Mutex;
-
 use cpu_time::ThreadTime;
 
 use super::meter::MeterOptions;
@@ -28,9 +26,9 @@ fn parse_share(text: &str) -> Result<f64, &'static str> {
 impl EstimateOptions {
     /// Has `project` take its sample. One that is to be precise says now and then how far it has come.
     pub fn sample<T>(self, meter: MeterOptions, project: impl FnOnce(Sampling) -> T) -> T {
-        let ticker = Mutex::new(meter.ticker());
+        let ticker = meter.ticker();
         let report = |seconds| {
-            if self.within.is_some() && ticker.lock().expect("printing does not panic").is_due() {
+            if self.within.is_some() && ticker.is_due() {
                 note(format_args!("so far: about {} of one core", time_with_range(seconds)));
             }
         };
