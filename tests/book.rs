@@ -93,7 +93,7 @@ fn growth_scores_imported_positions_and_keeps_their_games() {
 fn a_book_of_version_1_opens() {
     let listing = folder().json("book list --book v1.book --rule renju");
     let known = json!({ "move": "h8", "score": 14, "games": 3, "wins": 2, "losses": 1, "playable": true });
-    assert_eq!(listing, json!({ "nodes": 1000, "moves": [known] }));
+    assert_eq!(listing, json!({ "nodes": 1000, "moves": [known], "proved": null }));
 }
 
 #[test]
