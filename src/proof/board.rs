@@ -1,11 +1,12 @@
 //! The checker's board: an array of squares inside a wall, on which rows are counted stone by stone.
 //!
-//! It keeps no patterns. [`Rule::row_wins`] says which rows win, and [`Position`] which moves are fouls. It adds two
-//! facts to the rules, for speed: where a stone can have made a new five possible, and where a five can be stopped.
+//! It keeps no patterns. [`Rule::row_wins`] says which rows win, and [`Position`] which moves are fouls. It adds three
+//! facts to the rules, for speed: where a stone can have made a new five possible, where a five can be stopped, and how
+//! many stones a foul takes.
 
 use arrayvec::ArrayVec;
 
-use crate::game::{Colour, Content, IllegalMove, Position, Rule};
+use crate::game::{Colour, Content, Foul, IllegalMove, Position, Rule};
 use crate::grid::{Point, Size, Symmetry};
 
 const STRIDE: usize = Size::MAX_SIDE as usize + 2;
@@ -49,20 +50,19 @@ impl Board {
     /// Plays a move, if it is legal.
     #[inline]
     pub fn try_play(&mut self, point: Point, colour: Colour) -> bool {
-        let is_legal = self.squares[square(point)] == EMPTY
-            && self.referee.as_mut().is_none_or(|referee| {
-                referee.set_turn(colour);
-                referee.play(point).is_ok()
-            });
-        if is_legal {
-            self.squares[square(point)] = stone(colour);
+        if self.squares[square(point)] != EMPTY || self.rule.has_fouls(colour) && self.foul(point).is_some() {
+            return false;
         }
-        is_legal
+        self.squares[square(point)] = stone(colour);
+        if let Some(referee) = &mut self.referee {
+            referee.place(point, colour).expect("the point is empty");
+        }
+        true
     }
 
     /// Why [`try_play`](Self::try_play) has refused a move.
     pub fn objection(&self, point: Point) -> IllegalMove {
-        match self.referee.as_ref().and_then(|referee| referee.foul(point)) {
+        match self.foul(point) {
             Some(foul) => IllegalMove::Forbidden(self.size.name(point), foul),
             None => IllegalMove::Occupied(self.size.name(point)),
         }
@@ -141,6 +141,36 @@ impl Board {
         stones.map(|(square, &content): (u16, _)| square << 2 | u16::from(content)).collect()
     }
 
+    fn foul(&self, point: Point) -> Option<Foul> {
+        self.referee.as_ref().filter(|_| self.has_stones_for_foul(point))?.foul(point)
+    }
+
+    /// A foul takes five stones along one line, or two lines with four in a five, or two with three.
+    fn has_stones_for_foul(&self, point: Point) -> bool {
+        let mut lines_by_fullest = [0; 6];
+        for step in STEPS {
+            // How many black stones lie within each distance. The list ends at a white stone or a wall.
+            let [ahead, behind] = [step, -step].map(|step| {
+                let (mut counts, mut at) = (ArrayVec::<usize, 5>::from_iter([0]), square(point));
+                while let Some(&count) = counts.last().filter(|_| !counts.is_full()) {
+                    at = at.wrapping_add_signed(step);
+                    match self.squares[at] {
+                        EMPTY => counts.push(count),
+                        content if content == stone(Colour::Black) => counts.push(count + 1),
+                        _ => break,
+                    }
+                }
+                counts
+            });
+            if 1 + ahead[ahead.len() - 1] + behind[behind.len() - 1] >= 5 {
+                return true;
+            }
+            let fives = (0..ahead.len()).filter_map(|reach| Some(1 + ahead[reach] + behind.get(4 - reach)?));
+            lines_by_fullest[fives.max().unwrap_or(0)] += 1;
+        }
+        lines_by_fullest[3] >= 2 || lines_by_fullest[4] >= 2
+    }
+
     #[inline(always)]
     fn run(&self, from: usize, step: isize, colour: Colour) -> Run {
         let mut run = Run { length: 0, end: from.wrapping_add_signed(step) };
@@ -173,7 +203,34 @@ fn stone(colour: Colour) -> u8 {
 
 #[cfg(test)]
 mod tests {
+    use rand::{Rng, SeedableRng};
+    use rand_xoshiro::SplitMix64;
+
     use super::*;
+
+    #[test]
+    fn no_foul_is_overlooked_for_want_of_stones() {
+        let (size, mut rng) = (Size::square(11).unwrap(), SplitMix64::seed_from_u64(1));
+        let (mut fouls, mut spared) = (0, 0);
+        for _ in 0..3000 {
+            let mut position = Position::new(size, Rule::Renju);
+            let (black, white) = (rng.random_range(0.15..0.5), rng.random_range(0.0..0.3));
+            for point in size.points() {
+                if rng.random_bool(black) {
+                    position.place(point, Colour::Black).unwrap();
+                } else if rng.random_bool(white) {
+                    position.place(point, Colour::White).unwrap();
+                }
+            }
+            let board = Board::new(&position);
+            for point in position.empty_points() {
+                assert_eq!(board.foul(point), position.foul(point), "{point:?} in\n{position}");
+                fouls += usize::from(position.foul(point).is_some());
+                spared += usize::from(!board.has_stones_for_foul(point));
+            }
+        }
+        assert!(fouls > 10_000 && spared > 50_000, "{fouls} fouls, {spared} spared");
+    }
 
     /// After passes, the same points can hold other colours.
     #[test]
