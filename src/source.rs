@@ -39,8 +39,13 @@ pub enum SourceError {
 impl GameSource {
     /// Tells what `path` is by its content. With no `encoding`, that of a game file is detected.
     ///
-    /// It also returns whether damage to a journal has cost any games.
-    pub fn open(path: &Path, encoding: Option<Encoding>) -> Result<(Self, bool), SourceError> {
+    /// It also returns whether damage to a journal has cost any games. A proof is verified first, and tells `progress`
+    /// the share that is done.
+    pub fn open(
+        path: &Path,
+        encoding: Option<Encoding>,
+        progress: impl Fn(f64) + Sync,
+    ) -> Result<(Self, bool), SourceError> {
         if is_match_folder(path) {
             let (options, mut is_damaged) = (RunOptions { keep_games: true, ..RunOptions::default() }, false);
             let notify = |notice: Notice| is_damaged |= matches!(notice, Notice::DamagedJournal(_));
@@ -51,13 +56,18 @@ impl GameSource {
             let (games, is_damaged) = journals::read_games(path)?;
             Ok((Self::SelfPlay(games), is_damaged))
         } else {
-            Ok((Self::from_bytes(text::read_file(path)?, path, encoding)?, false))
+            Ok((Self::from_bytes(text::read_file(path)?, path, encoding, progress)?, false))
         }
     }
 
     /// The content of a game file or a proof. See [`GameFile::decode`].
-    pub fn from_bytes(bytes: Vec<u8>, name: &Path, encoding: Option<Encoding>) -> Result<Self, SourceError> {
-        Ok(Self::File(match Proof::as_game_file(&bytes) {
+    pub fn from_bytes(
+        bytes: Vec<u8>,
+        name: &Path,
+        encoding: Option<Encoding>,
+        progress: impl Fn(f64) + Sync,
+    ) -> Result<Self, SourceError> {
+        Ok(Self::File(match Proof::as_game_file(&bytes, progress) {
             Some(proof) => proof.map_err(|error| SourceError::Proof(error.to_string()))?,
             None => GameFile::decode(bytes, name, encoding)?,
         }))

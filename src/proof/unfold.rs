@@ -45,14 +45,19 @@ struct Bud<'a> {
 
 impl Proof {
     /// The game that a proof file unfolds to, once it is verified. It is `None` for any other kind of file.
-    pub(crate) fn as_game_file(bytes: &[u8]) -> Option<Result<GameFile, UnfoldError>> {
+    ///
+    /// `progress` is that of [`verify_with`](Self::verify_with).
+    pub(crate) fn as_game_file(
+        bytes: &[u8],
+        progress: impl Fn(f64) + Sync,
+    ) -> Option<Result<GameFile, UnfoldError>> {
         Self::check_start(&String::from_utf8_lossy(&bytes[..bytes.len().min(START_BYTES)])).ok()?;
         let read = || {
             let proof: Self = String::from_utf8_lossy(bytes).parse()?;
             if proof.position.has_walls() {
                 return Err(UnfoldError::Walls);
             }
-            proof.verify()?;
+            proof.verify_with(progress)?;
             let (record, cuts) = proof.unfold(MOST_ATTACKS);
             let doubt = format!("the proof is too large to unfold whole, so {cuts} variations end early");
             Ok(GameFile::converted(record, (cuts > 0).then_some(doubt)))

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use crate::cli::options::BoardOptions;
 use crate::cli::output;
+use crate::cli::ticker::Ticker;
 use crate::game::Rule;
 use crate::grid::Size;
 use crate::record::{Encoding, Problem, ReadError, Record, text};
@@ -29,11 +30,14 @@ pub struct ReadOptions {
     pub usual_size: Option<Size>,
 }
 
-/// Opens `path`, or standard input for `-`, and prints nothing. It also returns whether a journal has lost games.
+/// Opens `path`, or standard input for `-`, and prints no warning. It also returns whether a journal has lost games.
 pub fn open(path: &Path, options: ReadOptions) -> Result<(GameSource, bool)> {
+    let ticker = Ticker::start();
+    let tell = |done: f64| ticker.tell(|| format!("{:.1}% of the proof checked", 100.0 * done));
     let from_stdin =
-        || Ok((GameSource::from_bytes(text::read_all(io::stdin())?, path, options.encoding)?, false));
-    let source = if path == Path::new("-") { from_stdin() } else { GameSource::open(path, options.encoding) };
+        || Ok((GameSource::from_bytes(text::read_all(io::stdin())?, path, options.encoding, tell)?, false));
+    let source =
+        if path == Path::new("-") { from_stdin() } else { GameSource::open(path, options.encoding, tell) };
     source.map_err(|error| match error {
         SourceError::Match(_) | SourceError::Journal(_) => error.into(),
         SourceError::File(ReadError::Invalid(problem)) => {

@@ -64,7 +64,7 @@ impl Shelf {
             return Ok(());
         }
         let (wanted, name) = choice(arguments)?;
-        let file = match Proof::as_game_file(&bytes) {
+        let file = match Proof::as_game_file(&bytes, |_| {}) {
             Some(file) => file?,
             None => GameFile::decode(bytes, name, None)?,
         };

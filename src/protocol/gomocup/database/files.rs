@@ -89,7 +89,7 @@ impl Database {
             return self.import_with(path, |edit| edit.add_file(path, None));
         }
         let (bytes, position) = (text::read_file(path)?, board?.position);
-        let file = match Proof::as_game_file(&bytes) {
+        let file = match Proof::as_game_file(&bytes, |_| {}) {
             Some(proof) => proof?,
             None => GameFile::decode(bytes, path, None)?,
         };
