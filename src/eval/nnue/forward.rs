@@ -4,14 +4,13 @@ use bytemuck::{Pod, Zeroable};
 
 use super::dense::{ACTIVATION_SHIFT, activate, clip};
 use super::edges::KINDS_PER_DIRECTION;
-use super::graph::{Graph, first_kind};
+use super::graph::Graph;
 use super::inputs::MOST_NODES;
 use super::layout::{ACTIVATION_ONE, CHANNELS, HALF, OUTPUTS, Output, POOL_DIVISOR, POOLED};
 use super::network::{Layer, MESSAGE_SHIFT, Network};
 use super::simd::{Aligned, Bytes, Simd, Words};
 use crate::eval::tensors::Precision;
 use crate::eval::{Outputs, Score, Swing, Uncertainty};
-use crate::grid::Direction;
 
 /// How many nodes go through a dense layer together.
 const BATCH: usize = 4;
@@ -22,11 +21,18 @@ const ONE: i32 = Precision::I16.one() as i32;
 /// The nodes, between one layer and the next.
 #[derive(Zeroable)]
 pub struct Scratch {
-    sent: [Words<HALF>; NODE_SLOTS],
-    received: [Words<HALF>; NODE_SLOTS],
+    mail: [Mail; NODE_SLOTS],
     /// Pre-activations.
     nodes: [Words<CHANNELS>; MOST_NODES],
     inputs: [Bytes; MOST_NODES],
+}
+
+/// A node's messages. With a sum for each end of an edge, a run of edges along a line does not wait on one sum.
+#[derive(Zeroable)]
+struct Mail {
+    sent: Words<HALF>,
+    from_ahead: Words<HALF>,
+    from_behind: Words<HALF>,
 }
 
 /// What each node adds to its cell's logit. Whole bytes keep a position's to one cache line.
@@ -76,14 +82,14 @@ impl Network {
             layer.apply(simd, graph, scratch);
         }
 
-        let (mut total, mut peaks) = (Words::<CHANNELS>::ZERO, Bytes::ZERO);
+        let [mut total, mut peaks] = [Words::<CHANNELS>::ZERO; 2];
         for (node, activations) in scratch.nodes[..count].iter().zip(&mut scratch.inputs) {
             *activations = node.map(activate);
             total = total.plus(&activations.map(i16::from));
-            peaks = peaks.zip(activations, u8::max);
+            peaks = peaks.zip(node, i16::max);
         }
         let means = total.map(|total| activate(total / (POOL_DIVISOR >> ACTIVATION_SHIFT)));
-        let pooled: [u8; POOLED] = bytemuck::must_cast([means, peaks, board]);
+        let pooled: [u8; POOLED] = bytemuck::must_cast([means, peaks.map(activate), board]);
         let hidden: Bytes = self.hidden.apply_one(simd, &pooled, situation).map(activate);
         let second: Words<HALF> = self.second.apply_one(simd, &hidden.0, 0);
         let outputs: Words<OUTPUTS> = self.output.apply_one(simd, &second.map(activate).0, 0);
@@ -119,31 +125,27 @@ impl Network {
 
 impl Layer {
     #[inline(always)]
-    fn apply<S: Simd>(
-        &self,
-        simd: S,
-        graph: &Graph,
-        Scratch { sent, received, nodes, inputs }: &mut Scratch,
-    ) {
+    fn apply<S: Simd>(&self, simd: S, graph: &Graph, Scratch { mail, nodes, inputs }: &mut Scratch) {
         let count = graph.node_count.min(MOST_NODES);
         for node in 0..count {
-            sent[node] = halves(&nodes[node])[0].map(|channel| clip(channel) << MESSAGE_SHIFT);
-            received[node] = self.inbox;
+            let sent = halves(&nodes[node])[0].map(|channel| clip(channel) << MESSAGE_SHIFT);
+            mail[node] = Mail { sent, from_ahead: self.inbox, from_behind: Words::ZERO };
         }
-        for (direction, edges) in Direction::ALL.into_iter().zip(&graph.edges) {
-            let weights: &[_; KINDS_PER_DIRECTION] =
-                self.edges[first_kind(direction)..].first_chunk().expect("it has them");
+        for (edges, weights) in graph.edges.iter().zip(self.edges.as_chunks::<KINDS_PER_DIRECTION>().0) {
             for ((&from, &to), &kind) in edges.from[..edges.count].iter().zip(&edges.to).zip(&edges.kinds) {
                 let (from, to) = (usize::from(from) % NODE_SLOTS, usize::from(to) % NODE_SLOTS);
                 let weights = &weights[usize::from(kind)];
-                let (back, forth) = (simd.scale(&sent[to], weights), simd.scale(&sent[from], weights));
-                received[from] = received[from].plus(&back);
-                received[to] = received[to].plus(&forth);
+                let (back, forth) =
+                    (simd.scale(&mail[to].sent, weights), simd.scale(&mail[from].sent, weights));
+                mail[from].from_ahead = mail[from].from_ahead.plus(&back);
+                mail[to].from_behind = mail[to].from_behind.plus(&forth);
             }
         }
         for node in 0..count {
-            let channels: Words<CHANNELS> =
-                Aligned(bytemuck::must_cast([received[node].0, halves(&nodes[node])[1].0]));
+            let channels: Words<CHANNELS> = Aligned(bytemuck::must_cast([
+                mail[node].from_ahead.plus(&mail[node].from_behind).0,
+                halves(&nodes[node])[1].0,
+            ]));
             inputs[node] = channels.map(activate);
         }
         let batches = inputs.as_chunks::<BATCH>().0.iter().zip(nodes.as_chunks_mut::<BATCH>().0);

@@ -14,10 +14,10 @@ use crate::threats::{Board, Lines};
 pub const NODE_ROWS: usize = 7;
 /// A node has a slot for an edge to each of the next four cells in a direction.
 const SLOTS_PER_NODE: usize = RADIUS as usize;
-const SLOT_VECTORS: usize = MOST_NODES * SLOTS_PER_NODE / 64;
 /// Room for a line's points, and for a look past its end.
 const PLACES: usize = 32;
 const MOST_EDGES: usize = 4 * MOST_NODES * SLOTS_PER_NODE;
+const LIST_ROOM: usize = MOST_EDGES / 2 + size_of::<Bytes>();
 
 /// Two nodes by their numbers, and a kind below [`EDGE_KINDS`](super::EDGE_KINDS). Messages pass both ways.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
@@ -26,13 +26,13 @@ pub struct Edge {
     pub kind: u16,
 }
 
-/// The edges along one direction. Each list has room for a whole vector beyond its last entry.
+/// The edges along two directions that are mirror images, and so share their kinds. Each list has room for a whole vector beyond its last entry.
 #[derive(Zeroable)]
 pub struct EdgeLists {
     pub count: usize,
-    pub from: [u8; 256],
-    pub to: [u8; 256],
-    pub kinds: [u8; 256],
+    pub from: [u8; LIST_ROOM],
+    pub to: [u8; LIST_ROOM],
+    pub kinds: [u8; LIST_ROOM],
 }
 
 #[derive(Zeroable)]
@@ -43,7 +43,8 @@ pub struct Graph {
     cells: [u16; MOST_NODES],
     /// For each of [`NODE_ROWS`], that of every node.
     pub rows: [[u16; MOST_NODES]; NODE_ROWS],
-    pub edges: [EdgeLists; 4],
+    /// Those of rows and columns, and then those of diagonals.
+    pub edges: [EdgeLists; 2],
     /// Along each line, one more than each node's number. It is all zeros between builds.
     lines: [[[u8; PLACES]; Lines::PER_DIRECTION]; 4],
 }
@@ -64,8 +65,8 @@ impl Graph {
 
     pub fn all_edges(&self) -> impl Iterator<Item = Edge> {
         let mut edges = Vec::with_capacity(MOST_EDGES);
-        for (direction, EdgeLists { count, from, to, kinds }) in Direction::ALL.into_iter().zip(&self.edges) {
-            let kind = |edge: usize| (first_kind(direction) + usize::from(kinds[edge])) as u16;
+        for (list, EdgeLists { count, from, to, kinds }) in self.edges.iter().enumerate() {
+            let kind = |edge: usize| (list * KINDS_PER_DIRECTION + usize::from(kinds[edge])) as u16;
             edges.extend((0..*count).map(|edge| Edge { ends: [from[edge], to[edge]], kind: kind(edge) }));
         }
         edges.into_iter()
@@ -79,7 +80,7 @@ impl Graph {
         importance: &Importance<WORDS>,
         numbering: &Numbering,
     ) {
-        self.node_count = 0;
+        (self.node_count, self.edges[0].count, self.edges[1].count) = (0, 0, 0);
         for cell in most_important(simd, importance, self.node_limit.min(MOST_NODES)).scattered_cells() {
             let (node, us) = (self.node_count % MOST_NODES, board.turn());
             let combo_row =
@@ -113,14 +114,6 @@ impl Graph {
     /// are filled, and then those of edges are picked out.
     #[inline(always)]
     fn connect<S: Simd, const WORDS: usize>(&mut self, simd: S, board: &Board<WORDS>, direction: Direction) {
-        const NODE_OF_SLOT: [Bytes; SLOT_VECTORS] = {
-            let (mut nodes, mut slot) = ([Aligned([0; 64]); SLOT_VECTORS], 0);
-            while slot < MOST_NODES * SLOTS_PER_NODE {
-                nodes[slot / 64].0[slot % 64] = (slot / SLOTS_PER_NODE) as u8;
-                slot += 1;
-            }
-            nodes
-        };
         let kind_table = &**KINDS;
         let [mut marks, mut kinds] = [[[0; SLOTS_PER_NODE]; MOST_NODES]; 2];
         let [mut befores, mut afters] = [[0; MOST_NODES]; 2];
@@ -138,12 +131,14 @@ impl Graph {
         for (node, row) in self.rows[3 + direction as usize].iter_mut().enumerate() {
             *row = FIRST_WINDOW_ROW as u16 + pair(befores[node].into(), afters[node].into());
         }
-        let [marks, kinds]: [[Bytes; SLOT_VECTORS]; 2] = bytemuck::must_cast([marks, kinds]);
-        let (edges, mut count) = (&mut self.edges[direction as usize], 0);
-        for vector in 0..SLOT_VECTORS {
-            let is_edge = simd.above(&marks[vector], 0) & simd.above(&kinds[vector], 0);
-            let sources =
-                [NODE_OF_SLOT[vector], marks[vector].map(|mark| mark.wrapping_sub(1)), kinds[vector]];
+        let edges = &mut self.edges[usize::from(matches!(direction, Direction::Falling | Direction::Rising))];
+        let mut count = edges.count;
+        let numbers = Aligned(std::array::from_fn(|node| node as u8));
+        // Edges of one length seldom share a node, so a message need not wait for the one before it.
+        for slot in 0..SLOTS_PER_NODE {
+            let (marks, kinds) = (column(&marks, slot), column(&kinds, slot));
+            let is_edge = simd.above(&marks, 0) & simd.above(&kinds, 0);
+            let sources = [numbers, marks.map(|mark| mark.wrapping_sub(1)), kinds];
             let lists = [&mut edges.from, &mut edges.to, &mut edges.kinds];
             simd.compress(
                 is_edge,
@@ -156,10 +151,14 @@ impl Graph {
     }
 }
 
-/// Where the kinds of a direction's edges start.
+/// What each node has in one `slot`.
 #[inline(always)]
-pub fn first_kind(direction: Direction) -> usize {
-    KINDS_PER_DIRECTION * usize::from(matches!(direction, Direction::Falling | Direction::Rising))
+fn column(slots: &[[u8; SLOTS_PER_NODE]; MOST_NODES], slot: usize) -> Bytes {
+    let mut column = Bytes::ZERO;
+    for (byte, &slots) in column.0.iter_mut().zip(slots) {
+        *byte = (u32::from_le_bytes(slots) >> (u8::BITS as usize * slot)) as u8;
+    }
+    column
 }
 
 /// The cells above the lowest threshold that leaves few enough. Equals stay or go together, which keeps the board's symmetries.
