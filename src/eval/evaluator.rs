@@ -5,6 +5,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::favourites::{FAVOURITES, Favourites};
 use super::line_sums::LineSums;
 use super::nnue::{Inference, NodeLogits};
 use super::weights::Model;
@@ -16,16 +17,22 @@ use crate::threats::Board;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Prediction {
-    points: i32,
+    points: i16,
     /// How far the eval can be trusted.
     pub uncertainty: Uncertainty,
+    favourites: Favourites,
     node_logits: NodeLogits,
 }
 
 impl Prediction {
     /// The static eval for the side to move.
     pub fn eval(&self) -> Score {
-        Score::estimate(self.points)
+        Score::estimate(self.points.into())
+    }
+
+    /// The likeliest of the sensible moves, the best first. Where there are too few, the rest lie off the board.
+    pub fn favourites(&self) -> [Cell; FAVOURITES] {
+        self.favourites.cells()
     }
 }
 
@@ -54,8 +61,8 @@ impl<'w, const WORDS: usize> Evaluator<'w, WORDS> {
 
     /// The same, with what [`policy_of`](Self::policy_of) needs to spare itself a forward pass.
     pub fn predict(&mut self, board: &Board<WORDS>) -> Prediction {
-        let (Outputs { eval, uncertainty, .. }, node_logits) = self.outputs(board);
-        Prediction { points: eval.points(), uncertainty, node_logits }
+        let (Outputs { eval, uncertainty, .. }, node_logits, favourites) = self.outputs(board);
+        Prediction { points: eval.points() as i16, uncertainty, favourites, node_logits }
     }
 
     /// The chance that the game is drawn, from 0 to 1, if the weights have learned it.
@@ -83,10 +90,12 @@ impl<'w, const WORDS: usize> Evaluator<'w, WORDS> {
         }
     }
 
-    fn outputs(&mut self, board: &Board<WORDS>) -> (Outputs, NodeLogits) {
+    fn outputs(&mut self, board: &Board<WORDS>) -> (Outputs, NodeLogits, Favourites) {
         match &mut self.0 {
             Backend::Nnue(inference) => inference.outputs(board),
-            Backend::LineSums(network) => (network.outputs(board), NodeLogits::zeroed()),
+            Backend::LineSums(network) => {
+                (network.outputs(board), NodeLogits::zeroed(), Favourites::among(&[]))
+            }
         }
     }
 }

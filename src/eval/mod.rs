@@ -4,6 +4,7 @@
 //! plain evaluator in `line_sums`.
 
 mod evaluator;
+mod favourites;
 mod file;
 mod line_sums;
 pub mod nnue;
@@ -17,6 +18,7 @@ mod weights;
 mod window;
 
 pub use evaluator::{Evaluator, Prediction};
+pub(crate) use favourites::FAVOURITES;
 pub use file::DecodeError;
 pub use score::Score;
 pub use uncertainty::{Swing, Uncertainty};

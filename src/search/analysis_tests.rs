@@ -123,7 +123,8 @@ fn a_deeper_search_does_not_lose_a_win_by_fours_that_the_horizon_sees() {
             threads: 1,
         };
         let node = Node { alpha: -Score::INFINITE, beta: Score::INFINITE, depth, node_type: NodeType::Pv };
-        let score = Worker::<4>::new(&Shared::new(job)).search_move(node, block, depth, None);
+        let score = Worker::<4>::new(&Shared::new(job), job.tt.experience.take_aged())
+            .search_move(node, block, depth, None);
         assert_eq!(score.unwrap(), Score::loss_in(4), "{depth:?}");
     }
 }

@@ -1,49 +1,73 @@
-//! Correction history: the mean error of the static eval, by the last two moves.
+//! Correction history: the error of the static eval, learned from this game's searches.
 //!
-//! The network tends to misjudge a move in the same way wherever it occurs in the tree. So the difference between
-//! each search result and the static eval is recorded under the last two moves, and added to later evals.
+//! The correction is a sum with one term for each of the position's [contexts](super::context). After a search, each
+//! term takes a step of gradient descent towards its result. Narrow contexts are met seldom, so their steps are longer.
 
+use super::context::{Context, Contexts};
 use super::depth::Depth;
-use super::parameters::{CORRECTION_LIMIT, EARLIER_CORRECTION_SHARE, LAST_CORRECTION_SHARE};
+use super::parameters::{
+    BEST_SURROUNDINGS_RATE, CORRECTION_DECAY, CORRECTION_DEPTH, CORRECTION_KEPT, CORRECTION_LIMIT,
+    FAVOURITE_CORRECTION_RATE, RECENT_CELL_RATE, RECENT_SURROUNDINGS_RATE, TURN_CORRECTION_RATE,
+};
+use super::terms::Terms;
 use crate::eval::Score;
-use crate::game::ByColour;
-use crate::grid::{Cell, CellMap};
-use crate::threats::Board;
 
-/// Errors are kept in fractions of a point, so that small steps add up.
-const UNITS_PER_POINT: i32 = 16;
-/// An update has a weight of its depth in plies, at most [`MAX_WEIGHT`], out of this.
-const WEIGHT_SCALE: i32 = 32;
-const MAX_WEIGHT: usize = 8;
+const SLOTS: usize = 1 << 16;
 
-/// Mean errors for the side to move, by the last move and by the one before it.
-pub struct CorrectionHistory(ByColour<[CellMap<i16>; 2]>);
+#[derive(Clone)]
+pub struct CorrectionHistory(Terms<SLOTS>);
 
 impl CorrectionHistory {
     pub fn new() -> Self {
-        Self(ByColour::from_fn(|_| [CellMap::filled(0), CellMap::filled(0)]))
+        Self(Terms::new())
     }
 
-    pub fn apply<const WORDS: usize>(&self, board: &Board<WORDS>, eval: Score) -> Score {
-        let errors = &self.0[board.turn()];
-        let share = |(age, cell): (usize, Cell)| {
-            i32::from(errors[age][cell]) * [LAST_CORRECTION_SHARE.get(), EARLIER_CORRECTION_SHARE.get()][age]
-        };
-        Score::estimate(eval.points() + recent(board).map(share).sum::<i32>() / (128 * UNITS_PER_POINT))
+    #[inline(always)]
+    pub fn apply(&self, contexts: &Contexts, eval: Score) -> Score {
+        let slots = rates(contexts).map(|(context, _)| context.slot(SLOTS));
+        Score::estimate(eval.points() + self.0.sum(slots))
     }
 
-    /// Records that a search to `depth` scored `error` points more than the corrected static eval.
-    pub fn update<const WORDS: usize>(&mut self, board: &Board<WORDS>, depth: Depth, error: i32) {
-        let error = error.clamp(-CORRECTION_LIMIT.get(), CORRECTION_LIMIT.get()) * UNITS_PER_POINT;
-        let weight = (depth.whole_plies() + 1).min(MAX_WEIGHT) as i32;
-        for (age, cell) in recent(board) {
-            // The decay keeps the entry within twice `CORRECTION_LIMIT`.
-            let mean = &mut self.0[board.turn()][age][cell];
-            *mean += ((error - i32::from(*mean) / 2) * weight / WEIGHT_SCALE) as i16;
+    /// Records that a search to `depth` scored `error` points more than the corrected eval.
+    pub fn update(&mut self, contexts: &Contexts, depth: Depth, error: i32) {
+        let error = error.clamp(-CORRECTION_LIMIT.get(), CORRECTION_LIMIT.get());
+        for (context, rate) in rates(contexts) {
+            let rate = depth.trusted(rate, CORRECTION_DEPTH.get());
+            self.0.step(context.slot(SLOTS), error, rate, CORRECTION_DECAY.get());
         }
+    }
+
+    /// Prepares for the next move of the game.
+    pub fn age(&mut self) {
+        self.0.fade(CORRECTION_KEPT.get());
     }
 }
 
-fn recent<const WORDS: usize>(board: &Board<WORDS>) -> impl Iterator<Item = (usize, Cell)> + use<WORDS> {
-    board.recent_moves().into_iter().enumerate().filter_map(|(age, cell)| Some((age, cell?)))
+#[inline(always)]
+fn rates(contexts: &Contexts) -> [(Context, i32); 10] {
+    let [a, b, c, d] = contexts.favourites.map(|context| (context, FAVOURITE_CORRECTION_RATE.get()));
+    let [e, f] = contexts.recent_cells.map(|context| (context, RECENT_CELL_RATE.get()));
+    let [g, h] = contexts.recent_surroundings.map(|context| (context, RECENT_SURROUNDINGS_RATE.get()));
+    let best = (contexts.best_surroundings, BEST_SURROUNDINGS_RATE.get());
+    [a, b, c, d, e, f, g, h, best, (contexts.turn, TURN_CORRECTION_RATE.get())]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::context::tests::{FIGHT, OTHER_FIGHT, SAME_FIGHT, set_up};
+
+    #[test]
+    fn an_error_is_learned_for_its_fight_and_fades_between_moves() {
+        let (mut history, contexts) = (CorrectionHistory::new(), set_up(FIGHT).1);
+        let correction =
+            |history: &CorrectionHistory, moves| history.apply(&set_up(moves).1, Score::EVEN).points();
+        for _ in 0..20 {
+            history.update(&contexts, Depth::plies(6), 200 - history.apply(&contexts, Score::EVEN).points());
+        }
+        let [own, same, other] = [FIGHT, SAME_FIGHT, OTHER_FIGHT].map(|moves| correction(&history, moves));
+        assert!((150..=200).contains(&own) && same > own / 2 && other < own / 8, "{own} {same} {other}");
+        history.age();
+        assert!((own / 2..own).contains(&correction(&history, FIGHT)));
+    }
 }

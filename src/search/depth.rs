@@ -27,6 +27,11 @@ impl Depth {
         self.0 * per_ply / Self::PLY.0
     }
 
+    /// The part of a `rate` of learning that a search of this depth earns. It is whole from `enough` on.
+    pub fn trusted(self, rate: i32, enough: Self) -> i32 {
+        rate * (self.clamp(Self::ZERO, enough) + Self::PLY).0 / (enough + Self::PLY).0
+    }
+
     /// Rounds up, so that an entry is deep enough for the search that stored it.
     pub fn to_stored(self) -> u8 {
         u8::try_from((self.0.max(0) + Self::STORED_STEP - 1) / Self::STORED_STEP).unwrap_or(u8::MAX)

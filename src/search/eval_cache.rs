@@ -5,14 +5,22 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use bytemuck::{Pod, Zeroable};
+
 use super::memory;
 use crate::eval::Prediction;
 use crate::game::zobrist::Key;
 
-const PREDICTION_WORDS: usize = size_of::<Prediction>() / size_of::<u64>();
-/// A slot is one cache line: a prediction, and a check.
-const SLOT_WORDS: usize = PREDICTION_WORDS + 1;
-const SLOT_BYTES: usize = SLOT_WORDS * size_of::<u64>();
+const SLOT_BYTES: usize = size_of::<Slot>();
+const SLOT_WORDS: usize = SLOT_BYTES / size_of::<u64>();
+
+/// One cache line.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Slot {
+    prediction: Prediction,
+    check: u32,
+}
 
 pub struct EvalCache {
     words: Box<[AtomicU64]>,
@@ -27,14 +35,14 @@ impl EvalCache {
     }
 
     pub fn get(&self, key: Key) -> Option<Prediction> {
-        let [words @ .., stored_check] = self.slot(key).each_ref().map(|word| word.load(Relaxed));
-        (stored_check == check(key, words)).then(|| bytemuck::must_cast(words))
+        let words = self.slot(key).each_ref().map(|word| word.load(Relaxed));
+        (checksum(key, words) == 0).then(|| bytemuck::must_cast::<_, Slot>(words).prediction)
     }
 
     pub fn store(&self, key: Key, prediction: Prediction) {
-        let (words, [slots @ .., check_slot]) = (bytemuck::must_cast(prediction), self.slot(key));
-        check_slot.store(check(key, words), Relaxed);
-        slots.iter().zip(words).for_each(|(slot, word)| slot.store(word, Relaxed));
+        let words = |check| bytemuck::must_cast::<_, [u64; SLOT_WORDS]>(Slot { prediction, check });
+        let words = words(checksum(key, words(0)));
+        self.slot(key).iter().zip(words).for_each(|(slot, word)| slot.store(word, Relaxed));
     }
 
     pub fn prefetch(&self, key: Key) {
@@ -49,16 +57,18 @@ impl EvalCache {
 }
 
 /// It covers every word, so a slot that two threads wrote at once matches no key. Nor does an empty slot match key zero.
-fn check(key: Key, words: [u64; PREDICTION_WORDS]) -> u64 {
-    words.into_iter().fold(!key.0, |check, word| check ^ word)
+fn checksum(key: Key, words: [u64; SLOT_WORDS]) -> u32 {
+    let sum = words.into_iter().fold(0, |sum, word| sum ^ word);
+    // The high bits of the key have chosen the slot.
+    !key.0 as u32 ^ sum as u32 ^ (sum >> u32::BITS) as u32
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn prediction(seed: u64) -> Prediction {
-        bytemuck::must_cast([seed; PREDICTION_WORDS])
+    fn prediction(seed: u32) -> Prediction {
+        bytemuck::must_cast([seed; size_of::<Prediction>() / size_of::<u32>()])
     }
 
     #[test]

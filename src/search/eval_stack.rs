@@ -1,4 +1,4 @@
-//! The static evals along the current line, for the improving heuristic and for history updates.
+//! The static evals along the current line, for the improving heuristic.
 
 use super::parameters::MAX_PLY;
 use crate::eval::Score;
@@ -19,11 +19,6 @@ impl EvalStack {
     pub fn improvement(&self, ply: usize) -> Option<i32> {
         Some(self.0[ply]?.points() - self.0[ply.checked_sub(2)?]?.points())
     }
-
-    /// How far the move made at `ply` has raised the static eval of the side that made it.
-    pub fn gain(&self, ply: usize) -> Option<i32> {
-        Some(-self.0[ply + 1]?.points() - self.0[ply]?.points())
-    }
 }
 
 #[cfg(test)]
@@ -36,7 +31,6 @@ mod tests {
         for (ply, points) in [(1, 50), (2, -20), (3, 90)] {
             eval_stack.set(ply, Some(Score::estimate(points)));
         }
-        assert_eq!([0, 1, 2].map(|ply| eval_stack.gain(ply)), [None, Some(-30), Some(-70)]);
         assert_eq!([1, 2, 3].map(|ply| eval_stack.improvement(ply)), [None, None, Some(40)]);
     }
 }

@@ -1,230 +1,164 @@
-//! History heuristics, which adjust the policy's move ordering by what this search has found.
+//! Move history: what this game's searches have found, as a correction to the policy.
 //!
-//! Main history is indexed by the move's cell alone, so it learns quickly. The other two tables add a context:
-//! continuation history the opponent's last move, and pattern history the line patterns on the cell.
+//! It is a logistic regression, learned as the search goes, for whether a move that is tried beats alpha. The policy, the
+//! eval and the move's place in the order explain most of that. The rest goes to terms for the move's cell in several of
+//! the position's [contexts](super::context), and their sum is added to the move's logit.
 
-use std::sync::Mutex;
-
+use super::context::{Context, Contexts};
 use super::depth::Depth;
+use super::move_picker::Pick;
 use super::parameters::{
-    CONTEXT_HISTORY_RATE, CONTINUATION_HISTORY_LOGIT, COUNTERMOVE_LOGIT, CUTOFF_MALUS, EVAL_GAIN_BONUS,
-    FAIL_LOW_MALUS, FIRST_CUTOFF_BONUS, KILLER_LOGIT, LARGEST_GAIN, LATE_CUTOFF_BONUS, MAIN_HISTORY_KEPT,
-    MAIN_HISTORY_LOGIT, MAX_PLY, OPPONENT_HISTORY_LOGIT, PATTERN_HISTORY_LOGIT, TT_CUTOFF_BONUS, USUAL_LOSS,
+    CONTINUATION_RATE, FAVOURITE_HISTORY_RATE, HISTORY_DECAY, HISTORY_DEPTH, HISTORY_KEPT,
+    LARGEST_LEAD_LOGIT, LEAD_LOGIT, MAIN_HISTORY_RATE, PATTERN_HISTORY_RATE, TT_NODE_SHARE,
 };
-use crate::eval::Logit;
-use crate::game::{ByColour, Colour};
-use crate::grid::{Cell, CellMap};
+use super::terms::Terms;
+use crate::eval::{LOGIT_UNITS_PER_BIT, Logit};
+use crate::grid::Cell;
 use crate::threats::Board;
 
-/// Gravity keeps every entry within this of zero.
-const RANGE: i32 = 1024;
-/// Contexts are hashed to this many slots. A collision only worsens the ordering.
-const CONTEXT_SLOTS: usize = 1 << 15;
+/// A context's row has a term for each cell, and may start anywhere before the last row's worth of slots.
+const SLOTS: usize = 1 << 17;
+const ROWS: usize = SLOTS - Cell::COUNT;
+/// The error of a success that had no chance. A full step of it is one unit of the natural logarithm of the odds.
+const SURE: i32 = 92;
+
+/// Trials are told apart by the move's rank and by the depth, up to these limits, and by whether there is a TT move.
+const RANKS: usize = 4;
+const DEPTHS: usize = 4;
+const DEPTH_STEP: i32 = 150;
+const TRIAL_KINDS: usize = 2 * RANKS * DEPTHS;
+const BASELINE_RATE: i32 = 24;
 
 #[derive(Clone)]
-pub struct History {
-    main: ByColour<CellMap<i16>>,
-    continuation: Box<[i16; CONTEXT_SLOTS]>,
-    pattern: Box<[i16; CONTEXT_SLOTS]>,
-    /// The last move to cause a cutoff at each ply.
-    killers: [Option<Cell>; MAX_PLY],
-    /// The last move to cause a cutoff in answer to each cell.
-    countermoves: ByColour<CellMap<Option<Cell>>>,
+pub struct MoveHistory {
+    terms: Terms<SLOTS>,
+    /// For each kind of trial, the logit of success. It keeps the other terms from learning what all moves have in common.
+    baselines: Terms<TRIAL_KINDS>,
 }
 
-impl History {
-    fn new() -> Self {
-        Self {
-            main: ByColour::from_fn(|_| CellMap::filled(0)),
-            continuation: bytemuck::zeroed_box(),
-            pattern: bytemuck::zeroed_box(),
-            killers: [None; MAX_PLY],
-            countermoves: ByColour::from_fn(|_| CellMap::filled(None)),
-        }
+/// A move that was searched.
+#[derive(Clone, Copy)]
+pub struct Trial {
+    pub pick: Pick,
+    pub has_tt_move: bool,
+    pub depth: Depth,
+    /// The points by which the node's eval was above alpha.
+    pub lead: i32,
+    pub has_succeeded: bool,
+}
+
+impl MoveHistory {
+    pub fn new() -> Self {
+        Self { terms: Terms::new(), baselines: Terms::new() }
     }
 
     /// What to add to the logit of each move on `board`.
     #[inline(always)]
-    pub fn bonuses<const WORDS: usize>(&self, board: &Board<WORDS>) -> impl Fn(Cell) -> Logit {
-        let us = board.turn();
-        let (killer, countermove) = (self.killers[board.ply()], self.countermoves[us][last_move(board)]);
-        move |cell| {
-            let entry = MAIN_HISTORY_LOGIT.get() * i32::from(self.main[us][cell])
-                + OPPONENT_HISTORY_LOGIT.get() * i32::from(self.main[!us][cell])
-                + CONTINUATION_HISTORY_LOGIT.get()
-                    * i32::from(self.continuation[continuation_slot(board, cell)])
-                + PATTERN_HISTORY_LOGIT.get() * i32::from(self.pattern[pattern_slot(board, cell)]);
-            (entry >> RANGE.ilog2())
-                + KILLER_LOGIT.get() * i32::from(killer == Some(cell))
-                + COUNTERMOVE_LOGIT.get() * i32::from(countermove == Some(cell))
-        }
-    }
-
-    /// Gives a bonus to the move that caused a `cutoff`, if any did, and a malus to the moves that `failed` to.
-    pub fn update<const WORDS: usize>(
-        &mut self,
+    pub fn bonuses<const WORDS: usize>(
+        &self,
         board: &Board<WORDS>,
-        depth: Depth,
-        cutoff: Option<Cell>,
-        failed: &[Cell],
-    ) {
-        let step = |per_ply| stat_bonus(depth, per_ply);
-        if let Some(cell) = cutoff {
-            self.killers[board.ply()] = cutoff;
-            self.countermoves[board.turn()][last_move(board)] = cutoff;
-            let bonus = if failed.is_empty() { FIRST_CUTOFF_BONUS.get() } else { LATE_CUTOFF_BONUS.get() };
-            self.adjust(board, cell, step(bonus));
+        contexts: &Contexts,
+    ) -> impl Fn(Cell) -> Logit {
+        let (mut sums, turn) = ([[0; u64::BITS as usize]; WORDS], contexts.turn);
+        for (context, _) in rates(contexts) {
+            self.terms.add_row(context.slot(ROWS), sums.as_flattened_mut());
         }
-        let malus = step(if cutoff.is_some() { CUTOFF_MALUS.get() } else { FAIL_LOW_MALUS.get() });
-        failed.iter().for_each(|&cell| self.adjust(board, cell, -malus));
+        move |cell| self.terms.finish(sums.as_flattened()[cell.index()], pattern_slot(board, turn, cell))
     }
 
-    /// Gives a bonus to the TT move of a TT cutoff. Otherwise a good move would fade once it needs no more search.
-    pub fn update_on_tt_cutoff<const WORDS: usize>(
-        &mut self,
-        board: &Board<WORDS>,
-        depth: Depth,
-        cutoff: Cell,
-    ) {
-        self.adjust(board, cutoff, stat_bonus(depth, TT_CUTOFF_BONUS.get()));
-    }
+    pub fn update<const WORDS: usize>(&mut self, board: &Board<WORDS>, contexts: &Contexts, trial: Trial) {
+        let Trial { pick: Pick { cell, rank, surprise }, has_tt_move, depth, lead, has_succeeded } = trial;
+        let [a, b, c, d, e, f] =
+            rates(contexts).map(|(context, rate)| (context.slot(ROWS) + cell.index(), rate));
+        let terms =
+            [a, b, c, d, e, f, (pattern_slot(board, contexts.turn, cell), PATTERN_HISTORY_RATE.get())];
+        // The TT move is picked before any logit is known, so its surprise lacks the terms.
+        let logit =
+            if has_tt_move && rank == 0 { self.terms.sum(terms.map(|(slot, _)| slot)) } else { -surprise };
+        let lead = (lead * LEAD_LOGIT.get() / 128).clamp(-LARGEST_LEAD_LOGIT.get(), LARGEST_LEAD_LOGIT.get());
+        let kind = (usize::from(has_tt_move) * RANKS + rank.min(RANKS - 1)) * DEPTHS
+            + ((depth.0.max(0) / DEPTH_STEP) as usize).min(DEPTHS - 1);
+        let error = SURE * i32::from(has_succeeded) - chance(self.baselines.sum([kind]) + lead + logit);
 
-    /// Records in main history that a move on `cell` raised the `mover`'s static eval by `gain` points.
-    pub fn update_on_eval_gain(&mut self, mover: Colour, cell: Cell, gain: i32) {
-        let gain = (gain + USUAL_LOSS.get()).clamp(-LARGEST_GAIN.get(), LARGEST_GAIN.get());
-        apply_gravity(&mut self.main[mover][cell], gain * EVAL_GAIN_BONUS.get() / 128);
-    }
-
-    /// The history for the next move of the game. Main history fades, since it depends most on the position.
-    fn aged(self) -> Self {
-        let fade = |colour: Colour| {
-            let mut entries = CellMap::filled(0);
-            for cell in (0..Cell::COUNT).map(Cell::new) {
-                entries[cell] = (i32::from(self.main[colour][cell]) * MAIN_HISTORY_KEPT.get() / 128) as i16;
-            }
-            entries
-        };
-        Self {
-            main: ByColour::from_fn(fade),
-            continuation: self.continuation,
-            pattern: self.pattern,
-            ..Self::new()
+        self.baselines.step(kind, error, BASELINE_RATE, 0);
+        let share = if has_tt_move { TT_NODE_SHARE.get() } else { 128 };
+        for (slot, rate) in terms {
+            self.terms.step(
+                slot,
+                error,
+                depth.trusted(rate * share / 128, HISTORY_DEPTH.get()),
+                HISTORY_DECAY.get(),
+            );
         }
     }
 
-    fn adjust<const WORDS: usize>(&mut self, board: &Board<WORDS>, cell: Cell, step: i32) {
-        apply_gravity(&mut self.main[board.turn()][cell], step);
-        let step = (step * CONTEXT_HISTORY_RATE.get() / 100).clamp(-RANGE, RANGE);
-        apply_gravity(&mut self.continuation[continuation_slot(board, cell)], step);
-        apply_gravity(&mut self.pattern[pattern_slot(board, cell)], step);
+    /// Prepares for the next move of the game.
+    pub fn age(&mut self) {
+        self.terms.fade(HISTORY_KEPT.get());
     }
 }
 
-/// The history that one search leaves to the next.
-#[derive(Default)]
-pub struct SavedHistory(Mutex<Option<History>>);
-
-impl SavedHistory {
-    pub fn take_aged(&self) -> History {
-        self.replace(None).map_or_else(History::new, History::aged)
-    }
-
-    pub fn save(&self, history: History) {
-        self.replace(Some(history));
-    }
-
-    fn replace(&self, history: Option<History>) -> Option<History> {
-        std::mem::replace(&mut self.0.lock().expect("a swap cannot panic"), history)
-    }
-}
-
-fn stat_bonus(depth: Depth, per_ply: i32) -> i32 {
-    (depth + Depth::PLY).times(per_ply).min(RANGE / 3)
-}
-
-/// History gravity: the nearer an entry is to the end of its range, the less it moves that way.
-fn apply_gravity(entry: &mut i16, step: i32) {
-    *entry += (step - i32::from(*entry) * step.abs() / RANGE) as i16;
-}
-
-/// Only the root of an empty board has no last move, and any cell will do for that.
+/// The contexts that have a row.
 #[inline(always)]
-fn last_move<const WORDS: usize>(board: &Board<WORDS>) -> Cell {
-    board.recent_moves()[0].unwrap_or_default()
+fn rates(contexts: &Contexts) -> [(Context, i32); 6] {
+    let [a, b, c, d] = contexts.favourites.map(|context| (context, FAVOURITE_HISTORY_RATE.get()));
+    let continuation = (contexts.recent_surroundings[0], CONTINUATION_RATE.get());
+    [a, b, c, d, continuation, (contexts.turn, MAIN_HISTORY_RATE.get())]
 }
 
+/// The term for a cell with the patterns that are on it.
 #[inline(always)]
-fn continuation_slot<const WORDS: usize>(board: &Board<WORDS>, cell: Cell) -> usize {
-    slot(board, last_move(board).index() as u32, cell)
+fn pattern_slot<const WORDS: usize>(board: &Board<WORDS>, turn: Context, cell: Cell) -> usize {
+    turn.with(board.shape(cell).all_patterns().into()).slot(ROWS) + cell.index()
 }
 
-#[inline(always)]
-fn pattern_slot<const WORDS: usize>(board: &Board<WORDS>, cell: Cell) -> usize {
-    slot(board, board.shape(cell).all_patterns(), cell)
-}
-
-/// The cells of one context lie side by side, so a node's replies share a few cache lines.
-#[inline(always)]
-fn slot<const WORDS: usize>(board: &Board<WORDS>, context: u32, cell: Cell) -> usize {
-    const GOLDEN_RATIO: u32 = 0x9e37_79b9;
-    let row = context.wrapping_mul(GOLDEN_RATIO) >> (u32::BITS - CONTEXT_SLOTS.ilog2());
-    row as usize ^ (board.turn() as usize * Cell::COUNT + cell.index())
+/// The logistic function, from 0 to [`SURE`]. The odds are interpolated between powers of two, so all CPUs agree.
+fn chance(logit: Logit) -> i32 {
+    const UNIT: i32 = LOGIT_UNITS_PER_BIT;
+    const MOST_BITS: i32 = 8;
+    let odds = |logit: Logit| (UNIT + logit % UNIT) << (logit / UNIT);
+    let (ours, even) =
+        (odds((logit + MOST_BITS * UNIT).clamp(0, 2 * MOST_BITS * UNIT)), odds(MOST_BITS * UNIT));
+    (SURE * ours + (ours + even) / 2) / (ours + even)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{Position, Rule};
     use crate::grid::{Bitboard, Size};
+    use crate::search::context::tests::{FIGHT, OTHER_FIGHT, SAME_FIGHT, set_up};
 
-    fn board(moves: &str) -> Board<4> {
-        let points = Size::default().parse_points(moves).unwrap();
-        Board::new(&Position::from_moves(Size::default(), Rule::Freestyle, &points).unwrap())
-    }
-
-    fn cell(name: &str) -> Cell {
-        Bitboard::<4>::cell(Size::default().parse_points(name).unwrap()[0])
-    }
-
-    #[test]
-    fn an_update_counts_most_in_its_own_context() {
-        let (updated, mut history) = (board("h8a1h9a3"), History::new());
-        history.update(&updated, Depth::plies(6), Some(cell("h10")), &[cell("h7")]);
-        let malus = |moves| -history.bonuses(&board(moves))(cell("h7"));
-        let (other_reply, other_shape) = (malus("h8a3h9a1"), malus("h8a1m2a3"));
-        assert!(malus("h8a1h9a3") > other_reply.max(other_shape));
-        assert!(other_reply.min(other_shape) > malus("h8a3m2a1") && malus("h8a3m2a1") > 0);
-        assert_eq!(history.bonuses(&updated)(cell("g7")), 0);
-        assert!(history.bonuses(&updated)(cell("h10")) > KILLER_LOGIT.get() + COUNTERMOVE_LOGIT.get());
+    /// The bonus of h10 in each fight, after one trial of it in the first.
+    fn bonuses_after(surprise: i32, has_succeeded: bool) -> [Logit; 3] {
+        let cell = Bitboard::<4>::cell(Size::default().parse_point("h10").unwrap());
+        let (mut history, (board, contexts)) = (MoveHistory::new(), set_up(FIGHT));
+        let pick = Pick { cell, rank: 1, surprise };
+        let trial = Trial { pick, has_tt_move: false, depth: Depth::plies(6), lead: 0, has_succeeded };
+        history.update(&board, &contexts, trial);
+        [FIGHT, SAME_FIGHT, OTHER_FIGHT]
+            .map(set_up)
+            .map(|(board, contexts)| history.bonuses(&board, &contexts)(cell))
     }
 
     #[test]
-    fn the_next_search_inherits_contexts_whole_and_cells_in_part() {
-        let (board, mut history, saved) = (board("h8"), History::new(), SavedHistory::default());
-        (0..1000).for_each(|_| history.update(&board, Depth::plies(60), Some(cell("h7")), &[]));
-        saved.save(history);
-        let inherited = MAIN_HISTORY_LOGIT.get() * MAIN_HISTORY_KEPT.get() / 128
-            + CONTINUATION_HISTORY_LOGIT.get()
-            + PATTERN_HISTORY_LOGIT.get();
-        assert_eq!(saved.take_aged().bonuses(&board)(cell("h7")), inherited);
+    fn a_success_counts_most_in_the_same_fight() {
+        let [own, same, other] = bonuses_after(300, true);
+        assert!(own >= same && same > 2 * other && other > 0, "{own} {same} {other}");
     }
 
     #[test]
-    fn a_gain_in_eval_counts_for_its_cell_and_a_large_loss_against_it() {
-        let (board, mut history) = (board("h8"), History::new());
-        for (name, gain) in [("h7", 100), ("g7", -USUAL_LOSS.get()), ("f7", -5000)] {
-            history.update_on_eval_gain(board.turn(), cell(name), gain);
+    fn a_result_counts_as_far_as_it_was_unexpected() {
+        let [likely, unlikely] =
+            [0, 400].map(|surprise| [true, false].map(|result| bonuses_after(surprise, result)[0]));
+        assert!(unlikely[0] > likely[0] && likely[0] > 0);
+        assert!(likely[1] < 10 * unlikely[1] && unlikely[1] <= 0);
+    }
+
+    #[test]
+    fn the_chance_tracks_floating_point() {
+        for logit in (-2000..2000).step_by(7) {
+            let exact = f64::from(SURE) / (1.0 + (-f64::from(logit) / 64.0).exp2());
+            assert!((f64::from(chance(logit)) - exact).abs() < 2.0, "{logit}");
         }
-        assert_eq!(["h7", "g7", "f7"].map(|name| history.bonuses(&board)(cell(name)).signum()), [1, 0, -1]);
-    }
-
-    #[test]
-    fn entries_stay_in_range() {
-        let (board, mut history) = (board("h8"), History::new());
-        (0..1000).for_each(|_| history.update(&board, Depth::plies(60), None, &[cell("h7")]));
-        assert_eq!(
-            history.bonuses(&board)(cell("h7")),
-            -(MAIN_HISTORY_LOGIT.get() + CONTINUATION_HISTORY_LOGIT.get() + PATTERN_HISTORY_LOGIT.get())
-        );
     }
 }

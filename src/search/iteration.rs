@@ -3,7 +3,7 @@
 //! The root moves are kept best first at all times, so a search that is stopped has its answer ready.
 
 use super::depth::Depth;
-use super::history::History;
+use super::experience::Experience;
 use super::node::{Node, NodeType};
 use super::parameters::{
     ASPIRATION_DEPTH, ASPIRATION_MARGIN, FALLING_SCORE_MARGIN, ITERATIONS_AFTER_DECISION, MAX_DEPTH,
@@ -25,7 +25,7 @@ pub struct Answer {
     pub report: Report,
     /// The depth at which its move was last found to be best, which may be that of an unfinished iteration.
     pub depth: Depth,
-    pub history: History,
+    pub experience: Experience,
 }
 
 pub struct Root<'a, const WORDS: usize> {
@@ -68,7 +68,7 @@ impl<'a, const WORDS: usize> Root<'a, WORDS> {
 
     pub fn run(mut self) -> Answer {
         self.deepen();
-        Answer { report: self.report(), depth: self.chosen_at, history: self.worker.history }
+        Answer { report: self.report(), depth: self.chosen_at, experience: self.worker.experience }
     }
 
     /// Deepens until a limit is reached or nothing is left to decide.

@@ -9,8 +9,9 @@
 //! | Reverse futility pruning (RFP), razoring, late move pruning (LMP) | [`pruning`] |
 //! | Late move reductions (LMR) | [`reductions`] |
 //! | Quiescence search, which here is a VCF search | [`quiescence`] |
-//! | Move ordering; history, killers and countermoves | [`move_picker`], [`history`] |
+//! | Move ordering, and move history | [`move_picker`], [`history`] |
 //! | Correction history; improving | [`correction`], [`eval_stack`] |
+//! | What both histories are keyed by, made of, and kept in | [`context`], [`terms`], [`experience`] |
 //! | Margins scaled by the eval's uncertainty | [`risk`] |
 //! | Transposition table (TT), eval cache | [`tt`], [`eval_cache`] |
 //! | Calls to the prover during analysis | [`proving`] |
@@ -20,10 +21,12 @@
 mod abdada;
 #[cfg(test)]
 mod analysis_tests;
+mod context;
 mod correction;
 mod depth;
 mod eval_cache;
 mod eval_stack;
+mod experience;
 mod history;
 mod iteration;
 mod limits;
@@ -40,6 +43,7 @@ mod reductions;
 mod report;
 mod risk;
 mod root_moves;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod threads;

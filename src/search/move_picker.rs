@@ -3,7 +3,8 @@
 use arrayvec::ArrayVec;
 use multiversion::multiversion;
 
-use super::parameters::POLICY_SHARE;
+use super::context::Contexts;
+use super::parameters::{HISTORY_NORMALISED, HISTORY_SHARE, POLICY_SHARE};
 use super::worker::Worker;
 use crate::eval::LOGIT_UNITS_PER_BIT;
 use crate::eval::Logit;
@@ -25,6 +26,7 @@ const PADDING: i32 = i32::MIN;
 
 pub struct MovePicker<const WORDS: usize> {
     tt_move: Option<Cell>,
+    contexts: Contexts,
     picked: usize,
     /// The moves that have no logit yet.
     unscored: Bitboard<WORDS>,
@@ -32,15 +34,23 @@ pub struct MovePicker<const WORDS: usize> {
     scored: ArrayVec<i32, { Cell::COUNT }>,
     /// The entry of `scored` that was taken last.
     taken: i32,
-    /// The log-sum-exp of all the logits, which normalises the softmax.
+    /// What a move's surprise is measured from: the log-sum-exp of the logits, which normalises the softmax.
     total: Logit,
 }
 
 impl<const WORDS: usize> MovePicker<WORDS> {
     /// `tt_move` comes first if it is among `moves`.
-    pub fn new(moves: Bitboard<WORDS>, tt_move: Option<Cell>) -> Self {
+    pub fn new(moves: Bitboard<WORDS>, tt_move: Option<Cell>, contexts: Contexts) -> Self {
         let tt_move = tt_move.filter(|&cell| moves.contains(cell));
-        Self { tt_move, picked: 0, unscored: moves, scored: ArrayVec::new(), taken: i32::MAX, total: 0 }
+        Self {
+            tt_move,
+            contexts,
+            picked: 0,
+            unscored: moves,
+            scored: ArrayVec::new(),
+            taken: i32::MAX,
+            total: 0,
+        }
     }
 
     pub fn next(&mut self, worker: &mut Worker<'_, WORDS>) -> Option<Pick> {
@@ -71,17 +81,20 @@ impl<const WORDS: usize> MovePicker<WORDS> {
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 fn score<const WORDS: usize>(picker: &mut MovePicker<WORDS>, worker: &mut Worker<'_, WORDS>) {
     let prediction = worker.predict();
-    let Worker { board, evaluator, history, .. } = worker;
+    let Worker { board, evaluator, experience, .. } = worker;
     let mut cells: ArrayVec<Cell, { Cell::COUNT }> = ArrayVec::new();
     cells.extend(std::mem::replace(&mut picker.unscored, Bitboard::EMPTY));
     picker.scored.extend(std::iter::repeat_n(PADDING, (cells.len() + 1).next_multiple_of(LANES)));
     evaluator.policy_of(&prediction, board, &cells, &mut picker.scored);
-    let bonus = history.bonuses(board);
     for (&cell, logit) in cells.iter().zip(&mut picker.scored) {
-        let corrected = ((*logit * POLICY_SHARE.get()) >> 7) + bonus(cell);
-        *logit = corrected << Cell::COUNT.ilog2() | cell.index() as i32;
+        *logit = ((*logit * POLICY_SHARE.get()) >> 7) << Cell::COUNT.ilog2() | cell.index() as i32;
     }
-    picker.total = log_sum_exp(&picker.scored);
+    let (before, bonus) = (log_sum_exp(&picker.scored), experience.moves.bonuses(board, &picker.contexts));
+    for (&cell, entry) in cells.iter().zip(&mut picker.scored) {
+        *entry += ((bonus(cell) * HISTORY_SHARE.get()) >> 7) << Cell::COUNT.ilog2();
+    }
+    // If history doubts all moves, that says something of the node too. So not all of its effect is normalised away.
+    picker.total = before + (log_sum_exp(&picker.scored) - before) * HISTORY_NORMALISED.get() / 128;
 }
 
 /// Most nodes try only a few moves, so picking them one at a time beats sorting. `scored` must have some padding.

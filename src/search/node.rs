@@ -10,12 +10,14 @@
 use arrayvec::ArrayVec;
 
 use super::Mode;
+use super::context::Contexts;
 use super::depth::Depth;
+use super::history::Trial;
 use super::move_picker::{MovePicker, Pick};
 use super::parameters::{
-    BLOCK_REFUND, DEFENCE_REACH, FOURS_DEPTH, IIR_DEPTH, IIR_REDUCTION, MAX_PENALISED_MOVES, MAX_PLY,
-    RAISED_ALPHA_DEPTH, RAISED_ALPHA_REDUCTION, SINGULAR_DEPTH, SINGULAR_EXTENSION, SINGULAR_MARGIN_PER_PLY,
-    SINGULAR_SLACK, THREAT_POINTS, TT_CUTOFF_SLACK, TT_REPLACE_MARGIN,
+    BLOCK_REFUND, DEFENCE_REACH, FOURS_DEPTH, IIR_DEPTH, IIR_REDUCTION, MAX_PLY, RAISED_ALPHA_DEPTH,
+    RAISED_ALPHA_REDUCTION, SINGULAR_DEPTH, SINGULAR_EXTENSION, SINGULAR_MARGIN_PER_PLY, SINGULAR_SLACK,
+    THREAT_POINTS, TT_CUTOFF_SLACK, TT_REPLACE_MARGIN,
 };
 use super::pruning::{
     allows_late_move_pruning, allows_razoring, allows_reverse_futility_pruning, reverse_futility_score,
@@ -81,6 +83,7 @@ struct MoveList<const WORDS: usize> {
     pressure: Pressure,
     tt_move: Option<Cell>,
     scaled_eval: Score,
+    contexts: Contexts,
     /// The singular extension of the TT move.
     extension: Depth,
 }
@@ -106,17 +109,14 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
         let (tt, key) = (self.shared.job.tt, self.board.key());
         let entry = tt.probe(key, ply);
         if let Some(entry) = entry.filter(|&entry| allows_tt_cutoff(entry, node)) {
-            let fails_high = entry.score >= node.beta && node.depth > Depth::ZERO;
-            if let Some(tt_move) = entry.best_move.filter(|_| fails_high) {
-                self.history.update_on_tt_cutoff(&self.board, node.depth, tt_move);
-            }
             return Ok(entry.score);
         }
 
-        let (raw_eval, risk) = self.evaluate();
+        let prediction = self.predict();
+        let (risk, contexts) = (Risk::new(prediction.uncertainty), Contexts::new(&self.board, &prediction));
         let is_threatened = self.is_threatened();
-        let static_eval =
-            self.correction_history.apply(&self.board, raw_eval + self.eval_adjustment(risk, is_threatened));
+        let uncorrected_eval = prediction.eval() + self.eval_adjustment(risk, is_threatened);
+        let static_eval = self.experience.corrections.apply(&contexts, uncorrected_eval);
         self.eval_stack.set(ply, Some(static_eval));
         let eval = tt_adjusted(static_eval, entry);
         let scaled_eval = risk.scaled_eval(eval, node.alpha);
@@ -135,13 +135,14 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
         } else if may_prune && allows_reverse_futility_pruning(scaled_eval, node.beta, depth, is_threatened) {
             return Ok(reverse_futility_score(eval, node.beta));
         } else {
-            let (score, best_move) = self.search_moves(Node { depth, ..node }, entry, scaled_eval)?;
+            let (score, best_move) =
+                self.search_moves(Node { depth, ..node }, entry, scaled_eval, contexts)?;
             (soften_fail_high(score, node), best_move)
         };
 
         let result = Entry { score, bound: bound_of(score, node), depth: node.depth, best_move };
-        if node.depth > Depth::ZERO && improves_on(result, static_eval) {
-            self.correction_history.update(&self.board, node.depth, score.points() - static_eval.points());
+        if node.depth > Depth::ZERO {
+            self.learn_correction(&contexts, uncorrected_eval, result);
         }
         if entry.is_none_or(|entry| should_replace(entry, result)) {
             tt.store(key, ply, result);
@@ -149,10 +150,13 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
         Ok(score)
     }
 
-    /// The raw eval of the current position and its risk, from the eval cache or the network.
-    pub fn evaluate(&mut self) -> (Score, Risk) {
-        let prediction = self.predict();
-        (prediction.eval(), Risk::new(prediction.uncertainty))
+    /// The search has changed the correction since the node began, so the error is that of the new one.
+    fn learn_correction(&mut self, contexts: &Contexts, uncorrected_eval: Score, result: Entry) {
+        let corrections = &mut self.experience.corrections;
+        let static_eval = corrections.apply(contexts, uncorrected_eval);
+        if improves_on(result, static_eval) {
+            corrections.update(contexts, result.depth, result.score.points() - static_eval.points());
+        }
     }
 
     /// The points that the search adds to the raw eval.
@@ -207,6 +211,7 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
         mut node: Node,
         entry: Option<Entry>,
         scaled_eval: Score,
+        contexts: Contexts,
     ) -> Result<(Score, Option<Cell>), Stopped> {
         let (pressure, moves) = self.board.sensible_moves();
         let tt_move = entry.and_then(|entry| entry.best_move).filter(|&cell| moves.contains(cell));
@@ -215,6 +220,7 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
             pressure,
             tt_move,
             scaled_eval,
+            contexts,
             extension: Depth::ZERO,
         };
         // Internal iterative reduction (IIR): without a TT move, the ordering is too poor for the full depth.
@@ -248,8 +254,7 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
     fn move_loop(&mut self, mut node: Node, list: MoveList<WORDS>) -> Result<(Score, Option<Cell>), Stopped> {
         let mut best_score = score_of_omitted_moves(list, self.board.ply());
         let mut best_move = None;
-        let mut failed: ArrayVec<Cell, MAX_PENALISED_MOVES> = ArrayVec::new();
-        let mut picker = MovePicker::new(list.moves, list.tt_move);
+        let mut picker = MovePicker::new(list.moves, list.tt_move, list.contexts);
         let mut deferred = ArrayVec::new();
         let improvement = self.eval_stack.improvement(self.board.ply()).unwrap_or(0);
         let outlook = Outlook { eval: list.scaled_eval, pressure: list.pressure, improvement };
@@ -264,22 +269,25 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
             let bonus = if self.shared.job.mode == Mode::Play { kind.initiative_bonus() } else { 0 };
             let score =
                 with_bonus(self.search_move(node.before_bonus(bonus), cell, depth, reduction)?, bonus);
+            let trial = Trial {
+                pick,
+                has_tt_move: list.tt_move.is_some(),
+                depth: node.depth,
+                lead: list.scaled_eval.points() - node.alpha.points(),
+                has_succeeded: score > node.alpha,
+            };
+            self.experience.moves.update(&self.board, &list.contexts, trial);
             best_score = best_score.max(score);
             if score > node.alpha {
                 (node.alpha, best_move) = (score, Some(cell));
                 self.update_pv(cell);
             }
             if score >= node.beta {
-                self.history.update(&self.board, node.depth, Some(cell), &failed);
                 break;
             }
             if best_move == Some(cell) && node.depth > RAISED_ALPHA_DEPTH.get() && !score.is_decisive() {
                 node.depth -= RAISED_ALPHA_REDUCTION.get();
             }
-            let _ = failed.try_push(cell);
-        }
-        if best_move.is_none() {
-            self.history.update(&self.board, node.depth, None, &failed);
         }
         Ok((best_score, best_move))
     }

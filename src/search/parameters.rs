@@ -16,8 +16,6 @@ pub const ITERATIONS_AFTER_DECISION: usize = 3;
 pub const SHORTENING_DEPTH_PER_PLY: usize = 4;
 /// In a game, it ends after one part in this many of the move's limit.
 pub const SHORTENING_SHARE: u32 = 4;
-/// How many of a node's failed moves get a history malus.
-pub const MAX_PENALISED_MOVES: usize = 16;
 
 tunable! {
     // Aspiration windows and time management
@@ -157,41 +155,40 @@ tunable! {
     /// The least depth at which a non-PV node that fails low runs that search too.
     FOURS_DEPTH: Depth = 300;
 
-    // Move ordering. A move's rank comes from its policy logit plus these terms.
-    /// The weight of the policy's logit, in 128ths.
+    // Move ordering
+    /// The weights of the policy's logit and of move history's, in 128ths.
     POLICY_SHARE: i32 = 110;
-    /// The most that each history table adds.
-    MAIN_HISTORY_LOGIT: i32 = 220;
-    CONTINUATION_HISTORY_LOGIT: i32 = 80;
-    PATTERN_HISTORY_LOGIT: i32 = 90;
-    /// The same for the opponent's main history, since a point that is good for one side is good to take away.
-    OPPONENT_HISTORY_LOGIT: i32 = 38;
-    /// What the killer and the countermove get.
-    KILLER_LOGIT: i32 = 42;
-    COUNTERMOVE_LOGIT: i32 = 22;
+    HISTORY_SHARE: i32 = 128;
+    /// How much of the change that history makes to all moves alike is taken out of their surprise, in 128ths.
+    HISTORY_NORMALISED: i32 = 64;
 
-    // History updates, in 1024ths of an entry's range
-    /// The bonus for each ply of depth, for a cutoff by the first move, by a later one, and by the TT.
-    FIRST_CUTOFF_BONUS: i32 = 12;
-    LATE_CUTOFF_BONUS: i32 = 40;
-    TT_CUTOFF_BONUS: i32 = 12;
-    /// The malus for each ply of depth, when a later move causes the cutoff, and when the node fails low.
-    CUTOFF_MALUS: i32 = 29;
-    FAIL_LOW_MALUS: i32 = 6;
-    /// How much of a move's gain in static eval goes to its main history, in 128ths.
-    EVAL_GAIN_BONUS: i32 = 16;
-    /// Most moves that are tried lower the eval, so this is first added to the gain, which is then clamped.
-    USUAL_LOSS: i32 = 60;
-    LARGEST_GAIN: i32 = 200;
-    /// How much faster continuation and pattern history learn, in hundredths, since each entry is met less often.
-    CONTEXT_HISTORY_RATE: i32 = 240;
-    /// How much of main history the next search keeps, in 128ths.
-    MAIN_HISTORY_KEPT: i32 = 32;
+    // Move history. Rates, decays and what is kept are in 1024ths.
+    /// The rates for a move's cell alone, with its patterns, after the last move's surroundings, and beside each favourite.
+    MAIN_HISTORY_RATE: i32 = 110;
+    PATTERN_HISTORY_RATE: i32 = 340;
+    CONTINUATION_RATE: i32 = 340;
+    FAVOURITE_HISTORY_RATE: i32 = 370;
+    /// The depth from which a search earns the whole rate, and the share that a node with a TT move earns, in 128ths.
+    HISTORY_DEPTH: Depth = 300;
+    TT_NODE_SHARE: i32 = 80;
+    /// The pull of a term towards zero, and how much of it the next search keeps.
+    HISTORY_DECAY: i32 = 37;
+    HISTORY_KEPT: i32 = 920;
+    /// What 128 points of lead over alpha add to the logit of any move's success, and the most that they add.
+    LEAD_LOGIT: i32 = 90;
+    LARGEST_LEAD_LOGIT: i32 = 315;
 
-    // Correction history
-    /// The weights of the corrections for the last move and the one before, in 128ths.
-    LAST_CORRECTION_SHARE: i32 = 74;
-    EARLIER_CORRECTION_SHARE: i32 = 62;
+    // Correction history, in the same units
+    /// The rate for each kind of context.
+    TURN_CORRECTION_RATE: i32 = 14;
+    RECENT_CELL_RATE: i32 = 20;
+    RECENT_SURROUNDINGS_RATE: i32 = 127;
+    FAVOURITE_CORRECTION_RATE: i32 = 92;
+    BEST_SURROUNDINGS_RATE: i32 = 176;
+    /// As for move history.
+    CORRECTION_DEPTH: Depth = 120;
+    CORRECTION_DECAY: i32 = 1200;
+    CORRECTION_KEPT: i32 = 920;
     /// The largest error of the static eval that an update counts, in points.
     CORRECTION_LIMIT: i32 = 200;
 }

@@ -101,6 +101,6 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
         ];
         let moves = sets.into_iter().map(|set| self.board.legal(set)).find(|set| !set.is_empty())?;
         let tt_move = self.shared.job.tt.probe(self.board.key(), 0).and_then(|entry| entry.best_move);
-        MovePicker::new(moves, tt_move).next(self).map(|pick| pick.cell)
+        MovePicker::new(moves, tt_move, self.contexts()).next(self).map(|pick| pick.cell)
     }
 }

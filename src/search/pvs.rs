@@ -59,9 +59,6 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
             Some((reduction, kind)) => self.search_later_move(node, depth, reduction, kind)?,
         };
         self.board.undo();
-        if let Some(gain) = self.eval_stack.gain(self.board.ply()) {
-            self.history.update_on_eval_gain(self.board.turn(), cell, gain);
-        }
         Ok(score)
     }
 
@@ -97,7 +94,7 @@ impl<const WORDS: usize> Worker<'_, WORDS> {
         if self.board.blocks().is_some() || self.board.verdict().is_some() {
             return Risk::USUAL;
         }
-        self.evaluate().1
+        Risk::new(self.predict().uncertainty)
     }
 }
 

@@ -99,7 +99,7 @@ pub fn root_moves<const WORDS: usize>(
         Some(Verdict::Win { first_move, .. }) => Some(first_move),
         _ => job.tt.probe(worker.board.key(), 0).and_then(|entry| entry.best_move),
     };
-    let mut picker = MovePicker::new(candidate_moves(worker, allowed), tt_move);
+    let mut picker = MovePicker::new(candidate_moves(worker, allowed), tt_move, worker.contexts());
     let (mut moves, mut covered) = (Vec::new(), Bitboard::EMPTY);
     while let Some(pick) = picker.next(worker) {
         if !covered.contains(pick.cell) {

@@ -189,7 +189,7 @@ fn cached_evals_equal_fresh_ones() {
         for point in start.empty_points() {
             let mut next = start.clone();
             next.place(point, start.turn()).unwrap();
-            let board = Board::<8>::new(&next);
+            let board = Board::<4>::new(&next);
             if let Some(cached) = tt.eval_cache.get(board.key()) {
                 assert_eq!(cached, Evaluator::new(weights, &board).predict(&board));
                 hits += 1;

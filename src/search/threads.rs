@@ -3,6 +3,7 @@
 use std::panic::resume_unwind;
 use std::thread;
 
+use super::experience::Experience;
 use super::iteration::{Answer, Root};
 use super::memory::threads_that_fit;
 use super::worker::{Shared, Worker};
@@ -12,7 +13,7 @@ use crate::game::Position;
 use crate::grid::Bitboard;
 use crate::stop::Stop;
 
-/// A helper's stack, board and history, with room to spare.
+/// A helper's stack, board and experience, with room to spare.
 const BYTES_PER_THREAD: usize = 4 << 20;
 
 /// Everything that a search needs.
@@ -30,15 +31,20 @@ pub struct Job<'a> {
 /// Searches a position. There is no report only if the board is full.
 pub fn search(job: Job<'_>, progress: &mut dyn FnMut(Progress<'_>)) -> Option<Report> {
     job.position.empty_points().next()?;
-    let shared = Shared::new(job);
+    let (shared, experience) = (Shared::new(job), job.tt.experience.take_aged());
     let run = if Bitboard::<4>::fits(job.position.size()) { run::<4> } else { run::<8> };
     let answer = thread::scope(|scope| {
         // If the system refuses a thread, the search goes on with fewer.
-        let spawn = |_| thread::Builder::new().spawn_scoped(scope, || run(&shared, false, &mut |_| {})).ok();
+        let spawn = |_| {
+            let (shared, experience) = (&shared, experience.clone());
+            thread::Builder::new()
+                .spawn_scoped(scope, move || run(shared, experience, false, &mut |_| {}))
+                .ok()
+        };
         let helpers: Vec<_> =
             (1..threads_that_fit(job.threads, BYTES_PER_THREAD)).filter_map(spawn).collect();
         let finish = shared.finished.on_drop();
-        let main = run(&shared, true, progress);
+        let main = run(&shared, experience, true, progress);
         drop(finish);
         let helpers =
             helpers.into_iter().map(|helper| helper.join().unwrap_or_else(|panic| resume_unwind(panic)));
@@ -46,7 +52,7 @@ pub fn search(job: Job<'_>, progress: &mut dyn FnMut(Progress<'_>)) -> Option<Re
         let is_trusted = |helper: &Answer| job.mode != Mode::Analysis || helper.report.score().is_win();
         helpers.filter(is_trusted).fold(main, best_thread)
     });
-    job.tt.history.save(answer.history);
+    job.tt.experience.save(answer.experience);
     Some(answer.report)
 }
 
@@ -65,8 +71,9 @@ fn best_thread(main: Answer, helper: Answer) -> Answer {
 
 fn run<const WORDS: usize>(
     shared: &Shared<'_>,
+    experience: Experience,
     is_main: bool,
     progress: &mut dyn FnMut(Progress<'_>),
 ) -> Answer {
-    Root::new(Worker::<WORDS>::new(shared), is_main, progress).run()
+    Root::new(Worker::<WORDS>::new(shared, experience), is_main, progress).run()
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::depth::Depth;
 use super::eval_cache::EvalCache;
-use super::history::SavedHistory;
+use super::experience::SavedExperience;
 use super::memory;
 use crate::eval::Score;
 use crate::game::zobrist::Key;
@@ -96,7 +96,7 @@ pub struct TranspositionTable {
     buckets: usize,
     age: u64,
     pub(super) eval_cache: EvalCache,
-    pub(super) history: SavedHistory,
+    pub(super) experience: SavedExperience,
 }
 
 impl TranspositionTable {
@@ -110,7 +110,7 @@ impl TranspositionTable {
             buckets: words.len() / BUCKET_ENTRIES - 1,
             age: 0,
             eval_cache: EvalCache::new(size_of_val(&*words) / (EVAL_CACHE_SHARE - 1)),
-            history: SavedHistory::default(),
+            experience: SavedExperience::default(),
             words,
         }
     }

@@ -5,10 +5,10 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use arrayvec::ArrayVec;
 
 use super::abdada::Abdada;
-use super::correction::CorrectionHistory;
+use super::context::Contexts;
 use super::depth::Depth;
 use super::eval_stack::EvalStack;
-use super::history::History;
+use super::experience::Experience;
 use super::parameters::MAX_PLY;
 use super::{Budget, Job};
 use crate::eval::{Evaluator, Prediction, Score};
@@ -36,8 +36,6 @@ pub struct Shared<'a> {
     pub finished: Stop,
     pub nodes: AtomicU64,
     pub abdada: Abdada,
-    /// The history that each thread starts from.
-    pub history: History,
 }
 
 impl<'a> Shared<'a> {
@@ -49,7 +47,6 @@ impl<'a> Shared<'a> {
             finished: Stop::new(),
             nodes: AtomicU64::new(0),
             abdada: Abdada::new(job.threads),
-            history: job.tt.history.take_aged(),
         }
     }
 
@@ -71,8 +68,7 @@ pub struct Worker<'a, const WORDS: usize> {
     pub shared: &'a Shared<'a>,
     pub board: Board<WORDS>,
     pub evaluator: Evaluator<'a, WORDS>,
-    pub history: History,
-    pub correction_history: CorrectionHistory,
+    pub experience: Experience,
     pub eval_stack: EvalStack,
     /// The triangular PV table: the best line found from each ply.
     pub pv_table: Vec<Pv>,
@@ -84,14 +80,13 @@ pub struct Worker<'a, const WORDS: usize> {
 }
 
 impl<'a, const WORDS: usize> Worker<'a, WORDS> {
-    pub fn new(shared: &'a Shared<'a>) -> Self {
+    pub fn new(shared: &'a Shared<'a>, experience: Experience) -> Self {
         let board = Board::new(shared.job.position);
         Self {
             shared,
             evaluator: Evaluator::new(shared.job.weights, &board),
             board,
-            history: shared.history.clone(),
-            correction_history: CorrectionHistory::new(),
+            experience,
             eval_stack: EvalStack::new(),
             pv_table: vec![Pv::new(); MAX_PLY + 1],
             selective_depth: 0,
@@ -119,6 +114,11 @@ impl<'a, const WORDS: usize> Worker<'a, WORDS> {
             eval_cache.store(key, prediction);
             prediction
         })
+    }
+
+    pub fn contexts(&mut self) -> Contexts {
+        let prediction = self.predict();
+        Contexts::new(&self.board, &prediction)
     }
 
     /// Is another thread searching this move, from a node of this `depth`?

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::common::Folder;
 
 /// Any change to how the engine plays changes this. So would a CPU or a platform on which it plays differently.
-const SIGNATURE_AT_DEPTH_7: u64 = 12_466;
+const SIGNATURE_AT_DEPTH_7: u64 = 12_848;
 
 #[test]
 fn the_node_count_is_this_builds_signature() {

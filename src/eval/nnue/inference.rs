@@ -3,15 +3,16 @@
 use super::accumulator::{Accumulator, ComboRows};
 use super::forward::{NodeLogits, Scratch};
 use super::graph::{Graph, most_important};
-use super::inputs::{COMBO_ROWS, Numbering, situation};
+use super::inputs::{COMBO_ROWS, MOST_NODES, Numbering, situation};
 use super::network::Network;
 use super::simd::{Aligned, InstructionSet, Simd, Work};
+use crate::eval::favourites::Favourites;
 use crate::eval::tensors::Precision;
 use crate::eval::{LOGIT_UNITS_PER_BIT, Logit, Outputs};
 use crate::game::ByColour;
 use crate::game::zobrist::Key;
 use crate::grid::{Cell, CellMap};
-use crate::threats::Board;
+use crate::threats::{Board, Pressure};
 
 /// The position at one ply.
 #[derive(Clone, Copy)]
@@ -49,7 +50,7 @@ impl<'w, const WORDS: usize> Inference<'w, WORDS> {
         }
     }
 
-    pub(in crate::eval) fn outputs(&mut self, board: &Board<WORDS>) -> (Outputs, NodeLogits) {
+    pub(in crate::eval) fn outputs(&mut self, board: &Board<WORDS>) -> (Outputs, NodeLogits, Favourites) {
         self.instructions.run(Evaluate { inference: self, board })
     }
 
@@ -86,18 +87,43 @@ struct Evaluate<'a, 'w, const WORDS: usize> {
 }
 
 impl<const WORDS: usize> Work for Evaluate<'_, '_, WORDS> {
-    type Output = (Outputs, NodeLogits);
+    type Output = (Outputs, NodeLogits, Favourites);
 
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> (Outputs, NodeLogits) {
+    fn run<S: Simd>(self, simd: S) -> (Outputs, NodeLogits, Favourites) {
         let Self { inference, board } = self;
         inference.catch_up(board);
         let Inference { network, numbering, frames, graph, scratch, .. } = inference;
         let Accumulator { sums, importance } = &frames[board.ply()].accumulator;
         graph.build(simd, board, importance, numbering);
         let sums = Aligned(bytemuck::must_cast([sums[board.turn()].0, sums[!board.turn()].0]));
-        network.forward(simd, graph, sums, situation(board), scratch)
+        let (outputs, node_logits) = network.forward(simd, graph, sums, situation(board), scratch);
+        (outputs, node_logits, favourites(network, graph, &node_logits, board))
     }
+}
+
+/// Only nodes are looked at, since other cells are seldom good moves.
+#[inline(always)]
+fn favourites<const WORDS: usize>(
+    network: &Network,
+    graph: &Graph,
+    node_logits: &NodeLogits,
+    board: &Board<WORDS>,
+) -> Favourites {
+    let (mut entries, [own, opposing, ..]) = ([0; MOST_NODES], &graph.rows);
+    for (node, (cell, logit)) in graph.cells().zip(node_logits.iter()).enumerate() {
+        let of_row = |row: u16| Logit::from(network.policy[usize::from(row)]);
+        entries[node] = Favourites::entry(cell, logit + of_row(own[node]) + of_row(opposing[node]));
+    }
+    // Under a threat, the policy has learned to rank only the defences.
+    let (pressure, moves) = board.sensible_moves();
+    if pressure != Pressure::None {
+        entries
+            .iter_mut()
+            .zip(graph.cells())
+            .for_each(|(entry, cell)| *entry *= u32::from(moves.contains(cell)));
+    }
+    Favourites::among(&entries)
 }
 
 struct Rank<'a, 'w, const WORDS: usize> {

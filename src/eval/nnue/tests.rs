@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use super::inputs::IMPORTANCE;
 use super::simd::InstructionSet;
 use super::*;
+use crate::eval::FAVOURITES;
 use crate::eval::tests::random_tensors;
 use crate::game::{Colour, Content, Position};
 use crate::grid::{Bitboard, Direction, Point};
-use crate::threats::Board;
 use crate::threats::tests::random_positions;
+use crate::threats::{Board, Pressure};
 
 /// What the points from `first` to `last` steps along a line are to `owner`, if that side could fill them all: its stones there.
 fn stones_in(
@@ -85,6 +86,30 @@ fn both_widths_build_the_graph_that_a_scan_does() {
 }
 
 #[test]
+fn the_favourites_are_the_sensible_nodes_that_the_policy_ranks_first() {
+    let (network, mut ranked_count) = (Network::new(&random_tensors(24)).unwrap(), 0);
+    for position in random_positions(14, 6, 22) {
+        let board = Board::<8>::new(&position);
+        let features = Featuriser::new(&board).features(&board, Bitboard::EMPTY, MOST_NODES);
+        let (pressure, moves) = board.sensible_moves();
+        let nodes = features.cells[..features.nodes.len()].iter().map(|node| node.cell);
+        let cells: Vec<_> =
+            nodes.filter(|&cell| pressure == Pressure::None || moves.contains(cell)).collect();
+        let (mut inference, mut logits) = (Inference::new(&network, &board), vec![0; cells.len()]);
+        let (_, node_logits, favourites) = inference.outputs(&board);
+        inference.policy(&board, &node_logits, &cells, &mut logits);
+
+        let logit_of = |favourite| Some(logits[cells.iter().position(|&cell| cell == favourite)?]);
+        let found: Vec<_> = favourites.cells().into_iter().filter_map(logit_of).collect();
+        logits.sort_by_key(|&logit| -logit);
+        logits.truncate(FAVOURITES);
+        assert_eq!(found, logits, "{position}");
+        ranked_count += found.len();
+    }
+    assert!(ranked_count > 50, "{ranked_count} favourites are too few to test anything");
+}
+
+#[test]
 fn every_instruction_set_gives_the_portable_answers() {
     // The second weights are large enough to overflow and to saturate.
     for network in [24, i16::MAX].map(|largest| Network::new(&random_tensors(largest)).unwrap()) {
@@ -94,9 +119,9 @@ fn every_instruction_set_gives_the_portable_answers() {
             let answers = |instructions| {
                 let (mut inference, mut logits) = (Inference::new(&network, &board), vec![0; cells.len()]);
                 inference.instructions = instructions;
-                let (outputs, node_logits) = inference.outputs(&board);
+                let (outputs, node_logits, favourites) = inference.outputs(&board);
                 inference.policy(&board, &node_logits, &cells, &mut logits);
-                (outputs, logits)
+                (outputs, logits, favourites)
             };
             for instructions in InstructionSet::available().skip(1) {
                 assert_eq!(answers(instructions), answers(InstructionSet::Portable), "{instructions:?}");
