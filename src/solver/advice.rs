@@ -74,7 +74,8 @@ impl<const WORDS: usize> Run<'_, WORDS> {
             // Against the clock, the engine would not score a forced move.
             move_time: left.time.filter(|_| is_long),
             stopwatch: left.stopwatch,
-            lines: if is_long { LINES } else { 1 },
+            // On an empty board, one line is the centre, whose symmetry leaves the fewest replies.
+            lines: if is_long && !position.stones().is_empty() { LINES } else { 1 },
             excluded: excluded.to_vec(),
             ..Limits::default()
         };

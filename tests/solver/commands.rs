@@ -99,6 +99,13 @@ fn bad_input_gets_one_clear_message() {
 }
 
 #[test]
+fn the_empty_board_is_attacked_from_its_centre() {
+    let cut = Folder::new().json("solve --method full --nodes 6000000 --threads 1");
+    assert_eq!(cut["first_move"], "h8");
+    assert_eq!(cut["open_defences"].as_array().unwrap().len(), 35);
+}
+
+#[test]
 fn a_full_search_names_its_open_defences_and_resumes() {
     let folder = Folder::new();
     let solve = "solve h8e5i7d7i9 --method full --winner black --journal a.journal --proof win.proof";
