@@ -62,7 +62,8 @@ fn only_iterations_mark_the_best_move() {
 #[test]
 fn no_mark_is_sent_while_the_gui_has_it() {
     let mut client = gui(1, -1);
-    client.board("yxboard", "h8h9i8i9j8").send("yxsearchdefend").expect("MESSAGE REALTIME POS *");
+    // The three must be blocked, and the game is then too open for the search to end by itself.
+    client.board("yxboard", "c1a15d1o15e1").send("yxsearchdefend").expect("MESSAGE REALTIME POS *");
     client.expect("MESSAGE REALTIME VAL *");
     let (mut losses, mut others) = (BTreeSet::new(), BTreeSet::new());
     for mark in client.commentary.iter().filter_map(|line| line.strip_prefix("MESSAGE REALTIME ")) {
