@@ -2,8 +2,8 @@
 //!
 //! The evaluation passes through four stages, each with its own name:
 //!
-//! 1. `raw_eval` is the network's output.
-//! 2. `static_eval` adds the search's own terms and the correction history.
+//! 1. `uncorrected_eval` is the network's output, with the search's own terms.
+//! 2. `static_eval` adds the correction history.
 //! 3. `eval` is the TT score instead, where that is a tighter bound.
 //! 4. `scaled_eval` has its distance from alpha scaled by the [`Risk`]. Pruning and reductions use it.
 

@@ -26,7 +26,9 @@ pub struct Edge {
     pub kind: u16,
 }
 
-/// The edges along two directions that are mirror images, and so share their kinds. Each list has room for a whole vector beyond its last entry.
+/// The edges along two directions that are mirror images, and so share their kinds.
+///
+/// Each list has room for a whole vector beyond its last entry.
 #[derive(Zeroable)]
 pub struct EdgeLists {
     pub count: usize,
