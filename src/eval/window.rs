@@ -13,12 +13,6 @@ pub const SIDES: usize = 1 + 3 + 9 + 27 + 81;
 /// The number of windows, which are unordered pairs of sides.
 pub const WINDOWS: usize = SIDES * (SIDES + 1) / 2;
 
-/// For each viewer, and for the sides before and after the cell: the side's state for each value of its slots.
-static SIDE_OF_SLOTS: [[[u8; 256]; 2]; 2] = [
-    [sides_of_slots(Colour::Black, true), sides_of_slots(Colour::Black, false)],
-    [sides_of_slots(Colour::White, true), sides_of_slots(Colour::White, false)],
-];
-
 /// What a point holds, for the viewer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sight {
@@ -30,15 +24,31 @@ pub enum Sight {
 
 /// The index of the window in the middle of `span`.
 pub fn window(span: Span, viewer: Colour) -> usize {
-    let [before, after] = sides(span, viewer);
-    pair(before.into(), after.into()).into()
+    let [before, after] = sides(slots_around(span), viewer);
+    pair(before, after).into()
 }
 
-/// The sides before and after the middle of `span`.
+/// The slots of the window in the middle of `span`, and of its middle, the first in the lowest bits.
 #[inline(always)]
-pub fn sides(span: Span, viewer: Colour) -> [u8; 2] {
-    let [before, after] = &SIDE_OF_SLOTS[viewer as usize];
-    [before[span.slots::<RADIUS>(-RADIUS)], after[span.slots::<RADIUS>(1)]]
+pub fn slots_around(span: Span) -> u32 {
+    span.within(RADIUS) as u32
+}
+
+/// The sides before and after the middle of a window's `slots`.
+///
+/// A side is a numeral in bijective base 3, whose lowest digit is the nearest point. Its length marks the wall.
+#[inline(always)]
+pub fn sides(slots: u32, viewer: Colour) -> [u16; 2] {
+    let (halves, own) = ([slots as u16, (slots >> (2 * RADIUS + 2)) as u16], Span::slot_of(viewer) as u16);
+    let mut sides = [0; 2];
+    for far in 0..RADIUS {
+        for (way, place) in [far, RADIUS - 1 - far].into_iter().enumerate() {
+            let slot = halves[way] >> (2 * place) & 3;
+            let digit = 1 + u16::from(slot != 0) + u16::from(slot == own ^ 3);
+            sides[way] = if slot == 3 { 0 } else { 3 * sides[way] + digit };
+        }
+    }
+    sides
 }
 
 /// The index of an unordered pair. That of two sides is their window.
@@ -54,25 +64,4 @@ pub fn points_of(mut side: usize) -> [Sight; RADIUS as usize] {
         side = digits / 3;
         [Sight::Empty, Sight::Own, Sight::Opposing][digits % 3]
     })
-}
-
-/// A side is a numeral in bijective base 3, whose lowest digit is the nearest point. Its length marks the wall.
-const fn sides_of_slots(viewer: Colour, nearest_is_last: bool) -> [u8; 256] {
-    let mut sides = [0; 256];
-    let mut slots = 0;
-    while slots < sides.len() {
-        let mut distance = RADIUS;
-        while distance > 0 {
-            let place = if nearest_is_last { RADIUS - distance } else { distance - 1 };
-            sides[slots] = match (slots >> (2 * place)) as u64 % 4 {
-                0 => 3 * sides[slots] + 1,
-                3 => 0,
-                stone if stone == Span::slot_of(viewer) => 3 * sides[slots] + 2,
-                _ => 3 * sides[slots] + 3,
-            };
-            distance -= 1;
-        }
-        slots += 1;
-    }
-    sides
 }

@@ -11,25 +11,35 @@ pub const KINDS_PER_DIRECTION: usize = RADIUS as usize * BONDS * BONDS;
 /// Those of rows and columns, and then those of diagonals.
 pub const EDGE_KINDS: usize = 2 * KINDS_PER_DIRECTION;
 
-/// For the sides before and after a cell, the kinds of its edges to the next four cells. Where neither side could use both
-/// cells, it is zero. The sizes are powers of two, which saves a bounds check.
-pub type EdgeKinds = [[[u8; RADIUS as usize]; SIDES.next_power_of_two()]; SIDES.next_power_of_two()];
+/// The kinds of a cell's edges along one line: to the four cells before it and the four after it, in their order. Where
+/// neither side could use both cells, it is zero.
+pub type LineKinds = [[u8; RADIUS as usize]; 2];
 
-pub static KINDS: LazyLock<Box<EdgeKinds>> = LazyLock::new(|| {
-    let mut kinds: Box<EdgeKinds> = bytemuck::zeroed_box();
+/// Under [`kinds_index`]. Every `u16` has a place, which saves a bounds check.
+pub static KINDS: LazyLock<Box<[LineKinds; 1 << u16::BITS]>> = LazyLock::new(|| {
+    let mut kinds: Box<[LineKinds; _]> = bytemuck::zeroed_box();
+    let index = |before, after| usize::from(kinds_index([before as u16, after as u16]));
     for (before, after) in (0..SIDES).flat_map(|before| (0..SIDES).map(move |after| (before, after))) {
         let ([a, b, c, _], [d, e, f, g]) = (points_of(before), points_of(after));
         let line = [c, b, a, Sight::Empty, d, e, f, g];
-        for (gap, kind) in kinds[before][after].iter_mut().enumerate() {
+        for gap in 0..RADIUS as usize {
             let [own, opposing] =
                 [Sight::Own, Sight::Opposing].map(|owner| bond(&line[gap..], 3 - gap, owner));
             if line[4 + gap] == Sight::Empty && own + opposing > 0 {
-                *kind = ((gap * BONDS + own) * BONDS + opposing) as u8;
+                let kind = ((gap * BONDS + own) * BONDS + opposing) as u8;
+                kinds[index(before, after)][1][gap] = kind;
+                kinds[index(after, before)][0][3 - gap] = kind;
             }
         }
     }
     kinds
 });
+
+/// For the sides before and after a cell.
+#[inline(always)]
+pub fn kinds_index([before, after]: [u16; 2]) -> u16 {
+    before * SIDES as u16 + after
+}
 
 /// What two cells are to `owner`. `line` holds every five through both, and starts `lead` points before the first.
 ///

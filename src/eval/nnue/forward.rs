@@ -2,11 +2,11 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::dense::{ACTIVATION_SHIFT, activate, clip};
-use super::edges::KINDS_PER_DIRECTION;
+use super::dense::{ACTIVATION_SHIFT, activate, clip, pre_activations};
 use super::graph::Graph;
 use super::inputs::MOST_NODES;
-use super::layout::{ACTIVATION_ONE, CHANNELS, HALF, OUTPUTS, Output, POOL_DIVISOR, POOLED};
+use super::layout::{ACTIVATION_ONE, CHANNELS, HALF, Output, POOL_DIVISOR, POOLED};
+use super::links::{Bundle, Row, Table};
 use super::network::{Layer, MESSAGE_SHIFT, Network};
 use super::simd::{Aligned, Bytes, Simd, Words};
 use crate::eval::tensors::Precision;
@@ -14,25 +14,26 @@ use crate::eval::{Outputs, Score, Swing, Uncertainty};
 
 /// How many nodes go through a dense layer together.
 const BATCH: usize = 4;
-/// With a power of two, a node's number needs no bounds check.
-const NODE_SLOTS: usize = MOST_NODES.next_power_of_two();
 const ONE: i32 = Precision::I16.one() as i32;
 
 /// The nodes, between one layer and the next.
 #[derive(Zeroable)]
 pub struct Scratch {
-    mail: [Mail; NODE_SLOTS],
-    /// Pre-activations.
-    nodes: [Words<CHANNELS>; MOST_NODES],
-    inputs: [Bytes; MOST_NODES],
+    /// What each node sends, under its [mark](super::links). The first row belongs to no node, and stays zero.
+    sent: Table,
+    /// Under each node's mark, the sum of the messages to it and to all nodes before it.
+    totals: Table,
+    /// What a dense layer reads: the activations of what each node received, and of what it kept.
+    inputs: [[[u8; HALF]; 2]; MOST_NODES],
 }
 
-/// A node's messages. With a sum for each end of an edge, a run of edges along a line does not wait on one sum.
-#[derive(Zeroable)]
-struct Mail {
-    sent: Words<HALF>,
-    from_ahead: Words<HALF>,
-    from_behind: Words<HALF>,
+impl Scratch {
+    #[inline(always)]
+    fn set(&mut self, node: usize, channels: &Words<CHANNELS>) {
+        let [sent, kept] = bytemuck::must_cast::<_, [[i16; HALF]; 2]>(channels.0).map(Aligned);
+        self.sent.set(Row::new(node + 1), sent.map(|channel| clip(channel) << MESSAGE_SHIFT));
+        self.inputs[node][1] = kept.map(activate).0;
+    }
 }
 
 /// What each node adds to its cell's logit. Whole bytes keep a position's to one cache line.
@@ -66,33 +67,38 @@ impl Network {
         situation: usize,
         scratch: &mut Scratch,
     ) -> (Outputs, NodeLogits) {
-        let (count, board) =
-            (graph.node_count.min(MOST_NODES), sums.plus(&self.accumulator_bias).map(activate));
+        let (count, board) = (graph.nodes.count(), sums.plus(&self.accumulator_bias).map(activate));
         let context = self.context.apply_one(simd, &board.0, situation);
-        for (node, channels) in scratch.nodes[..count].iter_mut().enumerate() {
+        for node in 0..count {
             let mut sum = Words::ZERO;
             for rows in &graph.rows {
-                sum =
-                    sum.plus(&self.embedding[usize::from(rows[node])].map(|weight| i16::from(weight as i8)));
+                sum = sum.plus(
+                    &self.embedding[usize::from(rows[node]) % self.embedding.len()]
+                        .map(|weight| i16::from(weight as i8)),
+                );
             }
-            *channels =
-                context.plus(&sum.map(|sum| sum << (Precision::I16.one() / Precision::I8.one()).ilog2()));
+            scratch.set(
+                node,
+                &context.plus(&sum.map(|sum| sum << (Precision::I16.one() / Precision::I8.one()).ilog2())),
+            );
         }
         for layer in &self.layers {
             layer.apply(simd, graph, scratch);
         }
 
-        let [mut total, mut peaks] = [Words::<CHANNELS>::ZERO; 2];
-        for (node, activations) in scratch.nodes[..count].iter().zip(&mut scratch.inputs) {
-            *activations = node.map(activate);
-            total = total.plus(&activations.map(i16::from));
-            peaks = peaks.zip(node, i16::max);
+        let (mut total, mut peaks) = (Words::<CHANNELS>::ZERO, Bytes::ZERO);
+        for (inputs, mark) in scratch.inputs[..count].iter_mut().zip(1..) {
+            let sent = scratch.sent.get(Row::new(mark));
+            let activations = [sent.map(|sent| activate(sent >> MESSAGE_SHIFT)).0, inputs[1]];
+            let channels: Bytes = Aligned(bytemuck::must_cast(activations));
+            (total, peaks) = (total.plus(&channels.map(i16::from)), peaks.zip(&channels, u8::max));
+            *inputs = activations;
         }
         let means = total.map(|total| activate(total / (POOL_DIVISOR >> ACTIVATION_SHIFT)));
-        let pooled: [u8; POOLED] = bytemuck::must_cast([means, peaks.map(activate), board]);
+        let pooled: [u8; POOLED] = bytemuck::must_cast([means, peaks, board]);
         let hidden: Bytes = self.hidden.apply_one(simd, &pooled, situation).map(activate);
         let second: Words<HALF> = self.second.apply_one(simd, &hidden.0, 0);
-        let outputs: Words<OUTPUTS> = self.output.apply_one(simd, &second.map(activate).0, 0);
+        let outputs: Words<HALF> = self.output.apply_one(simd, &second.map(activate).0, 0);
 
         let output = |output: Output| i32::from(outputs.0[output as usize]);
         let swing = |way| Swing::new(output(way) * Swing::UNITS_PER_BIT / ONE);
@@ -105,12 +111,19 @@ impl Network {
     }
 
     #[inline(always)]
-    fn node_logits<S: Simd>(&self, simd: S, hidden: &Bytes, nodes: &[Bytes], bonus: i32) -> NodeLogits {
+    fn node_logits<S: Simd>(
+        &self,
+        simd: S,
+        hidden: &Bytes,
+        nodes: &[[[u8; HALF]; 2]],
+        bonus: i32,
+    ) -> NodeLogits {
         const SHIFT: u32 = ACTIVATION_ONE.ilog2() + NodeLogits::LAG_SHIFT;
         let query: Words<CHANNELS> = self.query.apply_one(simd, &hidden.0, 0);
         let mut products = Aligned([-1 << 30; MOST_NODES]);
         for (product, node) in products.0.iter_mut().zip(nodes) {
-            *product = simd.dot(&node.map(i16::from), &query);
+            *product =
+                simd.dot(&Aligned::<[u8; CHANNELS]>(bytemuck::must_cast(*node)).map(i16::from), &query);
         }
         let highest = products.0.iter().fold(i32::MIN, |highest, &product| highest.max(product));
         let lag = |product: i32| {
@@ -125,38 +138,32 @@ impl Network {
 
 impl Layer {
     #[inline(always)]
-    fn apply<S: Simd>(&self, simd: S, graph: &Graph, Scratch { mail, nodes, inputs }: &mut Scratch) {
-        let count = graph.node_count.min(MOST_NODES);
-        for node in 0..count {
-            let sent = halves(&nodes[node])[0].map(|channel| clip(channel) << MESSAGE_SHIFT);
-            mail[node] = Mail { sent, from_ahead: self.inbox, from_behind: Words::ZERO };
+    fn apply<S: Simd>(&self, simd: S, graph: &Graph, scratch: &mut Scratch) {
+        let count = graph.nodes.count();
+        // One running total needs no branch where a node's links end. It wraps, but its differences are exact.
+        // It is kept in two parts, so that each addition need not wait for the last.
+        let mut parts = [Words::ZERO; 2];
+        for Bundle { receiver, senders, kinds } in graph.links.bundles() {
+            for (link, (sender, kind)) in senders.into_iter().zip(kinds).enumerate() {
+                let message = simd.scale(&scratch.sent.get(sender), &self.edges.get(kind));
+                parts[link % 2] = parts[link % 2].plus(&message);
+            }
+            scratch.totals.set(receiver, parts[0].plus(&parts[1]));
         }
-        for (edges, weights) in graph.edges.iter().zip(self.edges.as_chunks::<KINDS_PER_DIRECTION>().0) {
-            for ((&from, &to), &kind) in edges.from[..edges.count].iter().zip(&edges.to).zip(&edges.kinds) {
-                let (from, to) = (usize::from(from) % NODE_SLOTS, usize::from(to) % NODE_SLOTS);
-                let weights = &weights[usize::from(kind)];
-                let (back, forth) =
-                    (simd.scale(&mail[to].sent, weights), simd.scale(&mail[from].sent, weights));
-                mail[from].from_ahead = mail[from].from_ahead.plus(&back);
-                mail[to].from_behind = mail[to].from_behind.plus(&forth);
+        for node in 0..count {
+            let received = scratch.totals.get(Row::new(node + 1)).minus(&scratch.totals.get(Row::new(node)));
+            scratch.inputs[node][0] = received.plus(&self.inbox).map(activate).0;
+        }
+        for batch in 0..count.div_ceil(BATCH) {
+            let [a, b, c, d] = &scratch.inputs.as_chunks::<BATCH>().0[batch];
+            let sums = self.dense.apply(
+                simd,
+                [a.as_flattened(), b.as_flattened(), c.as_flattened(), d.as_flattened()],
+                0,
+            );
+            for (item, sums) in sums.iter().enumerate() {
+                scratch.set(BATCH * batch + item, &pre_activations(simd, sums));
             }
         }
-        for node in 0..count {
-            let channels: Words<CHANNELS> = Aligned(bytemuck::must_cast([
-                mail[node].from_ahead.plus(&mail[node].from_behind).0,
-                halves(&nodes[node])[1].0,
-            ]));
-            inputs[node] = channels.map(activate);
-        }
-        let batches = inputs.as_chunks::<BATCH>().0.iter().zip(nodes.as_chunks_mut::<BATCH>().0);
-        for ([a, b, c, d], outputs) in batches.take(count.div_ceil(BATCH)) {
-            self.dense.apply(simd, [&a.0, &b.0, &c.0, &d.0], 0, outputs);
-        }
     }
-}
-
-/// The channels that a node sends, and those that it keeps.
-#[inline(always)]
-fn halves(node: &Words<CHANNELS>) -> [Words<HALF>; 2] {
-    bytemuck::must_cast::<_, [[i16; HALF]; 2]>(node.0).map(Aligned)
 }

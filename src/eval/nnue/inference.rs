@@ -1,10 +1,13 @@
 //! The network at work on one board. It keeps an accumulator for each ply, and catches up only when it is asked.
 
+use bytemuck::Zeroable;
+
 use super::accumulator::{Accumulator, ComboRows};
 use super::forward::{NodeLogits, Scratch};
-use super::graph::{Graph, most_important};
+use super::graph::Graph;
 use super::inputs::{COMBO_ROWS, MOST_NODES, Numbering, situation};
 use super::network::Network;
+use super::nodes::Nodes;
 use super::simd::{Aligned, InstructionSet, Simd, Work};
 use crate::eval::favourites::Favourites;
 use crate::eval::tensors::Precision;
@@ -111,7 +114,7 @@ fn favourites<const WORDS: usize>(
     board: &Board<WORDS>,
 ) -> Favourites {
     let (mut entries, [own, opposing, ..]) = ([0; MOST_NODES], &graph.rows);
-    for (node, (cell, logit)) in graph.cells().zip(node_logits.iter()).enumerate() {
+    for (node, (cell, logit)) in graph.nodes.cells().zip(node_logits.iter()).enumerate() {
         let of_row = |row: u16| Logit::from(network.policy[usize::from(row)]);
         entries[node] = Favourites::entry(cell, logit + of_row(own[node]) + of_row(opposing[node]));
     }
@@ -120,7 +123,7 @@ fn favourites<const WORDS: usize>(
     if pressure != Pressure::None {
         entries
             .iter_mut()
-            .zip(graph.cells())
+            .zip(graph.nodes.cells())
             .for_each(|(entry, cell)| *entry *= u32::from(moves.contains(cell)));
     }
     Favourites::among(&entries)
@@ -143,8 +146,9 @@ impl<const WORDS: usize> Work for Rank<'_, '_, WORDS> {
         inference.catch_up(board);
         let Inference { network, numbering, frames, graph, .. } = inference;
         let (us, mut of_nodes) = (board.turn(), CellMap::filled(0));
-        let nodes = most_important(simd, &frames[board.ply()].accumulator.importance, graph.node_limit);
-        for (cell, logit) in nodes.scattered_cells().zip(node_logits.iter()) {
+        let mut nodes = Nodes::zeroed();
+        nodes.choose(simd, &frames[board.ply()].accumulator.importance, graph.node_limit);
+        for (cell, logit) in nodes.cells().zip(node_logits.iter()) {
             of_nodes[cell] = logit;
         }
         let (own, opposing) = (

@@ -13,7 +13,7 @@ pub const CHANNELS: usize = 64;
 pub const HALF: usize = CHANNELS / 2;
 /// The sums and the peaks of the nodes, and the accumulator.
 pub const POOLED: usize = 3 * CHANNELS;
-/// One vector's worth. Those that [`Output`] does not name are unused.
+/// Those that [`Output`] does not name are unused.
 pub const OUTPUTS: usize = 16;
 /// An activation of 1.
 pub const ACTIVATION_ONE: i16 = 32;

@@ -23,7 +23,9 @@ mod graph;
 mod inference;
 mod inputs;
 mod layout;
+mod links;
 mod network;
+mod nodes;
 mod sample;
 mod simd;
 #[cfg(test)]
@@ -31,11 +33,12 @@ mod tests;
 
 pub use edges::{EDGE_KINDS, edge_kind_traits};
 pub(super) use forward::NodeLogits;
-pub use graph::{Edge, NODE_ROWS};
+pub use graph::NODE_ROWS;
 pub(super) use inference::Inference;
 pub use inputs::{
     BORDER_ROWS, COMBO_ROWS, EMBEDDING_ROWS, MOST_NODES, SITUATIONS, embedding_traits, situation_traits,
 };
 pub use layout::{ACTIVATION_LIMIT, ACTIVATION_ONE, CHANNELS, HALF, Output, POOL_DIVISOR, depth_of, layout};
+pub use links::Edge;
 pub(super) use network::Network;
 pub use sample::{Features, Featuriser};

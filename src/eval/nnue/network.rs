@@ -2,9 +2,9 @@
 
 use super::accumulator::ComboRows;
 use super::dense::Dense;
-use super::edges::EDGE_KINDS;
-use super::inputs::IMPORTANCE;
-use super::layout::{CHANNELS, HALF, OUTPUTS, POOLED, depth_of, layout};
+use super::inputs::{EMBEDDING_ROWS, IMPORTANCE};
+use super::layout::{CHANNELS, HALF, POOLED, depth_of, layout};
+use super::links::{Row, Table};
 use super::simd::{Aligned, Bytes, Words};
 use crate::eval::DecodeError;
 use crate::eval::tensors::{Precision, Tensors};
@@ -16,7 +16,7 @@ pub const MESSAGE_SHIFT: u32 = (15 - Precision::I16.one().ilog2()) / 2;
 type Square = Dense<{ CHANNELS / 4 }, { CHANNELS / 16 }>;
 
 pub struct Layer {
-    pub edges: Box<[Words<HALF>; EDGE_KINDS]>,
+    pub edges: Box<Table>,
     /// What a node has received before any message comes.
     pub inbox: Words<HALF>,
     pub dense: Square,
@@ -26,12 +26,13 @@ pub struct Network {
     /// For a side without fouls, and for renju's Black.
     pub accumulator: [Box<ComboRows>; 2],
     pub accumulator_bias: Words<CHANNELS>,
-    pub embedding: Vec<Bytes>,
+    /// Its length is a power of two, which saves a bounds check.
+    pub embedding: Box<[Bytes; EMBEDDING_ROWS.next_power_of_two()]>,
     pub context: Square,
     pub layers: Vec<Layer>,
     pub hidden: Dense<{ POOLED / 4 }, { CHANNELS / 16 }>,
     pub second: Dense<{ CHANNELS / 4 }, { HALF / 16 }>,
-    pub output: Dense<{ HALF / 4 }, { OUTPUTS / 16 }>,
+    pub output: Dense<{ HALF / 4 }, { HALF / 16 }>,
     pub query: Square,
     /// The logit of the mover's combo on a cell, and then of the opponent's.
     pub policy: Vec<i16>,
@@ -47,11 +48,12 @@ impl Network {
         }
         let numbers = |name: &str| &tensors[name].numbers[..];
         let layer = |layer| {
-            let edges = rows(numbers(&format!("layer{layer}.edges")));
-            let edges: Vec<_> =
-                edges.map(|row| row.map(|weight| weight.saturating_mul(1 << MESSAGE_SHIFT))).collect();
+            let mut edges: Box<Table> = bytemuck::zeroed_box();
+            for (kind, row) in rows(numbers(&format!("layer{layer}.edges"))).enumerate() {
+                edges.set(Row::new(kind), row.map(|weight| weight.saturating_mul(1 << MESSAGE_SHIFT)));
+            }
             Layer {
-                edges: edges.try_into().expect("the shape was checked"),
+                edges,
                 inbox: only_row(numbers(&format!("layer{layer}.inbox"))),
                 dense: dense(tensors, &format!("layer{layer}")),
             }
@@ -65,10 +67,15 @@ impl Network {
                 .for_each(|(row, combo)| table[combo] = row);
             table
         };
+        let mut embedding: Box<[Bytes; _]> = bytemuck::zeroed_box();
+        embedding
+            .iter_mut()
+            .zip(rows(numbers("embedding")))
+            .for_each(|(place, row)| *place = row.map(|weight| weight as u8));
         Ok(Self {
             accumulator: [0, 1].map(combo_rows),
             accumulator_bias: only_row(numbers("accumulator.bias")),
-            embedding: rows(numbers("embedding")).map(|row| row.map(|weight| weight as u8)).collect(),
+            embedding,
             context: dense(tensors, "context"),
             layers: (0..depth).map(layer).collect(),
             hidden: dense(tensors, "hidden"),

@@ -1,8 +1,9 @@
 //! A position's inputs as plain lists, for the trainers. They come from the code that the engine plays with.
 
 use super::accumulator::Importance;
-use super::graph::{Edge, Graph, NODE_ROWS};
+use super::graph::{Graph, NODE_ROWS};
 use super::inputs::{COMBO_ROWS, IMPORTANCE, Numbering, situation};
+use super::links::Edge;
 use super::simd::Portable;
 use crate::grid::{Bitboard, Cell};
 use crate::threats::Board;
@@ -78,11 +79,14 @@ impl Featuriser {
                 is_move: moves.contains(cell),
             }
         };
-        let cells = graph.cells().chain(board.empty_cells() - graph.cells().collect()).map(features);
+        let cells =
+            graph.nodes.cells().chain(board.empty_cells() - graph.nodes.cells().collect()).map(features);
         Features {
             situation: situation(board),
-            nodes: (0..graph.node_count).map(|node| graph.rows.each_ref().map(|rows| rows[node])).collect(),
-            edges: graph.all_edges().collect(),
+            nodes: (0..graph.nodes.count())
+                .map(|node| graph.rows.each_ref().map(|rows| rows[node]))
+                .collect(),
+            edges: graph.links.edges(),
             cells: cells.filter(|cell| cell.is_move || cell.is_counted != [false; 2]).collect(),
         }
     }

@@ -68,7 +68,8 @@ fn graph_is_as_defined<const WORDS: usize>(longest_side: usize) {
                     .map(|owner| bond(&position, point, direction, distance, owner));
                 let is_diagonal = matches!(direction, Direction::Falling | Direction::Rising);
                 let traits = [u8::from(is_diagonal), distance as u8 - 1, own, opposing];
-                expected.extend(to.filter(|_| own + opposing > 0).map(|to| ([from as u8, to as u8], traits)));
+                let ends = |to: usize| [from.min(to) as u8, from.max(to) as u8];
+                expected.extend(to.filter(|_| own + opposing > 0).map(|to| (ends(to), traits)));
             }
         }
         let found: Vec<_> =

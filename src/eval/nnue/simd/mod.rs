@@ -15,8 +15,6 @@ pub use vector::{Aligned, Bytes, Sums, Words};
 
 use bytemuck::must_cast as cast;
 
-use crate::threats::spokes::set_bits;
-
 /// A value of such a type shows that the CPU has its instructions.
 pub trait Simd: Copy {
     /// How many [`Sums`] fit in the registers, with room left for the factors.
@@ -58,16 +56,46 @@ pub trait Simd: Copy {
         )
     }
 
-    /// Moves the bytes that `mask` picks from each source to the front of its list. What follows them there is arbitrary.
+    /// The sums, saturated to 16 bits. The two take turns to give four.
     #[inline(always)]
-    fn compress(self, mask: u64, sources: &[Bytes; 3], mut lists: [&mut [u8; 64]; 3]) {
-        for (place, bit) in set_bits(mask).enumerate() {
-            for (list, source) in lists.iter_mut().zip(sources) {
-                list[place % 64] = source.0[bit];
-            }
+    fn narrow(self, sums: &[Sums; 2]) -> Words<32> {
+        let narrowed = |sum: i32| sum.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
+        let [[a, b, c, d], [e, f, g, h]]: [[[i32; 4]; 4]; 2] = cast([sums[0].0, sums[1].0]);
+        Aligned::<[i32; 32]>(cast([a, e, b, f, c, g, d, h])).map(narrowed)
+    }
+
+    /// Moves the lanes that `mask` picks to the front of `list`, which must have room for all. What follows them is arbitrary.
+    #[inline(always)]
+    fn compress(self, mask: u32, lanes: &Words<32>, list: &mut [i16]) {
+        let (list, mut count) = (&mut list[..32], 0);
+        for (mask, &lanes) in mask.to_le_bytes().into_iter().zip(lanes.0.as_chunks::<8>().0) {
+            let picked: [i16; 8] = cast(self.shuffle(cast(lanes), cast(COMPRESSIONS[usize::from(mask)])));
+            list[count..][..8].copy_from_slice(&picked);
+            count += mask.count_ones() as usize;
         }
     }
+
+    /// The bytes at the places in `order`, which are below 16.
+    #[inline(always)]
+    fn shuffle(self, bytes: [u8; 16], order: [u8; 16]) -> [u8; 16] {
+        order.map(|place| bytes[usize::from(place) % 16])
+    }
 }
+
+/// For each choice among eight lanes of two bytes, the shuffle that brings them to the front.
+static COMPRESSIONS: [[[u8; 2]; 8]; 256] = {
+    let (mut shuffles, mut mask) = ([[[0; 2]; 8]; 256], 0);
+    while mask < shuffles.len() {
+        let (mut rest, mut place) = (mask, 0);
+        while rest != 0 {
+            let lane = rest.trailing_zeros() as u8;
+            shuffles[mask][place] = [2 * lane, 2 * lane + 1];
+            (rest, place) = (rest & (rest - 1), place + 1);
+        }
+        mask += 1;
+    }
+    shuffles
+};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Portable;

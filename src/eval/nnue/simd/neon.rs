@@ -4,7 +4,7 @@
 
 use std::arch::aarch64::{
     int8x16_t, int16x8_t, int32x4_t, vget_low_s8, vmull_high_s8, vmull_s8, vpadalq_s16, vpaddq_s16,
-    vqrdmulhq_s16,
+    vqrdmulhq_s16, vqtbl1q_u8,
 };
 
 use bytemuck::must_cast as cast;
@@ -42,5 +42,11 @@ impl Simd for Neon {
             *lanes = unsafe { vqrdmulhq_s16(*lanes, factors) };
         }
         Aligned(cast(quarters))
+    }
+
+    #[inline(always)]
+    fn shuffle(self, bytes: [u8; 16], order: [u8; 16]) -> [u8; 16] {
+        // SAFETY: as above.
+        cast(unsafe { vqtbl1q_u8(cast(bytes), cast(order)) })
     }
 }

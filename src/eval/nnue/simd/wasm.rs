@@ -1,9 +1,9 @@
 //! WebAssembly's SIMD. A module that uses it is refused as a whole where it is missing, so nothing is detected.
 
 use std::arch::wasm32::{
-    i16x8_add, i16x8_mul, i16x8_q15mulr_sat, i16x8_shl, i16x8_shr, i32x4_add, i32x4_dot_i16x8,
-    i32x4_extadd_pairwise_i16x8, i32x4_splat, u8x16_bitmask, u8x16_gt, u8x16_splat, u16x8_shr, u16x8_splat,
-    v128, v128_and,
+    i16x8_add, i16x8_mul, i16x8_narrow_i32x4, i16x8_q15mulr_sat, i16x8_shl, i16x8_shr, i32x4_add,
+    i32x4_dot_i16x8, i32x4_extadd_pairwise_i16x8, i32x4_splat, u8x16_bitmask, u8x16_gt, u8x16_splat,
+    u8x16_swizzle, u16x8_shr, u16x8_splat, v128, v128_and,
 };
 
 use bytemuck::must_cast as cast;
@@ -41,6 +41,17 @@ impl Simd for Wasm {
         let sums =
             a.into_iter().zip(b).fold(i32x4_splat(0), |sums, (a, b)| i32x4_add(sums, i32x4_dot_i16x8(a, b)));
         cast::<_, [i32; 4]>(sums).into_iter().sum()
+    }
+
+    #[inline(always)]
+    fn narrow(self, sums: &[Sums; 2]) -> Words<32> {
+        let [first, second]: [[v128; 4]; 2] = [cast(sums[0].0), cast(sums[1].0)];
+        Aligned(cast([0, 1, 2, 3].map(|quarter| i16x8_narrow_i32x4(first[quarter], second[quarter]))))
+    }
+
+    #[inline(always)]
+    fn shuffle(self, bytes: [u8; 16], order: [u8; 16]) -> [u8; 16] {
+        cast(u8x16_swizzle(cast(bytes), cast(order)))
     }
 
     #[inline(always)]

@@ -3,11 +3,11 @@
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::{
-    __m256i, __m512i, _mm256_add_epi32, _mm256_cmpeq_epi8, _mm256_dpbusd_avx_epi32, _mm256_madd_epi16,
-    _mm256_maddubs_epi16, _mm256_min_epu8, _mm256_movemask_epi8, _mm256_mulhrs_epi16, _mm256_set1_epi8,
-    _mm256_set1_epi16, _mm256_set1_epi32, _mm512_add_epi32, _mm512_cmpgt_epu8_mask, _mm512_dpbusd_epi32,
-    _mm512_madd_epi16, _mm512_maskz_compress_epi8, _mm512_mulhrs_epi16, _mm512_reduce_add_epi32,
-    _mm512_set1_epi8, _mm512_set1_epi32,
+    __m256i, __m512i, _mm_shuffle_epi8, _mm256_add_epi32, _mm256_cmpeq_epi8, _mm256_dpbusd_avx_epi32,
+    _mm256_madd_epi16, _mm256_maddubs_epi16, _mm256_min_epu8, _mm256_movemask_epi8, _mm256_mulhrs_epi16,
+    _mm256_packs_epi32, _mm256_set1_epi8, _mm256_set1_epi16, _mm256_set1_epi32, _mm512_add_epi32,
+    _mm512_cmpgt_epu8_mask, _mm512_dpbusd_epi32, _mm512_madd_epi16, _mm512_maskz_compress_epi16,
+    _mm512_mulhrs_epi16, _mm512_packs_epi32, _mm512_reduce_add_epi32, _mm512_set1_epi8, _mm512_set1_epi32,
 };
 
 use bytemuck::must_cast as cast;
@@ -97,6 +97,19 @@ impl<const VNNI: bool> Simd for Avx<VNNI> {
         }
         !cast::<[i32; 2], u64>(at_most)
     }
+
+    #[inline(always)]
+    fn narrow(self, sums: &[Sums; 2]) -> Words<32> {
+        let [[a, b], [c, d]]: [[__m256i; 2]; 2] = [cast(sums[0].0), cast(sums[1].0)];
+        // SAFETY: as above.
+        Aligned(cast(unsafe { [_mm256_packs_epi32(a, c), _mm256_packs_epi32(b, d)] }))
+    }
+
+    #[inline(always)]
+    fn shuffle(self, bytes: [u8; 16], order: [u8; 16]) -> [u8; 16] {
+        // SAFETY: as above.
+        cast(unsafe { _mm_shuffle_epi8(cast(bytes), cast(order)) })
+    }
 }
 
 impl Simd for Avx512 {
@@ -130,10 +143,15 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
-    fn compress(self, mask: u64, sources: &[Bytes; 3], lists: [&mut [u8; 64]; 3]) {
-        for (list, source) in lists.into_iter().zip(sources) {
-            // SAFETY: as above.
-            *list = cast(unsafe { _mm512_maskz_compress_epi8(mask, cast(source.0)) });
-        }
+    fn narrow(self, sums: &[Sums; 2]) -> Words<32> {
+        // SAFETY: as above.
+        Aligned(cast(unsafe { _mm512_packs_epi32(cast(sums[0].0), cast(sums[1].0)) }))
+    }
+
+    #[inline(always)]
+    fn compress(self, mask: u32, lanes: &Words<32>, list: &mut [i16]) {
+        // SAFETY: as above.
+        let picked: [i16; 32] = cast(unsafe { _mm512_maskz_compress_epi16(mask, cast(lanes.0)) });
+        list[..32].copy_from_slice(&picked);
     }
 }
