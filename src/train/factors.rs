@@ -6,7 +6,8 @@
 use ahash::AHashMap;
 use rand::Rng;
 
-use super::matrix::{Bags, Matrix, add};
+use super::bags::Bags;
+use super::matrix::{Matrix, round_to, vectorised};
 use super::optimiser::{Group, Parameter};
 use crate::eval::nnue::{BORDER_ROWS, edge_kind_traits, embedding_traits, situation_traits};
 use crate::eval::tensors::{Spec, Tensor};
@@ -54,9 +55,8 @@ impl Factors {
     pub fn random(name: &str, spec: Spec, random: &mut impl Rng) -> Self {
         let zeros = Tensor { spec, numbers: vec![0; spec.rows * spec.columns] };
         let mut factors = Self { rate: 1.0, ..Self::from_tensor(name, &zeros) };
-        let mut fill = |matrix: &mut Matrix, largest: f32| {
-            matrix.numbers.fill_with(|| largest * random.random_range(-1.0..1.0))
-        };
+        let mut fill =
+            |matrix: &mut Matrix, largest: f32| matrix.fill_with(|| largest * random.random_range(-1.0..1.0));
         match (&mut factors.shared, name.rsplit('.').next()) {
             (_, Some("policy")) => {}
             (_, Some("bias" | "inbox")) => {
@@ -67,24 +67,32 @@ impl Factors {
         }
         // A graph layer starts near the identity.
         if name.starts_with("layer") && name.ends_with(".weight") {
-            factors
-                .own
-                .value
-                .numbers
-                .iter_mut()
-                .step_by(spec.columns + 1)
-                .for_each(|diagonal| *diagonal += 1.0);
+            factors.own.value.iter_mut().step_by(spec.columns + 1).for_each(|diagonal| *diagonal += 1.0);
         }
         factors
     }
 
+    /// The numbers, rounded as the engine will have them.
+    pub fn matrix(&self) -> Matrix {
+        let mut sums = self.own.value.clone();
+        if let Some((shared, bags)) = &self.shared {
+            bags.gather(&shared.value, &mut sums);
+        }
+        let [one, limit] = [self.spec.precision.one(), self.spec.precision.limit()].map(f32::from);
+        let (scale, step, limit) = (self.scale, one.recip(), limit / one);
+        vectorised(
+            #[inline(always)]
+            || {
+                for (sum, start) in sums.iter_mut().zip(&self.start) {
+                    *sum = round_to(step, (start + scale * *sum).clamp(-limit, limit));
+                }
+            },
+        );
+        sums
+    }
+
     pub fn tensor(&self) -> Tensor {
-        let own = &self.own.value;
-        let mut sums =
-            self.shared.as_ref().map_or_else(|| own.zeros_like(), |(shared, bags)| bags.sums(&shared.value));
-        add(&mut sums.numbers, &own.numbers);
-        sums.numbers.iter_mut().zip(&self.start).for_each(|(sum, start)| *sum = start + self.scale * *sum);
-        Tensor::rounded(self.spec, &sums.numbers)
+        Tensor::rounded(self.spec, &self.matrix())
     }
 
     /// The `gradient` is that of the rounded tensor, so training makes up for the rounding.
@@ -177,7 +185,7 @@ fn window_traits(sides: [[u8; 4]; 2]) -> Vec<Trait> {
 fn numbered(traits: Vec<Vec<Trait>>) -> (Bags, usize) {
     let mut rows = AHashMap::new();
     let mut row_of = |key: Trait| {
-        let next = rows.len();
+        let next = rows.len() as u16;
         *rows.entry(key).or_insert(next)
     };
     let bags = traits.into_iter().map(|keys| keys.into_iter().map(&mut row_of).collect::<Vec<_>>()).collect();

@@ -5,17 +5,14 @@ use std::collections::BTreeMap;
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use rayon::iter::{
-    IndexedParallelIterator, IntoParallelIterator, IntoParallelRefIterator, IntoParallelRefMutIterator,
-    ParallelIterator,
-};
+use rayon::iter::{IndexedParallelIterator, IntoParallelIterator, IntoParallelRefIterator, ParallelIterator};
 use rayon::slice::ParallelSlice;
 
 use super::dataset::{Dataset, Part};
 use super::factors::Factors;
 use super::labels::LabelsError;
 use super::loss::{Loss, LossSettings, Measures};
-use super::matrix::Matrix;
+use super::matrix::{Matrix, vectorised};
 use super::model::Model;
 use super::sample::Sample;
 use crate::eval::nnue::layout;
@@ -77,6 +74,10 @@ impl<'a> Trainer<'a> {
         self.factors.par_iter().map(|(name, factors)| (name.clone(), factors.tensor())).collect()
     }
 
+    fn model(&self) -> Model {
+        Model::new(self.factors.par_iter().map(|(name, factors)| (name.clone(), factors.matrix())).collect())
+    }
+
     /// Learns from the whole dataset once. `advance` is told each further part of its size.
     pub fn run_epoch(&mut self, advance: impl Fn(usize)) -> Result<Measures, LabelsError> {
         let mut parts: Vec<_> =
@@ -88,7 +89,9 @@ impl<'a> Trainer<'a> {
             let lambda = self.settings.lambda;
             let samples: Result<Vec<_>, _> =
                 parts.par_iter().map(|&(part, seed)| part.samples(lambda, Some(seed))).collect();
-            let mut samples: Vec<_> = samples?.into_iter().flatten().collect();
+            // The samples stay in place, since freeing them in a random order would scatter all later allocations.
+            let samples = samples?;
+            let mut samples: Vec<_> = samples.iter().flatten().collect();
             samples.shuffle(&mut self.random);
             let (size, batches) =
                 (parts.iter().map(|(part, _)| part.size()).sum(), samples.len().div_ceil(BATCH));
@@ -102,15 +105,18 @@ impl<'a> Trainer<'a> {
     }
 
     pub fn measure_held_out(&self) -> Result<Measures, LabelsError> {
-        let (model, FitSettings { lambda, loss, .. }) = (Model::new(&self.tensors()), self.settings);
-        let measure = |part: &Part| Ok(model.loss(&part.samples(lambda, None)?, &loss, None));
+        let (model, FitSettings { lambda, loss, .. }) = (self.model(), self.settings);
+        let measure = |part: &Part| {
+            let samples = part.samples(lambda, None)?;
+            Ok(model.loss(&Vec::from_iter(&samples), &loss, None))
+        };
         let losses: Result<Vec<Loss>, _> = self.dataset.held_out.par_iter().map(measure).collect();
         Ok(losses?.into_iter().sum::<Loss>().means())
     }
 
     /// The rate of learning rises briefly, and then falls with the share of the work that is `left`.
-    fn step(&mut self, batch: &[Sample], left: f32) -> Loss {
-        let (model, settings) = (Model::new(&self.tensors()), self.settings);
+    fn step(&mut self, batch: &[&Sample], left: f32) -> Loss {
+        let (model, settings) = (self.model(), self.settings);
         self.gradients.resize_with(SHARES, || model.matrices.iter().map(Matrix::zeros_like).collect());
         let shares = batch.par_chunks(batch.len().div_ceil(SHARES)).zip(&mut self.gradients);
         let losses: Vec<_> =
@@ -118,20 +124,24 @@ impl<'a> Trainer<'a> {
 
         self.steps += 1;
         let rate = settings.rate * (self.steps as f32 / WARM_UP_STEPS).min(1.0) * left;
-        let factors: Vec<_> = self.factors.values_mut().collect();
-        factors.into_par_iter().enumerate().for_each(|(index, factors)| {
-            let mut mean = model.matrices[index].zeros_like();
-            for share in &self.gradients {
-                mean.numbers
-                    .iter_mut()
-                    .zip(&share[index].numbers)
-                    .for_each(|(mean, sum)| *mean += sum * (batch.len() as f32).recip());
+        let mut by_tensor: Vec<_> = self.factors.values_mut().map(|factors| (factors, Vec::new())).collect();
+        for share in &mut self.gradients {
+            by_tensor.iter_mut().zip(share).for_each(|((_, shares), share)| shares.push(share));
+        }
+        by_tensor.into_par_iter().for_each(|(factors, shares)| {
+            let (mut mean, weight) = (shares[0].zeros_like(), (batch.len() as f32).recip());
+            for share in shares {
+                vectorised(
+                    #[inline(always)]
+                    || {
+                        for (mean, sum) in mean.iter_mut().zip(share.iter_mut()) {
+                            *mean += weight * std::mem::take(sum);
+                        }
+                    },
+                );
             }
             factors.step(&mean, rate);
         });
-        self.gradients
-            .par_iter_mut()
-            .for_each(|share| share.iter_mut().for_each(|matrix| matrix.numbers.fill(0.0)));
         losses.into_iter().sum()
     }
 }

@@ -95,16 +95,15 @@ impl Loss {
             }
         }
 
-        let Some(best) = sample.features.moves().position(|(index, _)| Some(index) == sample.best) else {
-            return;
-        };
+        let Some(best) = sample.best else { return };
         let gain = (sample.expected_score - sigmoid(eval)).max(0.0);
         let weight = settings.policy_share * (settings.base_weight + settings.gain_weight * gain);
         let top = logits.iter().copied().fold(f32::MIN, f32::max);
-        let total: f32 = logits.iter().map(|logit| (logit - top).exp2()).sum();
-        for (index, (gradient, logit)) in of_logits.iter_mut().zip(logits).enumerate() {
-            *gradient = weight * ((logit - top).exp2() / total - f32::from(index == best)) * LN_2;
-        }
+        // The floor keeps clear of subnormal numbers, which are very slow.
+        of_logits.iter_mut().zip(logits).for_each(|(odds, logit)| *odds = (logit - top).max(-40.0).exp2());
+        let total: f32 = of_logits.iter().sum();
+        of_logits.iter_mut().for_each(|odds| *odds *= weight * LN_2 / total);
+        of_logits[best] -= weight * LN_2;
         self.policy += f64::from(total.ln() + (top - logits[best]) * LN_2);
         self.ranked += 1;
         self.right += usize::from(logits[best] == top);

@@ -3,6 +3,9 @@
 //! [`selfplay`] plays games and keeps their moves and scores. Both sources become [samples](sample), to which [`fit`] fits a
 //! floating-point twin of the NNUE.
 
+mod bags;
+#[cfg(target_arch = "x86_64")]
+mod bfloat16;
 mod dataset;
 mod factors;
 pub mod fit;
@@ -14,6 +17,7 @@ mod matrix;
 mod model;
 mod optimiser;
 mod player;
+mod product;
 mod revisions;
 pub mod sample;
 pub mod selfplay;

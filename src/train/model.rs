@@ -1,65 +1,66 @@
 //! The [NNUE](crate::eval::nnue) in floating point, on a batch of samples.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
+use std::slice;
+
+use ahash::AHashMap;
 
 use super::loss::{Loss, LossSettings};
-use super::matrix::{Bags, Matrix};
+use super::matrix::Matrix;
 use super::sample::Sample;
 use super::tape::{Tape, Var};
-use crate::eval::nnue::{ACTIVATION_LIMIT, ACTIVATION_ONE, CHANNELS, HALF, Output, POOL_DIVISOR, depth_of};
-use crate::eval::tensors::Tensors;
+use crate::eval::nnue::{CHANNELS, Edge, Features, HALF, OUTPUTS, Output, POOL_DIVISOR, POOLED, depth_of};
 
 pub struct Model {
-    /// In order, with a matrix for each.
-    names: Vec<String>,
+    /// Where each tensor is among the `matrices`, which are in the order of their names.
+    places: AHashMap<String, usize>,
     pub matrices: Vec<Matrix>,
-    depth: usize,
-    /// Rounds activations as the engine does. Without that, the outputs are continuous in the weights.
-    pub is_rounding: bool,
+    /// The same, for a dense layer's weights.
+    transposed: Vec<Matrix>,
+    /// The names of the graph layers.
+    layers: Vec<String>,
+    /// Leaves out the rounding of activations and of factors, so the outputs are continuous in the weights.
+    pub is_exact: bool,
 }
 
 /// The graphs of several samples, as one.
 struct Batch<'a> {
-    samples: &'a [Sample],
-    /// Each sample's nodes.
+    features: Vec<&'a Features>,
+    /// Each sample's nodes, and its edges.
     nodes: Vec<Range<usize>>,
-    edges: Vec<([usize; 2], usize)>,
+    edges: Vec<&'a [Edge]>,
+    all_samples: Range<usize>,
+    all_nodes: Range<usize>,
 }
 
 impl<'a> Batch<'a> {
-    fn new(samples: &'a [Sample]) -> Self {
-        let mut batch = Self { samples, nodes: Vec::new(), edges: Vec::new() };
-        for Sample { features, .. } in samples {
-            let first = batch.nodes.last().map_or(0, |nodes| nodes.end);
-            batch.nodes.push(first..first + features.nodes.len());
-            let edges = features.edges.iter();
-            batch
-                .edges
-                .extend(edges.map(|edge| (edge.ends.map(|end| first + usize::from(end)), edge.kind.into())));
-        }
-        batch
-    }
-
-    /// For each node, its sample.
-    fn owners(&self) -> Bags {
-        self.nodes
-            .iter()
-            .enumerate()
-            .flat_map(|(sample, nodes)| nodes.clone().map(move |_| [sample]))
-            .collect()
+    fn new(samples: &[&'a Sample]) -> Self {
+        let (features, mut end): (Vec<_>, _) = (samples.iter().map(|sample| &sample.features).collect(), 0);
+        let next_nodes = |each: &&Features| {
+            end += each.nodes.len();
+            end - each.nodes.len()..end
+        };
+        let (nodes, edges) = (
+            features.iter().map(next_nodes).collect(),
+            features.iter().map(|each| &each.edges[..]).collect(),
+        );
+        Self { features, nodes, edges, all_samples: 0..samples.len(), all_nodes: 0..end }
     }
 }
 
 impl Model {
-    pub fn new(tensors: &Tensors) -> Self {
-        let matrices = tensors
-            .values()
-            .map(|tensor| Matrix { columns: tensor.spec.columns, numbers: tensor.to_floats() });
+    pub fn new(matrices: BTreeMap<String, Matrix>) -> Self {
+        let is_dense = |name: &str| name.ends_with(".weight") && !name.starts_with("accumulator");
+        let transposed = |(name, matrix): (&String, &Matrix)| {
+            if is_dense(name) { matrix.transposed() } else { Matrix::default() }
+        };
         Self {
-            names: tensors.keys().cloned().collect(),
-            matrices: matrices.collect(),
-            depth: depth_of(tensors),
-            is_rounding: true,
+            places: matrices.keys().cloned().zip(0..).collect(),
+            transposed: matrices.iter().map(transposed).collect(),
+            layers: (0..depth_of(&matrices)).map(|layer| format!("layer{layer}")).collect(),
+            matrices: matrices.into_values().collect(),
+            is_exact: false,
         }
     }
 
@@ -67,31 +68,36 @@ impl Model {
     /// carried back to `gradients`, if there are any.
     pub fn run(
         &self,
-        samples: &[Sample],
+        samples: &[&Sample],
         gradients: Option<&mut Vec<Matrix>>,
         mut judge: impl FnMut(&Sample, [&[f32]; 2], [&mut [f32]; 2]),
     ) {
         let batch = Batch::new(samples);
-        let mut pass = Pass { model: self, batch: &batch, tape: Tape::new(&self.matrices) };
+        let mut pass = Pass { model: self, batch: &batch, tape: Tape::new(&self.matrices, self.is_exact) };
         let (outputs, logits) = pass.forward();
-        let tape = pass.tape;
+        let values = &pass.tape.values;
         let (mut of_outputs, mut of_logits, mut first) =
-            (tape.value(outputs).zeros_like(), tape.value(logits).zeros_like(), 0);
-        for (index, sample) in samples.iter().enumerate() {
-            let moves = first..first + sample.features.moves().count();
+            (Matrix::zeros(samples.len(), OUTPUTS), Matrix::zeros(values[logits].len(), 1), 0);
+        for ((sample, outputs), of_outputs) in
+            samples.iter().zip(&values[outputs]).zip(of_outputs.chunks_mut(OUTPUTS))
+        {
+            let moves = first..first + sample.features.moves.len();
             first = moves.end;
-            let values = [tape.value(outputs).row(index), &tape.value(logits).numbers[moves.clone()]];
-            judge(sample, values, [of_outputs.row_mut(index), &mut of_logits.numbers[moves]]);
+            judge(
+                sample,
+                [outputs, values[logits][moves.clone()].as_flattened()],
+                [of_outputs, &mut of_logits[moves]],
+            );
         }
         if let Some(gradients) = gradients {
-            tape.backward([(outputs, of_outputs), (logits, of_logits)], gradients);
+            pass.tape.backward([(outputs.0, of_outputs), (logits.0, of_logits)], gradients);
         }
     }
 
     /// The summed loss of `samples`, whose gradients are added to `gradients`.
     pub fn loss(
         &self,
-        samples: &[Sample],
+        samples: &[&Sample],
         settings: &LossSettings,
         mut gradients: Option<&mut Vec<Matrix>>,
     ) -> Loss {
@@ -115,94 +121,99 @@ struct Pass<'a> {
 
 impl Pass<'_> {
     /// A row of outputs for each sample, and the logit of each move in bits.
-    fn forward(&mut self) -> (Var, Var) {
-        let Batch { samples, nodes: ranges, edges } = self.batch;
-        let features = || samples.iter().map(|sample| &sample.features);
-        let [own, opposing] = [0, 1].map(|side| {
-            self.tape
-                .sums(self.tensor("accumulator.weight"), features().map(|each| each.counted(side)).collect())
-        });
-        let sums = self.tape.join([(own, 0..HALF), (opposing, 0..HALF)]);
-        let board = self.biased(sums, "accumulator.bias");
-        let board = self.activate(board);
-
-        let embedded = self
-            .tape
-            .sums(self.tensor("embedding"), features().flat_map(|each| each.nodes.iter().copied()).collect());
+    fn forward(&mut self) -> (Var<OUTPUTS>, Var<1>) {
+        let Batch { features, nodes: runs, all_nodes, .. } = self.batch;
+        let (board, nodes) = (self.board(), self.tape.zeros::<CHANNELS>(all_nodes.len()));
+        self.tape.add_bags(
+            nodes,
+            self.tensor("embedding", ""),
+            features.iter().flat_map(|each| &each.nodes).collect(),
+        );
         let context = self.dense("context", board);
-        let context = self.tape.sums(context, self.batch.owners());
-        let mut nodes = self.tape.add(embedded, context);
-        for layer in 0..self.model.depth {
-            let x = self.activate(nodes);
-            let received = self.tape.messages(x, self.tensor(&format!("layer{layer}.edges")), edges);
-            let received = self.biased(received, &format!("layer{layer}.inbox"));
-            let received = self.activate(received);
-            let inputs = self.tape.join([(received, 0..HALF), (x, HALF..CHANNELS)]);
-            nodes = self.dense(&format!("layer{layer}"), inputs);
-        }
+        self.tape.add_to_runs(nodes, context, runs);
+        let nodes = self.model.layers.iter().fold(nodes, |nodes, layer| self.graph_layer(layer, nodes));
+        let nodes = self.tape.activate(nodes, 1.0);
 
-        let nodes = self.activate(nodes);
-        let (nodes, bags) = (self.rounded(nodes), ranges.iter().cloned().collect());
-        let (peaks, totals) = (self.tape.peaks(nodes, &bags), self.tape.sums(nodes, bags));
-        let means = self.tape.clip(totals, f32::from(POOL_DIVISOR).recip(), ACTIVATION_LIMIT);
-        let pooled = self.tape.join([means, peaks, board].map(|part| (part, 0..CHANNELS)));
-        let hidden = self.dense("hidden", pooled);
-        let hidden = self.activate(hidden);
-        let second = self.dense("second", hidden);
-        let second = self.activate(second);
+        let [peaks, totals] = [(); 2].map(|()| self.tape.zeros(features.len()));
+        self.tape.add_peaks(peaks, nodes, runs);
+        self.tape.add_totals(totals, nodes, runs);
+        let means = self.tape.activate(totals, f32::from(POOL_DIVISOR).recip());
+        let pooled = self.tape.zeros::<POOLED>(features.len());
+        for (index, part) in [means, peaks, board].into_iter().enumerate() {
+            self.tape.add_columns::<CHANNELS, _, _>((pooled, index * CHANNELS), (part, 0));
+        }
+        let hidden: Var<CHANNELS> = self.dense("hidden", pooled);
+        let hidden = self.tape.activate(hidden, 1.0);
+        let second: Var<HALF> = self.dense("second", hidden);
+        let second = self.tape.activate(second, 1.0);
         let outputs = self.dense("output", second);
         (outputs, self.logits(nodes, hidden, outputs))
     }
 
-    fn logits(&mut self, nodes: Var, hidden: Var, outputs: Var) -> Var {
+    /// The accumulator's activations.
+    fn board(&mut self) -> Var<CHANNELS> {
+        let features = &self.batch.features;
+        let sums = self.tape.zeros(features.len());
+        for side in 0..2 {
+            let half = self.tape.zeros::<HALF>(features.len());
+            let counted = features.iter().map(|each| &each.counted[side]).collect();
+            self.tape.add_bags(half, self.tensor("accumulator", ".weight"), counted);
+            self.tape.add_columns::<HALF, _, _>((sums, side * HALF), (half, 0));
+        }
+        self.add_bias(sums, self.tensor("accumulator", ".bias"));
+        self.tape.activate(sums, 1.0)
+    }
+
+    fn graph_layer(&mut self, name: &str, nodes: Var<CHANNELS>) -> Var<CHANNELS> {
+        let Batch { nodes: runs, edges, all_nodes, .. } = self.batch;
+        let (x, inputs) = (self.tape.activate(nodes, 1.0), self.tape.zeros(all_nodes.len()));
+        self.tape.add_messages::<HALF, _>(inputs, x, self.tensor(name, ".edges"), runs, edges);
+        self.tape.add_columns::<HALF, _, _>((inputs, HALF), (x, HALF));
+        let inbox = self.tape.zeros::<CHANNELS>(1);
+        self.tape.add_columns::<HALF, _, HALF>((inbox, 0), (self.tensor(name, ".inbox"), 0));
+        self.add_bias(inputs, inbox);
+        let inputs = self.tape.activate(inputs, 1.0);
+        self.dense(name, inputs)
+    }
+
+    fn logits(&mut self, nodes: Var<CHANNELS>, hidden: Var<CHANNELS>, outputs: Var<OUTPUTS>) -> Var<1> {
+        let Batch { features, nodes: runs, all_nodes, .. } = self.batch;
         let query = self.dense("query", hidden);
-        let queries = self.tape.sums(query, self.batch.owners());
-        let products = self.tape.dots(nodes, queries);
-        let bonus = self.tape.join([(outputs, Output::NodeLogit as usize..Output::NodeLogit as usize + 1)]);
-        let bonuses = self.tape.sums(bonus, self.batch.owners());
-        let of_nodes = self.tape.add(products, bonuses);
+        let [of_nodes, bonus] = [all_nodes.len(), features.len()].map(|rows| self.tape.zeros(rows));
+        self.tape.add_dots(of_nodes, nodes, query, runs);
+        self.tape.add_columns::<1, _, _>((bonus, 0), (outputs, Output::NodeLogit as usize));
+        self.tape.add_to_runs(of_nodes, bonus, runs);
 
-        let Batch { samples, nodes: ranges, .. } = self.batch;
-        let moves = || {
-            samples
-                .iter()
-                .zip(ranges)
-                .flat_map(|(sample, nodes)| sample.features.moves().map(move |each| (each, nodes)))
-        };
-        let of_nodes =
-            self.tape.sums(of_nodes, moves().map(|((index, _), nodes)| nodes.clone().nth(index)).collect());
-        let of_table =
-            self.tape.sums(self.tensor("policy"), moves().map(|((_, cell), _)| cell.policy_rows()).collect());
-        self.tape.add(of_nodes, of_table)
+        let mut sources = Vec::new();
+        for (each, run) in features.iter().zip(runs) {
+            sources.extend(each.moves.iter().map(|each| Some(run.start as u16 + u16::from(each.node?))));
+        }
+        let logits = self.tape.zeros(sources.len());
+        self.tape.add_bags(logits, of_nodes, sources.iter().map(Option::as_slice).collect());
+        let rows = features.iter().flat_map(|each| &each.moves).map(|each| each.rows).collect();
+        self.tape.add_bags(logits, self.tensor("policy", ""), rows);
+        logits
     }
 
-    fn tensor(&self, name: &str) -> Var {
-        Tape::parameter(
-            self.model.names.iter().position(|other| other == name).expect("the layout has this tensor"),
-        )
+    fn tensor<const COLUMNS: usize>(&self, layer: &str, part: &str) -> Var<COLUMNS> {
+        Var(self.model.places[&[layer, part].concat()])
     }
 
-    fn activate(&mut self, x: Var) -> Var {
-        self.tape.clip(x, 1.0, ACTIVATION_LIMIT)
-    }
-
-    /// Activations as the engine's layers read them.
-    fn rounded(&mut self, x: Var) -> Var {
-        if self.model.is_rounding { self.tape.round(x, f32::from(ACTIVATION_ONE).recip()) } else { x }
-    }
-
-    fn dense(&mut self, name: &str, x: Var) -> Var {
-        let x = self.rounded(x);
-        let product = self.tape.linear(x, self.tensor(&format!("{name}.weight")));
-        self.biased(product, &format!("{name}.bias"))
+    fn dense<const IN: usize, const OUT: usize>(&mut self, name: &str, x: Var<IN>) -> Var<OUT> {
+        let (sums, weights) = (self.tape.zeros(self.tape.values[x].len()), self.tensor(name, ".weight"));
+        self.tape.add_product(sums, x, weights, &self.model.transposed[weights.0]);
+        self.add_bias(sums, self.tensor(name, ".bias"));
+        sums
     }
 
     /// A tensor with several rows of biases has one for each situation.
-    fn biased(&mut self, x: Var, name: &str) -> Var {
-        let (biases, samples) = (self.tensor(name), self.batch.samples);
-        let has_sets = self.tape.value(biases).row_count() > 1;
-        let set = |row: usize| [if has_sets { samples[row].features.situation } else { 0 }];
-        let repeated = self.tape.sums(biases, (0..self.tape.value(x).row_count()).map(set).collect());
-        self.tape.add(x, repeated)
+    fn add_bias<const COLUMNS: usize>(&mut self, to: Var<COLUMNS>, biases: Var<COLUMNS>) {
+        let Batch { features, all_samples, all_nodes, .. } = self.batch;
+        if self.tape.values[biases].len() > 1 {
+            self.tape.add_bags(to, biases, features.iter().map(|each| [each.situation as u16]).collect());
+        } else {
+            let all = if self.tape.values[to].len() == features.len() { all_samples } else { all_nodes };
+            self.tape.add_to_runs(to, biases, slice::from_ref(all));
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! A matrix that is being learned, with its optimiser: Muon for a dense layer's weights, and AdamW for the rest.
 
-use super::matrix::{Matrix, add};
+use super::matrix::{Matrix, vectorised};
+use super::product::{Left, product};
 
 const MUON_MOMENTUM: f32 = 0.95;
 const ADAM_MOMENTA: [f32; 2] = [0.9, 0.99];
@@ -47,46 +48,49 @@ impl Parameter {
     /// `share` is of the group's highest rate.
     pub fn step(&mut self, gradient: &Matrix, share: f32) {
         let [rate, decay, epsilon] = self.group.settings();
-        let direction =
-            if self.group == Group::Dense { self.muon(gradient) } else { self.adam(gradient, epsilon) };
-        for (value, direction) in self.value.numbers.iter_mut().zip(direction) {
-            *value -= share * rate * (direction + decay * *value);
+        let descend = |value: &mut f32, direction: f32| *value -= share * rate * (direction + decay * *value);
+        if self.group == Group::Dense {
+            let direction = self.muon(gradient);
+            return self.value.iter_mut().zip(direction.iter()).for_each(|(value, &way)| descend(value, way));
         }
-    }
-
-    fn adam(&mut self, gradient: &Matrix, epsilon: f32) -> Vec<f32> {
         self.steps += 1;
         let [mean_scale, square_scale] =
             ADAM_MOMENTA.map(|momentum| (1.0 - momentum.powi(self.steps)).recip());
-        let moments = self.mean.numbers.iter_mut().zip(&mut self.square.numbers);
-        let direction = |((mean, square), gradient): ((&mut f32, &mut f32), &f32)| {
-            // A row that is never met would decay to subnormal numbers, which are very slow.
-            *mean += (1.0 - ADAM_MOMENTA[0]) * (gradient + 1e-30 - *mean);
-            *square += (1.0 - ADAM_MOMENTA[1]) * (gradient * gradient + 1e-30 - *square);
-            *mean * mean_scale / ((*square * square_scale).sqrt() + epsilon)
-        };
-        moments.zip(&gradient.numbers).map(direction).collect()
+        let moments = self.mean.iter_mut().zip(self.square.iter_mut());
+        vectorised(
+            #[inline(always)]
+            || {
+                for (((mean, square), gradient), value) in
+                    moments.zip(gradient.iter()).zip(self.value.iter_mut())
+                {
+                    // A row that is never met would decay to subnormal numbers, which are very slow.
+                    *mean += (1.0 - ADAM_MOMENTA[0]) * (gradient + 1e-30 - *mean);
+                    *square += (1.0 - ADAM_MOMENTA[1]) * (gradient * gradient + 1e-30 - *square);
+                    descend(value, *mean * mean_scale / ((*square * square_scale).sqrt() + epsilon));
+                }
+            },
+        );
     }
 
     /// The momentum, with its singular values brought near to 1 by Newton-Schulz steps.
-    fn muon(&mut self, gradient: &Matrix) -> Vec<f32> {
+    fn muon(&mut self, gradient: &Matrix) -> Matrix {
         /// Each round multiplies a small singular value by `GROWTH`, so this many bring a thousandth near to 1.
         const ROUNDS: usize = 7;
         const GROWTH: f32 = 2.5;
         let mut x = gradient.clone();
-        for (x, mean) in x.numbers.iter_mut().zip(&mut self.mean.numbers) {
+        for (x, mean) in x.iter_mut().zip(self.mean.iter_mut()) {
             *mean += (1.0 - MUON_MOMENTUM) * (*x - *mean);
             *x += MUON_MOMENTUM * (*mean - *x);
         }
-        let length = x.numbers.iter().map(|number| number * number).sum::<f32>().sqrt();
-        x.numbers.iter_mut().for_each(|number| *number /= length + 1e-12);
+        let length = x.iter().map(|number| number * number).sum::<f32>().sqrt();
+        x.iter_mut().for_each(|number| *number /= length + 1e-12);
         for _ in 0..ROUNDS {
-            let gram = Matrix::product(x.plain(), x.transposed());
-            let mut factor = Matrix::product(gram.plain(), gram.plain());
-            add(&mut factor.numbers, &gram.numbers.iter().map(|number| -GROWTH * number).collect::<Vec<_>>());
-            factor.numbers.iter_mut().step_by(gram.columns + 1).for_each(|diagonal| *diagonal += GROWTH);
-            x = Matrix::product(factor.plain(), x.plain());
+            let gram = product(Left::Plain(&x), &x.transposed());
+            let mut factor = product(Left::Plain(&gram), &gram);
+            factor.iter_mut().zip(gram.iter()).for_each(|(number, gram)| *number -= GROWTH * gram);
+            factor.iter_mut().step_by(gram.columns + 1).for_each(|diagonal| *diagonal += GROWTH);
+            x = product(Left::Plain(&factor), &x);
         }
-        x.numbers
+        x
     }
 }

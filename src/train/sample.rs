@@ -30,7 +30,7 @@ const PROVED_WEIGHT: f32 = 0.3;
 
 pub struct Sample {
     pub features: Features,
-    /// The best move, as an index of the features' cells. A lost position has none.
+    /// The best move, as an index of the features' moves. A lost position has none.
     pub best: Option<usize>,
     /// The target of the eval, from 0 to 1, and how much it counts.
     pub expected_score: f32,
@@ -65,7 +65,7 @@ impl Sampler {
         let node_limit = self.random.as_mut().map_or(MOST_NODES, |random| random.random_range(NODE_LIMITS));
         let features = self.featuriser.features(board, moves, node_limit);
         let is_best = |cell: Cell| Some(Bitboard::<WORDS>::point(cell)) == best;
-        let best = features.cells.iter().position(|cell| cell.is_move && is_best(cell.cell));
+        let best = features.moves.iter().position(|each| is_best(each.cell));
         let expected_score = sigmoid(deeper_points / Score::POINTS_PER_LOGIT);
         Some(Sample { features, best, expected_score, weight: 1.0, deeper_points, draw: None })
     }

@@ -1,9 +1,11 @@
 //! The gradient against finite differences, the engine's integers against the trainer's floats, and the sources of samples.
 
+use std::collections::BTreeMap;
 use std::f32::consts::LN_2;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::factors::Factors;
 use super::game::{Detour, SelfPlayGame};
 use super::labels::Row;
 use super::loss::{Loss, LossSettings};
@@ -32,18 +34,24 @@ fn game_with_detours(rule: Rule) -> SelfPlayGame {
     play_game(&SelfPlaySettings { detours: true, ..settings(rule) }, 0)
 }
 
-fn embedded_model() -> Model {
-    Model::new(&Weights::tensors_named(Path::new("embedded")).unwrap().unwrap())
+fn embedded_matrices() -> BTreeMap<String, Matrix> {
+    let tensors = Weights::tensors_named(Path::new("embedded")).unwrap().unwrap();
+    tensors.iter().map(|(name, tensor)| (name.clone(), Factors::from_tensor(name, tensor).matrix())).collect()
+}
+
+fn exact_model(matrices: &BTreeMap<String, Matrix>) -> Model {
+    let mut model = Model::new(matrices.clone());
+    model.is_exact = true;
+    model
 }
 
 #[test]
 fn the_gradient_matches_finite_differences() {
-    let (mut model, samples) = (embedded_model(), of_self_play(&game(Rule::Renju), 0.7, None));
-    model.is_rounding = false;
+    let (mut matrices, samples) = (embedded_matrices(), of_self_play(&game(Rule::Renju), 0.7, None));
     // Any smooth function of the outputs and the logits will do.
-    let measure = |model: &Model, gradients: Option<&mut Vec<Matrix>>| {
+    let measure = |matrices: &BTreeMap<_, _>, gradients: Option<&mut Vec<Matrix>>| {
         let mut total = 0.0;
-        model.run(&samples[..6], gradients, |_, values, gradients| {
+        exact_model(matrices).run(&Vec::from_iter(&samples[..6]), gradients, |_, values, gradients| {
             for (index, (value, gradient)) in
                 values.into_iter().flatten().zip(gradients.into_iter().flatten()).enumerate()
             {
@@ -54,20 +62,20 @@ fn the_gradient_matches_finite_differences() {
         total
     };
     let mut gradients = Vec::new();
-    measure(&model, Some(&mut gradients));
-    for (tensor, gradient) in gradients.iter().enumerate() {
-        let length = gradient.numbers.iter().map(|number| number * number).sum::<f32>().sqrt();
-        let (start, step) = (model.matrices[tensor].clone(), 1.0 / length);
+    measure(&matrices, Some(&mut gradients));
+    for (tensor, gradient) in matrices.clone().into_keys().zip(gradients) {
+        let length = gradient.iter().map(|number| number * number).sum::<f32>().sqrt();
+        let (start, step) = (matrices[&tensor].clone(), 1.0 / length);
         let [above, below] = [step, -step].map(|step| {
-            let moved = start
-                .numbers
-                .iter()
-                .zip(&gradient.numbers)
-                .map(|(number, gradient)| number + step * gradient / length);
-            model.matrices[tensor].numbers = moved.collect();
-            measure(&model, None)
+            let mut moved = start.clone();
+            moved
+                .iter_mut()
+                .zip(gradient.iter())
+                .for_each(|(number, gradient)| *number += step * gradient / length);
+            matrices.insert(tensor.clone(), moved);
+            measure(&matrices, None)
         });
-        model.matrices[tensor] = start;
+        matrices.insert(tensor.clone(), start);
         assert!(((above - below) / 2.0 - 1.0).abs() < 0.05, "tensor {tensor} moved it by {}", above - below);
     }
 }
@@ -82,7 +90,7 @@ fn the_loss_has_the_gradients_that_it_reports() {
         (loss.means(), gradients)
     };
     let numbers: Vec<f32> =
-        (0..4 + sample.features.moves().count()).map(|index| (index as f32 + 0.3).sin()).collect();
+        (0..4 + sample.features.moves.len()).map(|index| (index as f32 + 0.3).sin()).collect();
     for (index, gradient) in judge(&numbers).1.into_iter().enumerate() {
         let [above, below] = [0.01, -0.01].map(|step| {
             let mut moved = numbers.clone();
@@ -105,17 +113,16 @@ fn the_loss_has_the_gradients_that_it_reports() {
 
 #[test]
 fn the_engine_tracks_the_floating_point_model() {
-    let (mut model, weights, mut errors) = (embedded_model(), Weights::embedded(), Vec::new());
     // One rounding that falls the other way changes many later ones, so the twin's own would only add to the noise.
-    model.is_rounding = false;
+    let (model, weights, mut errors) = (exact_model(&embedded_matrices()), Weights::embedded(), Vec::new());
     for game in Rule::ALL.map(game) {
         let (mut board, mut samples) =
             (Board::<8>::new(&game.start()), of_self_play(&game, 0.7, None).into_iter());
         let mut evaluator = Evaluator::new(&weights, &board);
         for &(point, _) in &game.moves {
             if board.verdict().is_none() && board.blocks().is_none() {
-                model.run(&[samples.next().unwrap()], None, |sample, [outputs, logits], _| {
-                    let cells: Vec<_> = sample.features.moves().map(|(_, cell)| cell.cell).collect();
+                model.run(&[&samples.next().unwrap()], None, |sample, [outputs, logits], _| {
+                    let cells: Vec<_> = sample.features.moves.iter().map(|each| each.cell).collect();
                     let mut whole = vec![0; cells.len()];
                     evaluator.policy(&board, &cells, &mut whole);
                     // Only differences between logits matter.
@@ -191,7 +198,7 @@ fn a_label_takes_half_of_its_target_from_the_line_of_best_moves() {
         row(3, [9, 9], -100, [7, 8]),
     ];
     let summary = |sample: &Sample| {
-        let best = Bitboard::<8>::point(sample.features.cells[sample.best.unwrap()].cell);
+        let best = Bitboard::<8>::point(sample.features.moves[sample.best.unwrap()].cell);
         ((100.0 * sample.expected_score).round(), sample.weight < 1.0, sample.draw, [best.x, best.y])
     };
     let expected =

@@ -38,7 +38,9 @@ pub(super) use inference::Inference;
 pub use inputs::{
     BORDER_ROWS, COMBO_ROWS, EMBEDDING_ROWS, MOST_NODES, SITUATIONS, embedding_traits, situation_traits,
 };
-pub use layout::{ACTIVATION_LIMIT, ACTIVATION_ONE, CHANNELS, HALF, Output, POOL_DIVISOR, depth_of, layout};
+pub use layout::{
+    ACTIVATION_LIMIT, ACTIVATION_ONE, CHANNELS, HALF, OUTPUTS, Output, POOL_DIVISOR, POOLED, depth_of, layout,
+};
 pub use links::Edge;
 pub(super) use network::Network;
 pub use sample::{Features, Featuriser};

@@ -63,7 +63,7 @@ fn most_important<S: Simd, const WORDS: usize>(
 }
 
 #[inline(always)]
-fn cells_above<S: Simd, const WORDS: usize>(
+pub fn cells_above<S: Simd, const WORDS: usize>(
     simd: S,
     importance: &Importance<WORDS>,
     threshold: u8,

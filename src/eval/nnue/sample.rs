@@ -4,7 +4,8 @@ use super::accumulator::Importance;
 use super::graph::{Graph, NODE_ROWS};
 use super::inputs::{COMBO_ROWS, IMPORTANCE, Numbering, situation};
 use super::links::Edge;
-use super::simd::Portable;
+use super::nodes::cells_above;
+use super::simd::{InstructionSet, Simd, Work};
 use crate::grid::{Bitboard, Cell};
 use crate::threats::Board;
 
@@ -15,38 +16,19 @@ pub struct Features {
     /// Each node's rows in the embedding.
     pub nodes: Vec<[u16; NODE_ROWS]>,
     pub edges: Vec<Edge>,
-    /// The nodes in their order, and then the other cells that the accumulator or the policy reads.
-    pub cells: Vec<CellFeatures>,
+    /// The accumulator's rows for the mover, and for the opponent.
+    pub counted: [Vec<u16>; 2],
+    /// Those that the policy ranks, with the nodes first and in their order.
+    pub moves: Vec<Move>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct CellFeatures {
+pub struct Move {
     pub cell: Cell,
-    /// The mover's combo and the opponent's, each below [`COMBO_ROWS`].
-    pub combos: [u16; 2],
-    /// Does the accumulator count each of them?
-    pub is_counted: [bool; 2],
-    /// Is it among the moves that the policy ranks?
-    pub is_move: bool,
-}
-
-impl Features {
-    /// The accumulator's rows for the mover, which is side 0, or for the opponent.
-    pub fn counted(&self, side: usize) -> impl Iterator<Item = u16> {
-        self.cells.iter().filter(move |cell| cell.is_counted[side]).map(move |cell| cell.combos[side])
-    }
-
-    /// The cells that the policy ranks, each with its index.
-    pub fn moves(&self) -> impl Iterator<Item = (usize, &CellFeatures)> {
-        self.cells.iter().enumerate().filter(|(_, cell)| cell.is_move)
-    }
-}
-
-impl CellFeatures {
-    /// Its rows in the policy's table.
-    pub fn policy_rows(&self) -> [u16; 2] {
-        [self.combos[0], COMBO_ROWS as u16 + self.combos[1]]
-    }
+    /// In the policy's table.
+    pub rows: [u16; 2],
+    /// Its number, if it is a node.
+    pub node: Option<u8>,
 }
 
 /// Finds the features of the positions on one board.
@@ -66,28 +48,55 @@ impl Featuriser {
         moves: Bitboard<WORDS>,
         node_limit: usize,
     ) -> Features {
-        let Self { numbering, graph } = self;
-        graph.node_limit = node_limit;
-        graph.build(Portable, board, &Importance::of(board), numbering);
-        let (sides, importance) = ([board.turn(), !board.turn()], &*IMPORTANCE);
-        let features = |cell| {
-            let combo = |colour| board.shape(cell).combo(colour).index();
-            CellFeatures {
-                cell,
-                combos: sides.map(|colour| (numbering.first_combo_rows[colour] + combo(colour)) as u16),
-                is_counted: sides.map(|colour| importance[combo(colour)] > 0),
-                is_move: moves.contains(cell),
+        self.graph.node_limit = node_limit;
+        InstructionSet::best().run(Featurise { featuriser: self, board, moves })
+    }
+}
+
+struct Featurise<'a, const WORDS: usize> {
+    featuriser: &'a mut Featuriser,
+    board: &'a Board<WORDS>,
+    moves: Bitboard<WORDS>,
+}
+
+impl<const WORDS: usize> Work for Featurise<'_, WORDS> {
+    type Output = Features;
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) -> Features {
+        let Self { featuriser: Featuriser { numbering, graph }, board, moves } = self;
+        let (importance, of_combo, us) = (Importance::of(board), &*IMPORTANCE, board.turn());
+        graph.build(simd, board, &importance, numbering);
+        let combo = |cell, colour| board.shape(cell).combo(colour).index();
+        let row = |cell, colour| (numbering.first_combo_rows[colour] + combo(cell, colour)) as u16;
+        // Which side a cell counts for is too random to branch on.
+        let (mut rows, mut counts) = ([[0; Cell::COUNT]; 2], [0; 2]);
+        for cell in Bitboard::from_words(cells_above(simd, &importance, 0)) {
+            for (side, colour) in [us, !us].into_iter().enumerate() {
+                rows[side][counts[side] % Cell::COUNT] = row(cell, colour);
+                counts[side] += usize::from(of_combo[combo(cell, colour)] > 0);
             }
-        };
-        let cells =
-            graph.nodes.cells().chain(board.empty_cells() - graph.nodes.cells().collect()).map(features);
+        }
+        let to_move =
+            |cell, node| Move { cell, rows: [row(cell, us), COMBO_ROWS as u16 + row(cell, !us)], node };
+        let mut ranked = Vec::with_capacity(moves.len());
+        ranked.extend(
+            graph
+                .nodes
+                .cells()
+                .zip(0..)
+                .filter(|&(cell, _)| moves.contains(cell))
+                .map(|(cell, node)| to_move(cell, Some(node))),
+        );
+        ranked.extend((moves - graph.nodes.cells().collect()).into_iter().map(|cell| to_move(cell, None)));
         Features {
             situation: situation(board),
             nodes: (0..graph.nodes.count())
                 .map(|node| graph.rows.each_ref().map(|rows| rows[node]))
                 .collect(),
             edges: graph.links.edges(),
-            cells: cells.filter(|cell| cell.is_move || cell.is_counted != [false; 2]).collect(),
+            counted: [0, 1].map(|side| rows[side][..counts[side]].to_vec()),
+            moves: ranked,
         }
     }
 }

@@ -45,8 +45,8 @@ fn graph_is_as_defined<const WORDS: usize>(longest_side: usize) {
     let (kinds, mut edge_count) = (edge_kind_traits(), 0);
     for (position, limit) in random_positions(12, 4, longest_side).zip([MOST_NODES, 20].into_iter().cycle()) {
         let board = Board::<WORDS>::new(&position);
-        let features = Featuriser::new(&board).features(&board, Bitboard::EMPTY, limit);
-        let nodes: Vec<_> = features.cells[..features.nodes.len()].iter().map(|node| node.cell).collect();
+        let features = Featuriser::new(&board).features(&board, board.empty_cells(), limit);
+        let nodes: Vec<_> = features.moves[..features.nodes.len()].iter().map(|node| node.cell).collect();
 
         let of_side = |cell, colour| IMPORTANCE[board.shape(cell).combo(colour).index()];
         let importance = |cell| of_side(cell, Colour::Black).saturating_add(of_side(cell, Colour::White));
@@ -91,9 +91,9 @@ fn the_favourites_are_the_sensible_nodes_that_the_policy_ranks_first() {
     let (network, mut ranked_count) = (Network::new(&random_tensors(24)).unwrap(), 0);
     for position in random_positions(14, 6, 22) {
         let board = Board::<8>::new(&position);
-        let features = Featuriser::new(&board).features(&board, Bitboard::EMPTY, MOST_NODES);
+        let features = Featuriser::new(&board).features(&board, board.empty_cells(), MOST_NODES);
         let (pressure, moves) = board.sensible_moves();
-        let nodes = features.cells[..features.nodes.len()].iter().map(|node| node.cell);
+        let nodes = features.moves[..features.nodes.len()].iter().map(|node| node.cell);
         let cells: Vec<_> =
             nodes.filter(|&cell| pressure == Pressure::None || moves.contains(cell)).collect();
         let (mut inference, mut logits) = (Inference::new(&network, &board), vec![0; cells.len()]);

@@ -64,15 +64,13 @@ impl Packed {
             .iter_mut()
             .zip(&features.nodes)
             .for_each(|(place, rows)| *place = rows.map(|row| row as i16));
-        for (side, counted) in packed.counted.iter_mut().enumerate() {
-            for (index, cell) in features.cells.iter().filter(|cell| cell.is_counted[side]).enumerate() {
-                *counted.get_mut(index)? = cell.combos[side] as i16;
-            }
+        for (places, rows) in packed.counted.iter_mut().zip(&features.counted) {
+            places.get_mut(..rows.len())?.iter_mut().zip(rows).for_each(|(place, &row)| *place = row as i16);
         }
         let mut later_places = MOST_NODES..;
-        for (index, cell) in features.cells.iter().enumerate().filter(|(_, cell)| cell.is_move) {
-            let place = if index < features.nodes.len() { index } else { later_places.next()? };
-            *packed.moves.get_mut(place)? = cell.policy_rows().map(|row| row as i16);
+        for (index, each) in features.moves.iter().enumerate() {
+            let place = each.node.map(usize::from).or_else(|| later_places.next())?;
+            *packed.moves.get_mut(place)? = each.rows.map(|row| row as i16);
             if best == Some(index) {
                 packed.best = place as i16;
             }
