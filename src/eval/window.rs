@@ -25,27 +25,28 @@ pub enum Sight {
 /// The index of the window in the middle of `span`.
 pub fn window(span: Span, viewer: Colour) -> usize {
     let [before, after] = sides(slots_around(span), viewer);
-    pair(before, after).into()
+    pair(before.into(), after.into()).into()
 }
 
-/// The slots of the window in the middle of `span`, and of its middle, the first in the lowest bits.
+/// The slots before and after the middle of `span`, the first of each in the lowest bits.
 #[inline(always)]
-pub fn slots_around(span: Span) -> u32 {
-    span.within(RADIUS) as u32
+pub fn slots_around(span: Span) -> [u8; 2] {
+    [-RADIUS, 1].map(|first| span.slots::<RADIUS>(first) as u8)
 }
 
-/// The sides before and after the middle of a window's `slots`.
+/// The sides that a window's `slots` show.
 ///
 /// A side is a numeral in bijective base 3, whose lowest digit is the nearest point. Its length marks the wall.
 #[inline(always)]
-pub fn sides(slots: u32, viewer: Colour) -> [u16; 2] {
-    let (halves, own) = ([slots as u16, (slots >> (2 * RADIUS + 2)) as u16], Span::slot_of(viewer) as u16);
-    let mut sides = [0; 2];
-    for far in 0..RADIUS {
-        for (way, place) in [far, RADIUS - 1 - far].into_iter().enumerate() {
-            let slot = halves[way] >> (2 * place) & 3;
-            let digit = 1 + u16::from(slot != 0) + u16::from(slot == own ^ 3);
-            sides[way] = if slot == 3 { 0 } else { 3 * sides[way] + digit };
+pub fn sides(slots: [u8; 2], viewer: Colour) -> [u8; 2] {
+    // With masks, and no branch or product, this compiles to vectors of bytes.
+    let mask = |is_set: bool| u8::from(is_set).wrapping_neg();
+    let (mut sides, mut inside, opposing) = ([0; 2], [u8::MAX; 2], Span::slot_of(!viewer) as u8);
+    for (near, unit) in [1, 3, 9, 27].into_iter().enumerate() {
+        for (way, place) in [RADIUS as usize - 1 - near, near].into_iter().enumerate() {
+            let slot = slots[way] >> (2 * place) & 3;
+            inside[way] &= mask(slot != 3);
+            sides[way] += inside[way] & (unit + (unit & mask(slot != 0)) + (unit & mask(slot == opposing)));
         }
     }
     sides

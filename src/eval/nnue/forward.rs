@@ -2,18 +2,16 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::dense::{ACTIVATION_SHIFT, activate, clip, pre_activations};
+use super::dense::{activations, pre_activations};
 use super::graph::Graph;
 use super::inputs::MOST_NODES;
-use super::layout::{ACTIVATION_ONE, CHANNELS, HALF, Output, POOL_DIVISOR, POOLED};
+use super::layout::{ACTIVATION_ONE, ACTIVATION_SHIFT, CHANNELS, HALF, Output, POOL_DIVISOR, POOLED, clip};
 use super::links::{Bundle, Row, Table};
 use super::network::{Layer, MESSAGE_SHIFT, Network};
 use super::simd::{Aligned, Bytes, Simd, Words};
 use crate::eval::tensors::Precision;
 use crate::eval::{Outputs, Score, Swing, Uncertainty};
 
-/// How many nodes go through a dense layer together.
-const BATCH: usize = 4;
 const ONE: i32 = Precision::I16.one() as i32;
 
 /// The nodes, between one layer and the next.
@@ -29,10 +27,10 @@ pub struct Scratch {
 
 impl Scratch {
     #[inline(always)]
-    fn set(&mut self, node: usize, channels: &Words<CHANNELS>) {
+    fn set<S: Simd>(&mut self, simd: S, node: usize, channels: &Words<CHANNELS>) {
         let [sent, kept] = bytemuck::must_cast::<_, [[i16; HALF]; 2]>(channels.0).map(Aligned);
         self.sent.set(Row::new(node + 1), sent.map(|channel| clip(channel) << MESSAGE_SHIFT));
-        self.inputs[node][1] = kept.map(activate).0;
+        self.inputs[node][1] = simd.activate(&kept);
     }
 }
 
@@ -67,7 +65,7 @@ impl Network {
         situation: usize,
         scratch: &mut Scratch,
     ) -> (Outputs, NodeLogits) {
-        let (count, board) = (graph.nodes.count(), sums.plus(&self.accumulator_bias).map(activate));
+        let (count, board) = (graph.nodes.count(), activations(simd, &sums.plus(&self.accumulator_bias)));
         let context = self.context.apply_one(simd, &board.0, situation);
         for node in 0..count {
             let mut sum = Words::ZERO;
@@ -78,6 +76,7 @@ impl Network {
                 );
             }
             scratch.set(
+                simd,
                 node,
                 &context.plus(&sum.map(|sum| sum << (Precision::I16.one() / Precision::I8.one()).ilog2())),
             );
@@ -89,16 +88,15 @@ impl Network {
         let (mut total, mut peaks) = (Words::<CHANNELS>::ZERO, Bytes::ZERO);
         for (inputs, mark) in scratch.inputs[..count].iter_mut().zip(1..) {
             let sent = scratch.sent.get(Row::new(mark));
-            let activations = [sent.map(|sent| activate(sent >> MESSAGE_SHIFT)).0, inputs[1]];
-            let channels: Bytes = Aligned(bytemuck::must_cast(activations));
+            inputs[0] = simd.activate(&sent.map(|sent| sent >> MESSAGE_SHIFT));
+            let channels: Bytes = Aligned(bytemuck::must_cast(*inputs));
             (total, peaks) = (total.plus(&channels.map(i16::from)), peaks.zip(&channels, u8::max));
-            *inputs = activations;
         }
-        let means = total.map(|total| activate(total / (POOL_DIVISOR >> ACTIVATION_SHIFT)));
+        let means = activations(simd, &total.map(|total| total / (POOL_DIVISOR >> ACTIVATION_SHIFT)));
         let pooled: [u8; POOLED] = bytemuck::must_cast([means, peaks, board]);
-        let hidden: Bytes = self.hidden.apply_one(simd, &pooled, situation).map(activate);
+        let hidden = activations(simd, &self.hidden.apply_one(simd, &pooled, situation));
         let second: Words<HALF> = self.second.apply_one(simd, &hidden.0, 0);
-        let outputs: Words<HALF> = self.output.apply_one(simd, &second.map(activate).0, 0);
+        let outputs: Words<HALF> = self.output.apply_one(simd, &simd.activate(&second), 0);
 
         let output = |output: Output| i32::from(outputs.0[output as usize]);
         let swing = |way| Swing::new(output(way) * Swing::UNITS_PER_BIT / ONE);
@@ -152,17 +150,23 @@ impl Layer {
         }
         for node in 0..count {
             let received = scratch.totals.get(Row::new(node + 1)).minus(&scratch.totals.get(Row::new(node)));
-            scratch.inputs[node][0] = received.plus(&self.inbox).map(activate).0;
+            scratch.inputs[node][0] = simd.activate(&received.plus(&self.inbox));
         }
+        if S::LOADS_ARE_FREE {
+            self.mix::<S, 1>(simd, count, scratch);
+        } else {
+            self.mix::<S, 4>(simd, count, scratch);
+        }
+    }
+
+    /// The dense layer, on `BATCH` nodes at a time.
+    #[inline(always)]
+    fn mix<S: Simd, const BATCH: usize>(&self, simd: S, count: usize, scratch: &mut Scratch) {
         for batch in 0..count.div_ceil(BATCH) {
-            let [a, b, c, d] = &scratch.inputs.as_chunks::<BATCH>().0[batch];
-            let sums = self.dense.apply(
-                simd,
-                [a.as_flattened(), b.as_flattened(), c.as_flattened(), d.as_flattened()],
-                0,
-            );
-            for (item, sums) in sums.iter().enumerate() {
-                scratch.set(BATCH * batch + item, &pre_activations(simd, sums));
+            let inputs =
+                scratch.inputs.as_chunks::<BATCH>().0[batch].each_ref().map(|halves| halves.as_flattened());
+            for (item, sums) in self.dense.apply(simd, inputs, 0).iter().enumerate() {
+                scratch.set(simd, BATCH * batch + item, &pre_activations(simd, sums));
             }
         }
     }

@@ -48,7 +48,7 @@ impl Graph {
         let (us, places) = (board.turn(), &const { places_along_lines::<WORDS>() });
         let place = |cell: Cell, line: usize| usize::from(places[cell.index()][line]) % Cell::COUNT;
         // The marks have room for a look past either end.
-        let (mut marks, mut windows) = ([[0; Cell::COUNT + 2 * REACH]; 4], [[0; MOST_NODES]; 4]);
+        let (mut marks, mut windows) = ([[0; Cell::COUNT + 2 * REACH]; 4], [[0; 4 * MOST_NODES]; 2]);
         for (node, cell) in self.nodes.cells().enumerate() {
             let combo_row =
                 |colour| numbering.first_combo_rows[colour] + board.shape(cell).combo(colour).index();
@@ -57,16 +57,20 @@ impl Graph {
             self.rows[2][node] = FIRST_BORDER_ROW as u16 + u16::from(numbering.border_rows[cell]);
             for (line, direction) in Direction::ALL.into_iter().enumerate() {
                 marks[line][place(cell, line) + REACH] = node as u8 + 1;
-                windows[line][node] =
+                [windows[0][line * MOST_NODES + node], windows[1][line * MOST_NODES + node]] =
                     slots_around(board.lines().span(Bitboard::<WORDS>::point(cell), direction));
             }
         }
 
-        // This is only arithmetic, so in a loop of its own it compiles to vectors.
+        // This is only arithmetic, so in loops of their own it compiles to vectors, first of bytes and then of words.
+        let [befores, afters] = &mut windows;
+        for (before, after) in befores.iter_mut().zip(afters.iter_mut()) {
+            [*before, *after] = sides([*before, *after], us);
+        }
         let (window_rows, mut indices) = (self.rows[3..].as_flattened_mut(), [0; 4 * MOST_NODES]);
-        for ((row, index), &slots) in window_rows.iter_mut().zip(&mut indices).zip(windows.as_flattened()) {
-            let sides = sides(slots, us);
-            (*row, *index) = (FIRST_WINDOW_ROW as u16 + pair(sides[0], sides[1]), kinds_index(sides));
+        for (window, (row, index)) in window_rows.iter_mut().zip(&mut indices).enumerate() {
+            let [before, after] = [befores[window].into(), afters[window].into()];
+            (*row, *index) = (FIRST_WINDOW_ROW as u16 + pair(before, after), kinds_index([before, after]));
         }
 
         let kinds = &**KINDS;

@@ -17,11 +17,19 @@ pub const POOLED: usize = 3 * CHANNELS;
 pub const OUTPUTS: usize = 16;
 /// An activation of 1.
 pub const ACTIVATION_ONE: i16 = 32;
+/// Pre-activations have this many more bits of fraction than activations do.
+pub const ACTIVATION_SHIFT: u32 = (I16.one() / ACTIVATION_ONE).ilog2();
 /// Activations are clipped to seven bits, so that a pair of products with weights never overflows 16 bits.
 pub const LARGEST_ACTIVATION: i16 = 127;
 pub const ACTIVATION_LIMIT: f32 = LARGEST_ACTIVATION as f32 / ACTIVATION_ONE as f32;
 /// What the sum over the nodes is divided by.
 pub const POOL_DIVISOR: i16 = 16;
+
+/// The clipped ReLU, which keeps a pre-activation's precision.
+#[inline(always)]
+pub fn clip(pre_activation: i16) -> i16 {
+    pre_activation.clamp(0, LARGEST_ACTIVATION << ACTIVATION_SHIFT)
+}
 
 /// The places in the output layer.
 #[derive(Clone, Copy, Debug)]

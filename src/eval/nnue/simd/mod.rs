@@ -15,23 +15,38 @@ pub use vector::{Aligned, Bytes, Sums, Words};
 
 use bytemuck::must_cast as cast;
 
+use super::layout::{ACTIVATION_SHIFT, clip};
+
 /// A value of such a type shows that the CPU has its instructions.
 pub trait Simd: Copy {
     /// How many [`Sums`] fit in the registers, with room left for the factors.
     const SUMS_IN_REGISTERS: usize = 4;
+    /// Is [`add_products`](Self::add_products) one instruction? If not, it is quicker to sum pairs first, and widen once.
+    const HAS_VNNI: bool = false;
+    /// Can weights be loaded as fast as they are multiplied? If not, several inputs should share each load.
+    const LOADS_ARE_FREE: bool = false;
 
-    /// Adds to each sum the products of four activations, which are below 128, with its four signed weights.
+    /// The products of four activations, which are below 128, with each four signed weights, summed in pairs.
     #[inline(always)]
-    fn add_products(self, sums: &mut Sums, activations: [u8; 4], weights: &Bytes) {
+    fn pair_products(self, activations: [u8; 4], weights: &Bytes) -> Words<32> {
         // In this form it compiles to plain 16-bit vector arithmetic: the even and the odd bytes are widened in place.
         let [activations, weights]: [Words<32>; 2] = [cast([activations; 16]), cast(weights.0)].map(Aligned);
-        let pairs = activations.zip(&weights, |activations, weights| {
+        activations.zip(&weights, |activations, weights| {
             let even = (activations & 0xff).wrapping_mul(weights << 8 >> 8);
             even.wrapping_add((activations >> 8).wrapping_mul(weights >> 8))
-        });
-        *sums = sums.zip(&Aligned(cast(pairs.0)), |sum, pairs| {
-            sum.wrapping_add((pairs << 16 >> 16).wrapping_add(pairs >> 16))
-        });
+        })
+    }
+
+    /// The sum of each two neighbouring lanes.
+    #[inline(always)]
+    fn widen(self, pairs: &Words<32>) -> Sums {
+        Aligned::<[i32; 16]>(cast(pairs.0)).map(|pair| (pair << 16 >> 16) + (pair >> 16))
+    }
+
+    /// Adds to each sum the products of the four activations with its four weights.
+    #[inline(always)]
+    fn add_products(self, sums: &Sums, activations: [u8; 4], weights: &Bytes) -> Sums {
+        sums.zip(&self.widen(&self.pair_products(activations, weights)), i32::wrapping_add)
     }
 
     /// Each lane times its factor over 2^15, rounded to the nearest. No lane may be negative.
@@ -62,6 +77,12 @@ pub trait Simd: Copy {
         let narrowed = |sum: i32| sum.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
         let [[a, b, c, d], [e, f, g, h]]: [[[i32; 4]; 4]; 2] = cast([sums[0].0, sums[1].0]);
         Aligned::<[i32; 32]>(cast([a, e, b, f, c, g, d, h])).map(narrowed)
+    }
+
+    /// The clipped ReLU of each pre-activation, rounded to what a layer reads.
+    #[inline(always)]
+    fn activate(self, lanes: &Words<32>) -> [u8; 32] {
+        lanes.map(|lane| (clip(lane).wrapping_add(1 << (ACTIVATION_SHIFT - 1)) >> ACTIVATION_SHIFT) as u8).0
     }
 
     /// Moves the lanes that `mask` picks to the front of `list`, which must have room for all. What follows them is arbitrary.

@@ -3,13 +3,12 @@
 #![allow(unsafe_code)]
 
 use std::arch::aarch64::{
-    int8x16_t, int16x8_t, int32x4_t, vget_low_s8, vmull_high_s8, vmull_s8, vpadalq_s16, vpaddq_s16,
-    vqrdmulhq_s16, vqtbl1q_u8,
+    int8x16_t, int16x8_t, vget_low_s8, vmull_high_s8, vmull_s8, vpaddq_s16, vqrdmulhq_s16, vqtbl1q_u8,
 };
 
 use bytemuck::must_cast as cast;
 
-use super::{Aligned, Bytes, Simd, Sums, Words};
+use super::{Aligned, Bytes, Simd, Words};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Neon(());
@@ -22,16 +21,17 @@ impl Neon {
 
 impl Simd for Neon {
     #[inline(always)]
-    fn add_products(self, sums: &mut Sums, activations: [u8; 4], weights: &Bytes) {
-        let (mut quarters, activations): ([int32x4_t; 4], int8x16_t) = (cast(sums.0), cast([activations; 4]));
-        for (sums, weights) in quarters.iter_mut().zip(cast::<_, [int8x16_t; 4]>(weights.0)) {
+    fn pair_products(self, activations: [u8; 4], weights: &Bytes) -> Words<32> {
+        let (mut quarters, activations): ([int16x8_t; 4], int8x16_t) =
+            (cast([0i16; 32]), cast([activations; 4]));
+        for (pairs, weights) in quarters.iter_mut().zip(cast::<_, [int8x16_t; 4]>(weights.0)) {
             // SAFETY: `self` shows that the CPU has these instructions.
-            *sums = unsafe {
+            *pairs = unsafe {
                 let low = vmull_s8(vget_low_s8(activations), vget_low_s8(weights));
-                vpadalq_s16(*sums, vpaddq_s16(low, vmull_high_s8(activations, weights)))
+                vpaddq_s16(low, vmull_high_s8(activations, weights))
             };
         }
-        sums.0 = cast(quarters);
+        Aligned(cast(quarters))
     }
 
     #[inline(always)]

@@ -16,17 +16,20 @@ pub struct Wasm;
 impl Simd for Wasm {
     /// There is no product of bytes, so the even and the odd ones are widened in place.
     #[inline(always)]
-    fn add_products(self, sums: &mut Sums, activations: [u8; 4], weights: &Bytes) {
-        let (mut quarters, activations): ([v128; 4], v128) = (cast(sums.0), i32x4_splat(cast(activations)));
+    fn pair_products(self, activations: [u8; 4], weights: &Bytes) -> Words<32> {
+        let activations = i32x4_splat(cast(activations));
         let (even, odd) = (v128_and(activations, u16x8_splat(0xff)), u16x8_shr(activations, 8));
-        for (sums, weights) in quarters.iter_mut().zip(cast::<_, [v128; 4]>(weights.0)) {
-            let pairs = i16x8_add(
+        Aligned(cast(cast::<_, [v128; 4]>(weights.0).map(|weights| {
+            i16x8_add(
                 i16x8_mul(even, i16x8_shr(i16x8_shl(weights, 8), 8)),
                 i16x8_mul(odd, i16x8_shr(weights, 8)),
-            );
-            *sums = i32x4_add(*sums, i32x4_extadd_pairwise_i16x8(pairs));
-        }
-        sums.0 = cast(quarters);
+            )
+        })))
+    }
+
+    #[inline(always)]
+    fn widen(self, pairs: &Words<32>) -> Sums {
+        Aligned(cast(cast::<_, [v128; 4]>(pairs.0).map(|pairs| i32x4_extadd_pairwise_i16x8(pairs))))
     }
 
     #[inline(always)]

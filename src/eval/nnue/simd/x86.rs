@@ -5,14 +5,16 @@
 use std::arch::x86_64::{
     __m256i, __m512i, _mm_shuffle_epi8, _mm256_add_epi32, _mm256_cmpeq_epi8, _mm256_dpbusd_avx_epi32,
     _mm256_madd_epi16, _mm256_maddubs_epi16, _mm256_min_epu8, _mm256_movemask_epi8, _mm256_mulhrs_epi16,
-    _mm256_packs_epi32, _mm256_set1_epi8, _mm256_set1_epi16, _mm256_set1_epi32, _mm512_add_epi32,
-    _mm512_cmpgt_epu8_mask, _mm512_dpbusd_epi32, _mm512_madd_epi16, _mm512_maskz_compress_epi16,
-    _mm512_mulhrs_epi16, _mm512_packs_epi32, _mm512_reduce_add_epi32, _mm512_set1_epi8, _mm512_set1_epi32,
+    _mm256_packs_epi32, _mm256_packus_epi16, _mm256_permute4x64_epi64, _mm256_set1_epi8, _mm256_set1_epi32,
+    _mm512_add_epi32, _mm512_cmpgt_epu8_mask, _mm512_dpbusd_epi32, _mm512_madd_epi16,
+    _mm512_maskz_compress_epi16, _mm512_mulhrs_epi16, _mm512_packs_epi32, _mm512_reduce_add_epi32,
+    _mm512_set1_epi8, _mm512_set1_epi32,
 };
 
 use bytemuck::must_cast as cast;
 
-use super::{Aligned, Bytes, Simd, Sums, Words, Work};
+use super::{Aligned, Bytes, Portable, Simd, Sums, Words, Work};
+use crate::eval::nnue::layout::{ACTIVATION_SHIFT, LARGEST_ACTIVATION};
 
 /// With 256-bit registers. `VNNI` is the one instruction that Alder Lake adds.
 #[derive(Clone, Copy, Debug)]
@@ -48,22 +50,37 @@ needs_features!(AvxVnni: "avx2", "avxvnni", "bmi1", "bmi2", "popcnt");
 needs_features!(Avx512: "avx512bw", "avx512vl", "avx512vnni", "avx512vbmi", "avx512vbmi2", "bmi1", "bmi2", "popcnt");
 
 impl<const VNNI: bool> Simd for Avx<VNNI> {
+    const HAS_VNNI: bool = VNNI;
+    const LOADS_ARE_FREE: bool = !VNNI;
+
     #[inline(always)]
-    fn add_products(self, sums: &mut Sums, activations: [u8; 4], weights: &Bytes) {
-        let (mut halves, weights): ([__m256i; 2], [__m256i; 2]) = (cast(sums.0), cast(weights.0));
-        for (sums, weights) in halves.iter_mut().zip(weights) {
-            // SAFETY: `self` shows that the CPU has these instructions.
-            *sums = unsafe {
-                let activations = _mm256_set1_epi32(cast(activations));
-                if VNNI {
-                    _mm256_dpbusd_avx_epi32(*sums, activations, weights)
-                } else {
-                    let pairs = _mm256_maddubs_epi16(activations, weights);
-                    _mm256_add_epi32(*sums, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)))
-                }
-            };
+    fn pair_products(self, activations: [u8; 4], weights: &Bytes) -> Words<32> {
+        let [low, high]: [__m256i; 2] = cast(weights.0);
+        // SAFETY: `self` shows that the CPU has these instructions.
+        Aligned(cast(unsafe {
+            let activations = _mm256_set1_epi32(cast(activations));
+            [_mm256_maddubs_epi16(activations, low), _mm256_maddubs_epi16(activations, high)]
+        }))
+    }
+
+    #[inline(always)]
+    fn widen(self, pairs: &Words<32>) -> Sums {
+        let ([low, high], ones): ([__m256i; 2], __m256i) = (cast(pairs.0), cast([1i16; 16]));
+        // SAFETY: as above.
+        Aligned(cast(unsafe { [_mm256_madd_epi16(low, ones), _mm256_madd_epi16(high, ones)] }))
+    }
+
+    #[inline(always)]
+    fn add_products(self, sums: &Sums, activations: [u8; 4], weights: &Bytes) -> Sums {
+        if !VNNI {
+            return Portable.add_products(sums, activations, weights);
         }
-        sums.0 = cast(halves);
+        let [[a, b], [c, d]]: [[__m256i; 2]; 2] = [cast(sums.0), cast(weights.0)];
+        // SAFETY: as above.
+        Aligned(cast(unsafe {
+            let activations = _mm256_set1_epi32(cast(activations));
+            [_mm256_dpbusd_avx_epi32(a, activations, c), _mm256_dpbusd_avx_epi32(b, activations, d)]
+        }))
     }
 
     #[inline(always)]
@@ -106,6 +123,22 @@ impl<const VNNI: bool> Simd for Avx<VNNI> {
     }
 
     #[inline(always)]
+    fn activate(self, lanes: &Words<32>) -> [u8; 32] {
+        let ([low, high], scale): ([__m256i; 2], __m256i) =
+            (cast(lanes.0), cast([1i16 << (15 - ACTIVATION_SHIFT); 16]));
+        // SAFETY: as above.
+        cast(unsafe {
+            let bytes =
+                _mm256_packus_epi16(_mm256_mulhrs_epi16(low, scale), _mm256_mulhrs_epi16(high, scale));
+            // Packing takes eight lanes from each in turn.
+            _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_min_epu8(
+                bytes,
+                _mm256_set1_epi8(LARGEST_ACTIVATION as i8),
+            ))
+        })
+    }
+
+    #[inline(always)]
     fn shuffle(self, bytes: [u8; 16], order: [u8; 16]) -> [u8; 16] {
         // SAFETY: as above.
         cast(unsafe { _mm_shuffle_epi8(cast(bytes), cast(order)) })
@@ -114,13 +147,14 @@ impl<const VNNI: bool> Simd for Avx<VNNI> {
 
 impl Simd for Avx512 {
     const SUMS_IN_REGISTERS: usize = 16;
+    const HAS_VNNI: bool = true;
 
     #[inline(always)]
-    fn add_products(self, sums: &mut Sums, activations: [u8; 4], weights: &Bytes) {
+    fn add_products(self, sums: &Sums, activations: [u8; 4], weights: &Bytes) -> Sums {
         // SAFETY: `self` shows that the CPU has these instructions.
-        sums.0 = cast(unsafe {
+        Aligned(cast(unsafe {
             _mm512_dpbusd_epi32(cast(sums.0), _mm512_set1_epi32(cast(activations)), cast(weights.0))
-        });
+        }))
     }
 
     #[inline(always)]
