@@ -6,6 +6,9 @@ use super::{Clock, Limits};
 
 /// The move overhead: held back from every limit, for the pipe, the scheduler and the manager's own timer.
 const FIXED_RESERVE: Duration = Duration::from_millis(7);
+/// Managers forgive a move that is a little late, though not a clock that runs out. So that overhead takes at most one
+/// part in this many of a move's own limit.
+const OVERHEAD_SHARE_OF_MOVE: u32 = 10;
 /// A further share is held back, up to a cap, as long searches meet longer hiccups.
 const RESERVE_SHARE: u32 = 25;
 const LARGEST_RESERVE: Duration = Duration::from_millis(250);
@@ -30,12 +33,14 @@ pub struct Budget {
 impl Budget {
     /// `None` if time is no limit.
     pub fn of(limits: &Limits) -> Option<Self> {
-        let per_move = limits.move_time.map(less_reserve);
+        let per_move =
+            limits.move_time.map(|time| less_reserve(time, FIXED_RESERVE.min(time / OVERHEAD_SHARE_OF_MOVE)));
         let Some(clock) = limits.clock else {
             return per_move.map(|deadline| Self { deadline, target: None });
         };
         let share = share_of(clock);
-        let safe = less_reserve(if clock.moves_to_go == Some(1) { clock.left } else { clock.left / 2 });
+        let usable = if clock.moves_to_go == Some(1) { clock.left } else { clock.left / 2 };
+        let safe = less_reserve(usable, FIXED_RESERVE);
         let deadline = share.saturating_mul(LONGEST_OVERRUN).min(safe).min(per_move.unwrap_or(Duration::MAX));
         Some(Self { deadline, target: (share < deadline).then_some(share) })
     }
@@ -63,8 +68,8 @@ fn share_of(clock: Clock) -> Duration {
     (free / moves).saturating_add(clock.increment.saturating_sub(OVERHEAD_PER_MOVE))
 }
 
-fn less_reserve(time: Duration) -> Duration {
-    time.saturating_sub(FIXED_RESERVE + (time / RESERVE_SHARE).min(LARGEST_RESERVE))
+fn less_reserve(time: Duration, overhead: Duration) -> Duration {
+    time.saturating_sub(overhead + (time / RESERVE_SHARE).min(LARGEST_RESERVE))
 }
 
 #[cfg(test)]
@@ -82,11 +87,12 @@ mod tests {
 
     #[test]
     fn a_fixed_time_is_mostly_used() {
-        for time in [20, 250, 5000, 300_000].map(ms) {
+        for (time, deadline) in [(5, 4300), (25, 21_500), (250, 233_000), (300_000, 299_743_000)] {
+            let time = ms(time);
             for budget in
-                [Budget::of(&Limits::move_time(time)).unwrap(), on_clock(time * 100, ms(0), Some(time))]
+                [Budget::of(&Limits::move_time(time)).unwrap(), on_clock(time * 1000, ms(0), Some(time))]
             {
-                assert!(budget.deadline < time - ms(5) && budget.deadline > time / 2);
+                assert_eq!(budget.deadline, Duration::from_micros(deadline));
                 assert!(budget.allows_iteration(budget.deadline - ms(1), 0.0));
             }
         }
