@@ -31,9 +31,19 @@ function show() {
 }
 
 /** A browser may forbid storage. The first change to a game reports that. */
-async function stored(id: string | null | undefined): Promise<State | undefined> {
+async function stored(id: string | undefined): Promise<State | undefined> {
   await saved();
   return id ? load(id).catch(() => undefined) : undefined;
+}
+
+function gameNamedBy(address: string): string | undefined {
+  return new URLSearchParams(address.slice(1)).get("game") ?? undefined;
+}
+
+/** The game that a reloaded tab was on. Chromium drops the history's id if the address changes during the reload. */
+function reloadedGame(): string | undefined {
+  const [visit] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  return visit?.type === "reload" ? gameNamedBy(location.hash) : undefined;
 }
 
 /** The step of `own` that has the moves of `linked`. */
@@ -54,14 +64,14 @@ function findPosition(own: State, linked: State): Step | undefined {
  * A bookmark of an empty board that is gone names nothing.
  */
 export async function resolve(address: string): Promise<State | undefined> {
-  const id = new URLSearchParams(address.slice(1)).get("game");
+  const id = gameNamedBy(address);
   const [linked, own] = await Promise.all([readAddress(address), stored(id)]);
   const step = own && findPosition(own, linked);
   if (step) return { ...own, step };
   return id && isBlank(linked) ? undefined : linked;
 }
 
-async function addressed(id: string | undefined = history.state?.id): Promise<State | undefined> {
+async function addressed(id: string | undefined): Promise<State | undefined> {
   const { hash } = location;
   const own = await stored(id);
   if (own || !hash) return own;
@@ -72,7 +82,7 @@ async function addressed(id: string | undefined = history.state?.id): Promise<St
 export async function openAddressBar(): Promise<boolean> {
   const migrated = await migrate().catch(() => undefined);
   const latest = async () => stored((await list().catch(() => []))[0]?.id);
-  const state = (await addressed(migrated)) ?? (await latest());
+  const state = (await addressed(migrated ?? history.state?.id ?? reloadedGame())) ?? (await latest());
   table.on("arrive", () => {
     timer ??= setTimeout(show, DELAY_MS);
   });
@@ -80,7 +90,7 @@ export async function openAddressBar(): Promise<boolean> {
   table.on("draw", () => history.state?.id !== table.state.slot.id && show());
   addEventListener("popstate", async () => {
     isOpening = true;
-    const next = await addressed();
+    const next = await addressed(history.state?.id);
     isOpening = false;
     if (next) replaceGame(next);
     show();

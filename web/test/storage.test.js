@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { setTimeout as pause } from "node:timers/promises";
 import { address, until } from "./support.js";
 import { openBoard } from "./visitor.js";
 
@@ -48,6 +49,16 @@ test("two tabs that change one game each keep their own", async () => {
   await first.sees("h8 a1");
   await second.reload();
   await second.sees("h8 o15");
+});
+
+test("a slow reload straight after a move opens on that move", async () => {
+  const student = await openBoard("#moves=h8", { serviceWorkers: "block" });
+  await student.press("Stop");
+  // The address bar catches up with the move while the page is on its way.
+  await student.page.route(address, (route) => pause(1000).then(() => route.continue()));
+  await student.click("a1");
+  await student.reload();
+  await student.sees("h8 a1");
 });
 
 test("a set-up in progress outlasts a tab and a reload", async () => {
